@@ -1,0 +1,1 @@
+"""The supported boards. Private to LitePQC."""

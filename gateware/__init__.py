@@ -1,0 +1,1 @@
+"""The coprocessor. It knows no SoC, CPU or board. Private to LitePQC."""

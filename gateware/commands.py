@@ -1,0 +1,144 @@
+"""The command set. The decoder, the C header and the reference page are generated from these tables."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+
+@dataclass(frozen=True)
+class Field:
+    """An operand: `bits` bits at `offset`. Bits 32 to 63 are a command's second word."""
+
+    offset: int
+    bits: int
+    doc: str
+
+
+OPCODE = Field(0, 6, "Which command this is.")
+
+FIELDS = {
+    "ring": Field(6, 4, "A ring, by its position in the build's list."),
+    "d": Field(6, 5, "The slot written."),
+    "a": Field(11, 5, "A slot read."),
+    "b": Field(16, 5, "A slot read."),
+    "c": Field(21, 5, "A slot read."),
+    "d2": Field(32, 5, "The second slot written."),
+    "a2": Field(37, 5, "A slot read."),
+    "c2": Field(42, 5, "A slot read."),
+    "coding": Field(16, 4, "A coding."),
+    "distribution": Field(16, 4, "A distribution."),
+    "flags": Field(20, 2, "The bits of `status.flags` to set if a coefficient is invalid."),
+    "absorb": Field(22, 1, "1 to absorb the same bytes into the open hash."),
+    "hash": Field(6, 2, "A hash function."),
+    "count": Field(8, 2, "How many bytes of `suffix` to absorb, 0 to 2."),
+    "suffix": Field(10, 16, "Public bytes, low byte first. Those past `count` must be zero."),
+    "length": Field(10, 16, "A number of bytes, at least 1."),
+    "other": Field(6, 3, "A second seed register."),
+    "seed": Field(26, 3, "A seed register."),
+    "address": Field(32, 32, "A byte address, of any alignment. A build without DMA ignores it."),
+}
+
+SEED_REGISTERS = 1 << FIELDS["seed"].bits
+
+
+@dataclass(frozen=True)
+class Command:
+    """`needs` names what a build must have for the command to exist; see `features.features`."""
+
+    name: str
+    opcode: int
+    operands: tuple[str, ...]
+    needs: str
+    doc: str
+
+    @property
+    def words(self) -> int:
+        return 2 if any(FIELDS[name].offset >= 32 for name in self.operands) else 1
+
+    def encode(self, *values: int) -> list[int]:
+        """The words of this command, given its operands in order."""
+        bits = self.opcode
+        for name, value in zip(self.operands, values, strict=True):
+            if not 0 <= value < 1 << FIELDS[name].bits:
+                raise ValueError(f"{self.name}: {name}={value} does not fit {FIELDS[name].bits} bits")
+            bits |= value << FIELDS[name].offset
+        return [bits & 0xFFFFFFFF, bits >> 32][: self.words]
+
+
+# fmt: off
+_TABLE = [
+    ("ring", 1, "ring", "",
+        "Wait for all earlier commands, then make `ring` the ring of all later ones."),
+    ("wipe", 2, "", "",
+        "Wait for all earlier commands, then zero every slot, seed register, hash state and buffer."),
+    ("notify", 3, "", "",
+        "Wait for all earlier commands, then raise the `done` event."),
+    ("load", 4, "d coding flags absorb address", "",
+        "Decode the polynomial at `address` into `d`. A field from q to 2q - 1 is reduced."),
+    ("store", 5, "a coding absorb address", "",
+        "Encode `a` and write it at `address`."),
+    ("add", 6, "d a b", "", "d = a + b."),
+    ("sub", 7, "d a b", "", "d = a - b."),
+    ("ntt", 8, "d a", "transforms", "d = the forward transform of a."),
+    ("intt", 9, "d a", "transforms", "d = the inverse transform of a."),
+    ("pointwise", 10, "d a b", "transforms", "d = a * b, all three transformed."),
+    ("pointwise_add", 11, "d a b c", "transforms", "d = a * b + c, all four transformed."),
+    ("mul", 12, "d a b", "products", "d = a * b. `d` may not be `a` or `b`."),
+    ("mul_add", 13, "d a b c", "products", "d = a * b + c. `d` may be `c`, but not `a` or `b`."),
+    ("mul_add2", 14, "d a b c d2 a2 c2", "twin_products", "d = a * b + c and d2 = a2 * b + c2, at once."),
+    ("sample", 15, "d distribution", "sampler",
+        "Draw `d` from the output of the ended hash. After a distribution that drops values, begin a new hash."),
+    ("hash_begin", 16, "hash", "keccak", "Open a new hash, dropping the last one."),
+    ("absorb", 17, "length address", "keccak",
+        "Absorb bytes from memory. After a length that is no multiple of 4, only `hash_end` with no suffix "
+        "may follow."),
+    ("absorb_seed", 18, "seed", "keccak", "Absorb a seed register."),
+    ("hash_end", 19, "count suffix", "keccak", "Absorb the suffix and pad. The hash can now be read."),
+    ("hash_seed", 20, "hash seed count suffix", "keccak", "`hash_begin`, `absorb_seed` and `hash_end` in one."),
+    ("squeeze", 21, "length address", "keccak",
+        "Write output of the ended hash to memory, and skip to the next multiple of 8 bytes."),
+    ("squeeze_seed", 22, "seed", "keccak", "Fill a seed register with output of the ended hash."),
+    ("seed_load", 23, "seed address", "keccak", "Fill a seed register from memory."),
+    ("seed_store", 24, "seed address", "keccak", "Write a seed register to memory."),
+    ("seed_decode", 25, "d coding seed", "kem", "Decode a seed register into `d`. The coding must take 32 bytes."),
+    ("seed_encode", 26, "a coding seed", "kem", "Encode `a` into a seed register. The coding must take 32 bytes."),
+    ("compare", 27, "a coding address", "kem",
+        "Encode `a`, compare it with the bytes at `address`, and remember any difference."),
+    ("select", 28, "seed other", "kem",
+        "If a `compare` since the last `select` or `wipe` found a difference, copy `other` to `seed`. Takes the "
+        "same time either way."),
+]
+# fmt: on
+
+COMMANDS = {
+    name: Command(name, opcode, tuple(operands.split()), needs, doc)
+    for name, opcode, operands, needs, doc in _TABLE
+}
+
+
+class Fault(IntEnum):
+    """Why the coprocessor stopped: the values of `status.fault`."""
+
+    NONE = 0
+    COMMAND = 1
+    SLOT = 2
+    RING = 3
+    FORMAT = 4
+    ORDER = 5
+    OVERFLOW = 6
+    BUS_ERROR = 7
+    BUS_TIMEOUT = 8
+    OPERAND = 9
+
+
+FAULT_DOCS = {
+    Fault.NONE: "No fault.",
+    Fault.COMMAND: "An unknown command, one that this build lacks, or a length or count out of range.",
+    Fault.SLOT: "A slot that this build lacks, or a product written over one of its factors.",
+    Fault.RING: "A ring that this build lacks.",
+    Fault.FORMAT: "A coding or distribution that this build lacks in the current ring.",
+    Fault.ORDER: "A hash was fed after its end, or read before it.",
+    Fault.OVERFLOW: "A word was written to a full queue or port, or read from an empty port.",
+    Fault.BUS_ERROR: "The bus answered a transfer with an error.",
+    Fault.BUS_TIMEOUT: "The bus did not answer a transfer: the address is probably unmapped.",
+    Fault.OPERAND: "The second factor of a product is too large for the multiplier.",
+}

@@ -1,0 +1,38 @@
+"""Whether a configuration can be built, and which commands it then has."""
+
+from litepqc.gateware.commands import COMMANDS, FIELDS, Command
+from litepqc.gateware.config import Config, ConfigError
+from litepqc.gateware.multipliers import engine
+from litepqc.model.sets import SETS
+
+
+def check(config: Config) -> None:
+    """Raise ConfigError, with the reason and what would work, if `config` cannot be built."""
+    most_rings, most_slots = 1 << FIELDS["ring"].bits, 1 << FIELDS["d"].bits
+    if not 1 <= len(config.rings) <= most_rings:
+        raise ConfigError(f"a build has 1 to {most_rings} rings, not {len(config.rings)}")
+    for ring in config.rings:
+        if config.rings.count(ring) > 1:
+            raise ConfigError(f"ring {ring} is listed twice; list it once")
+        if not 256 <= ring.n <= 4096:
+            nearest = min(max(ring.n, 256), 4096)
+            raise ConfigError(f"ring {ring}: n must be 256 to 4096; the nearest is {nearest}")
+    for name in config.sets:
+        if name not in SETS:
+            raise ConfigError(f"there is no set {name!r}; choose from {', '.join(SETS)}")
+    if not 4 <= config.slots <= most_slots:
+        raise ConfigError(f"a build has 4 to {most_slots} slots, not {config.slots}")
+    if config.banks not in (1, 2, 4, 8) or config.slots % config.banks:
+        raise ConfigError(f"banks must be 1, 2, 4 or 8 and divide the {config.slots} slots, not {config.banks}")
+    engine(config).check(config)
+
+
+def features(config: Config) -> frozenset[str]:
+    """The values of `Command.needs` that this build meets."""
+    optional = {"sampler": bool(config.distributions), "keccak": config.hashes, "kem": config.compares}
+    return engine(config).features | {name for name, present in optional.items() if present}
+
+
+def commands(config: Config) -> list[Command]:
+    present = features(config)
+    return [command for command in COMMANDS.values() if not command.needs or command.needs in present]

@@ -1,0 +1,41 @@
+"""The ports through which units reach the polynomial slots."""
+
+from dataclasses import dataclass
+
+from migen import Signal
+
+READ_LATENCY = 2
+
+
+@dataclass(frozen=True)
+class Geometry:
+    """The shape of the slot memory. A slot is `rows` rows of `row` coefficients of `width` bits, in order."""
+
+    slots: int
+    rows: int
+    row: int
+    width: int
+
+    @property
+    def slot_bits(self) -> int:
+        return max(1, (self.slots - 1).bit_length())
+
+    @property
+    def row_bits(self) -> int:
+        return max(1, (self.rows - 1).bit_length())
+
+
+class Port:
+    """Reads or writes one row in each cycle in which `valid` and `ready` are both high.
+
+    `ready` does not depend on `valid`. A row that is read is on `data` for one cycle, READ_LATENCY cycles
+    later. A row that is written can be read from the next cycle on. A write port's `data` must be zero while
+    its unit is in reset, because the wipe writes it.
+    """
+
+    def __init__(self, geometry: Geometry) -> None:
+        self.valid = Signal()
+        self.ready = Signal()
+        self.slot = Signal(geometry.slot_bits)
+        self.row = Signal(geometry.row_bits)
+        self.data = Signal(geometry.row * geometry.width)

@@ -1,0 +1,43 @@
+"""The control and status registers."""
+
+from litex.gen import LiteXModule
+from litex.soc.interconnect.csr import CSRField, CSRStatus, CSRStorage
+from litex.soc.interconnect.csr_eventmanager import EventManager, EventSourcePulse
+
+PORT_WORDS = 16
+"""How many words the port of a build without DMA takes or gives once it shows ready."""
+
+
+class Registers(LiteXModule):
+    """The CSRs and events, with no logic behind them."""
+
+    def __init__(self, signature: int) -> None:
+        self.command = CSRStorage(32, description="Each write adds one word to the command queue.")
+        self.status = CSRStatus(
+            description="The state of the coprocessor. All zero in its low byte means idle and sound.",
+            fields=[
+                CSRField("busy", description="Commands are queued or running, or a wipe is under way."),
+                CSRField("flags", size=2, description="Set by a `load` that met an invalid coefficient."),
+                CSRField("fault", size=4, offset=4, description="Why the coprocessor stopped, or 0."),
+                CSRField("port_ready", description=f"The port can take {PORT_WORDS} words (builds without DMA)."),
+                CSRField("port_valid", description="The port holds a word to read (builds without DMA)."),
+                CSRField("level", size=16, offset=16, description="Words in the command queue."),
+            ],
+        )
+        self.control = CSRStorage(
+            description="Write 1 to act.",
+            fields=[
+                CSRField("clear_flags", pulse=True, description="Zero `status.flags`."),
+                CSRField(
+                    "reset",
+                    pulse=True,
+                    description="Drop all commands, clear the fault and the flags, select ring 0 and wipe.",
+                ),
+            ],
+        )
+        self.signature = CSRStatus(32, reset=signature, description="A checksum of the build's options.")
+
+        self.ev = EventManager()
+        self.ev.done = EventSourcePulse(description="A `notify` command was reached.")
+        self.ev.fault = EventSourcePulse(description="The coprocessor stopped with a fault.")
+        self.ev.finalize()

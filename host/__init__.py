@@ -1,0 +1,1 @@
+"""The `litepqc` command. Its modules are private to LitePQC."""

@@ -1,0 +1,1 @@
+"""Parameter sets, tables and reference arithmetic in plain Python. Private to LitePQC."""

@@ -1,0 +1,1 @@
+"""The coprocessor inside a LiteX SoC."""
