@@ -31,7 +31,7 @@ class Coding(IntEnum):
     ROUND11 = 12
 
 
-ENCODE_SHIFT = 23  # The least at which every FIPS 203 compression is exact.
+ENCODE_SHIFT = 25  # The least at which every rounding of every set is exact.
 DECODE_SHIFT = 11  # The widest lossy field.
 
 
@@ -88,8 +88,13 @@ def unpack(data: bytes, bits: int) -> list[int]:
 
 
 def _nearest(ring: Ring, bits: int) -> Scale:
-    """x -> the integer nearest to x * 2^bits / q."""
-    return Scale(((1 << (bits + ENCODE_SHIFT)) + ring.q // 2) // ring.q, 1 << (ENCODE_SHIFT - 1))
+    """x -> the integer nearest to x * 2^bits / q, with the least bias that is right for every residue."""
+    q = ring.q
+    factor = ((1 << (bits + ENCODE_SHIFT)) + q // 2) // q
+    shortfalls = [((((x << bits) + q // 2) // q) << ENCODE_SHIFT) - x * factor for x in range(q)]
+    if max(shortfalls) - min(shortfalls) >> ENCODE_SHIFT:
+        raise ValueError(f"rounding ring {ring} to {bits} bits needs a shift above {ENCODE_SHIFT}")
+    return Scale(factor, max(shortfalls))
 
 
 def _saber(bits: int) -> Layout:
