@@ -1,0 +1,64 @@
+"""The `litepqc` command.
+
+A subcommand is a module with `add_arguments(parser)` and `run(args) -> int | None`, listed in `COMMANDS`. Only
+the chosen one is imported, since LiteX is slow to load.
+"""
+
+import argparse
+import importlib
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from litepqc.gateware.config import ConfigError
+from litepqc.host.errors import Failure, UsageError
+
+COMMANDS: dict[str, tuple[str, str]] = {
+    # name: (module in litepqc.host, summary)
+}
+
+
+def _overview() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="litepqc", description="Lattice cryptography on a LiteX SoC.")
+    parser.add_argument("--version", action="version", version=f"litepqc {version('litepqc')}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, (_, summary) in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    return parser
+
+
+def _dispatch(name: str, argv: Sequence[str]) -> int:
+    path, summary = COMMANDS[name]
+    module = importlib.import_module(f"litepqc.host.{path}")
+    if hasattr(module, "main"):  # It brings a parser of its own.
+        return int(module.main(list(argv)) or 0)
+    parser = argparse.ArgumentParser(
+        prog=f"litepqc {name}", description=f"{summary[0].upper()}{summary[1:]}."
+    )
+    module.add_arguments(parser)
+    status = module.run(parser.parse_args(argv))
+    sys.stdout.flush()
+    return int(status or 0)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Return the exit status: 0, 1 for a failure, or 2 for bad usage."""
+    argv = sys.argv[1:] if argv is None else argv
+    name = _overview().parse_args(argv[:1]).command
+    stderr = sys.stderr  # LiteX's SoCError replaces it with None.
+    # Unwind on SIGTERM as on Ctrl-C, so that the simulator and temporary files go too.
+    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        return _dispatch(name, argv[1:])
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it again at exit.
+        return 1
+    except (UsageError, ConfigError, Failure, OSError) as error:
+        print(f"litepqc {name}: {error}", file=stderr)
+        return 2 if isinstance(error, UsageError | ConfigError) else 1
+    finally:
+        signal.signal(signal.SIGTERM, previous)
