@@ -1,7 +1,7 @@
 """The `litepqc` command.
 
-A subcommand is a module with `add_arguments(parser)` and `run(args) -> int | None`, listed in `COMMANDS`. Only
-the chosen one is imported, since LiteX is slow to load.
+A subcommand is a module with `add_arguments(parser)` and `run(args) -> int | None`, listed in `COMMANDS`.
+Only the chosen one is imported, since LiteX is slow to load.
 """
 
 import argparse
