@@ -58,6 +58,9 @@ bool platform_raw_samples(uint8_t *samples, size_t size);
 const char *platform_profile(void);
 uint32_t platform_clock_hz(void);
 
+/* Has `handler` called on one of the SoC's interrupts, such as PQC_INTERRUPT, and unmasks it. */
+void platform_attach(unsigned interrupt, void (*handler)(void));
+
 /* Finishes sending, then resets the whole SoC. Input that has not been read is lost. */
 _Noreturn void platform_reboot(void);
 

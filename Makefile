@@ -1,0 +1,26 @@
+BIN := $(CURDIR)/.venv/bin
+PYTEST := "$(BIN)/pytest" --numprocesses=auto --maxprocesses=4 --dist=loadfile -ra
+
+.PHONY: help setup demo lint test test-full
+
+help:
+	@echo "make demo       encrypt and decrypt a message on the simulated SoC"
+	@echo "make test       lint, check types and run the tests"
+	@echo "make test-full  the same, with the long sweeps, every vector, synthesis and proofs"
+	@echo "make lint       only lint and check types"
+	@echo "make setup      only install what is missing; the others do this first"
+
+setup:
+	@.ci/setup
+
+demo: setup
+	@"$(BIN)/litepqc" demo
+
+lint: setup
+	@.ci/lint
+
+test: lint
+	$(PYTEST)
+
+test-full: lint
+	$(PYTEST) --full

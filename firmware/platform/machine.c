@@ -1,0 +1,104 @@
+/* Start-up, interrupts, traps and measuring. */
+#include "machine.h"
+
+#include <generated/csr.h>
+#include <irq.h>
+
+#include "platform.h"
+
+int main(void);
+
+extern uint32_t _stack_bottom[], _stack_top[];
+
+static void (*handlers[CONFIG_CPU_INTERRUPTS])(void);
+
+void machine_start(void)
+{
+    irq_setmask(0);
+    uart_start();
+    irq_setie(1);
+    main();
+    for (;;) /* Unlike an empty loop, this lets the simulator sleep. */
+        platform_read();
+}
+
+void platform_attach(unsigned interrupt, void (*handler)(void))
+{
+    unsigned enabled = irq_getie();
+    irq_setie(0);
+    handlers[interrupt] = handler;
+    irq_setmask(irq_getmask() | 1u << interrupt);
+    irq_setie(enabled);
+}
+
+void machine_interrupt(void)
+{
+    unsigned pending = irq_pending() & irq_getmask();
+    for (unsigned i = 0; i < CONFIG_CPU_INTERRUPTS; i++) {
+        if (pending >> i & 1)
+            handlers[i]();
+    }
+}
+
+static void report(const char *label, uint32_t value)
+{
+    while (*label)
+        platform_write(*label++);
+    for (int shift = 28; shift >= 0; shift -= 4)
+        platform_write("0123456789abcdef"[value >> shift & 15]);
+}
+
+void machine_exception(void)
+{
+    report("\r\nerror hardware: CPU trap with mcause 0x", csrr(mcause));
+    report(" at 0x", csrr(mepc));
+    platform_write('\r');
+    platform_write('\n');
+    platform_reboot();
+}
+
+void platform_reboot(void)
+{
+    uart_drain();
+    for (;;)
+        ctrl_reset_write(1 << CSR_CTRL_RESET_SOC_RST_OFFSET);
+}
+
+uint32_t platform_cycles(void)
+{
+    return csrr(mcycle);
+}
+
+void platform_measure_begin(void)
+{
+    irq_setie(0);
+    flush_cpu_dcache();
+    flush_cpu_icache();
+    /* The data cache flushes in the background. A load waits for it, so the count does not. */
+    (void)ctrl_scratch_read();
+}
+
+void platform_measure_end(void)
+{
+    irq_setie(1);
+}
+
+uint32_t *platform_stack_bottom(void)
+{
+    return _stack_bottom;
+}
+
+uint32_t *platform_stack_top(void)
+{
+    return _stack_top;
+}
+
+const char *platform_profile(void)
+{
+    return PLATFORM_PROFILE;
+}
+
+uint32_t platform_clock_hz(void)
+{
+    return CONFIG_CLOCK_FREQUENCY;
+}

@@ -1,0 +1,65 @@
+/* The reset and trap vectors. */
+
+#define MACHINE_EXTERNAL_INTERRUPT 0x800
+
+    .section .text.start, "ax"
+    .global _start
+_start:
+    csrw mstatus, zero
+    .option push
+    .option norelax
+    la gp, __global_pointer$
+    .option pop
+    la sp, _stack_top
+    la t0, trap
+    csrw mtvec, t0
+
+    la t0, _data_image
+    la t1, _data_start
+    la t2, _data_end
+    j 2f
+1:  lw t3, 0(t0)
+    sw t3, 0(t1)
+    addi t0, t0, 4
+    addi t1, t1, 4
+2:  bltu t1, t2, 1b
+
+    /* Zero the stack as well as .bss, since a reset may have cut an operation short. */
+3:  sw zero, 0(t1)
+    sw zero, 4(t1)
+    addi t1, t1, 8
+    bltu t1, sp, 3b
+
+    li t0, MACHINE_EXTERNAL_INTERRUPT
+    csrw mie, t0
+    tail machine_start
+
+    .macro caller_saved operation
+    .set offset, 0
+    .irp register, ra, t0, t1, t2, t3, t4, t5, t6, a0, a1, a2, a3, a4, a5, a6, a7
+    \operation \register, offset(sp)
+    .set offset, offset + 4
+    .endr
+    .endm
+
+    .balign 4
+trap:
+    csrw mscratch, t0
+    csrr t0, mcause
+    bgez t0, exception
+    csrr t0, mscratch
+    addi sp, sp, -64
+    caller_saved sw
+    call machine_interrupt
+    caller_saved lw
+    /* The registers may have held secrets, and this is below any stack that the interrupted code wipes. */
+    .rept 16
+    sw zero, 0(sp)
+    addi sp, sp, 4
+    .endr
+    mret
+
+    /* The stack pointer may be what went wrong. */
+exception:
+    la sp, _stack_top
+    tail machine_exception

@@ -1,0 +1,85 @@
+/* Copies and fills go by words where they can, since they are inside the CPU path's counted cycles. */
+#include <stdint.h>
+#include <string.h>
+
+/* GCC would turn these loops into calls of themselves. */
+#define PLAIN_LOOPS __attribute__((optimize("no-tree-loop-distribute-patterns")))
+
+typedef uint32_t __attribute__((may_alias)) word;
+
+PLAIN_LOOPS void *memcpy(void *restrict to, const void *restrict from, size_t size)
+{
+    uint8_t *out = to;
+    const uint8_t *in = from, *end = in + size;
+    if ((((uintptr_t)out | (uintptr_t)in) & 3) == 0) {
+        for (; end - in >= 8; out += 8, in += 8) {
+            word low = ((const word *)in)[0], high = ((const word *)in)[1];
+            ((word *)out)[0] = low;
+            ((word *)out)[1] = high;
+        }
+    }
+    while (in != end)
+        *out++ = *in++;
+    return to;
+}
+
+PLAIN_LOOPS void *memmove(void *to, const void *from, size_t size)
+{
+    uint8_t *out = to;
+    const uint8_t *in = from;
+    if ((uintptr_t)out < (uintptr_t)in) {
+        while (size--)
+            *out++ = *in++;
+    } else {
+        while (size--)
+            out[size] = in[size];
+    }
+    return to;
+}
+
+PLAIN_LOOPS void *memset(void *to, int value, size_t size)
+{
+    uint8_t *out = to;
+    const uint8_t *end = out + size;
+    word pattern = (uint8_t)value * 0x01010101u;
+    while (out != end && ((uintptr_t)out & 3))
+        *out++ = value;
+    for (; end - out >= 16; out += 16)
+        ((word *)out)[0] = ((word *)out)[1] = ((word *)out)[2] = ((word *)out)[3] = pattern;
+    while (out != end)
+        *out++ = value;
+    return to;
+}
+
+/* Stops at the first difference, so it is not for secrets. */
+int memcmp(const void *a, const void *b, size_t size)
+{
+    const uint8_t *x = a, *y = b;
+    for (size_t i = 0; i < size; i++) {
+        if (x[i] != y[i])
+            return x[i] - y[i];
+    }
+    return 0;
+}
+
+PLAIN_LOOPS size_t strlen(const char *text)
+{
+    size_t length = 0;
+    while (text[length])
+        length++;
+    return length;
+}
+
+int strncmp(const char *a, const char *b, size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        if (a[i] != b[i] || !a[i])
+            return (uint8_t)a[i] - (uint8_t)b[i];
+    }
+    return 0;
+}
+
+int strcmp(const char *a, const char *b)
+{
+    return strncmp(a, b, PTRDIFF_MAX);
+}

@@ -1,0 +1,98 @@
+/* The console's UART. An interrupt moves bytes from its short FIFO to a ring; sending is polled.
+ *
+ * A full ring stops the moving, so bytes are only ever lost at the FIFO, where the gateware sees it.
+ */
+#include <generated/csr.h>
+#include <irq.h>
+
+#include "machine.h"
+#include "platform.h"
+
+#define RX_EVENT (1 << CSR_UART_EV_PENDING_RX_OFFSET)
+#define RING_SIZE 1024
+
+static uint8_t ring[RING_SIZE];
+static uint8_t lost_before[RING_SIZE / 8]; /* A bit for each place in the ring. */
+static volatile unsigned head, tail;
+
+static unsigned take(unsigned place)
+{
+    ring[place % RING_SIZE] = uart_rxtx_read();
+    uart_ev_pending_write(RX_EVENT);
+    return place + 1;
+}
+
+/* Runs with interrupts masked. */
+static void receive(void)
+{
+    unsigned place = head;
+    while (!uart_rxempty_read()) {
+        if (place - tail >= RING_SIZE - OVERRUN_FIFO_BYTES) {
+            uart_ev_enable_write(0);
+            break;
+        }
+        place = take(place);
+        if (overrun_lost_read()) {
+            /* The FIFO was full before that byte was taken, and the loss came after all that it held. */
+            for (unsigned i = 1; i < OVERRUN_FIFO_BYTES; i++)
+                place = take(place);
+            lost_before[place % RING_SIZE / 8] |= 1 << place % 8;
+        }
+    }
+    head = place;
+}
+
+void uart_start(void)
+{
+    uart_ev_enable_write(RX_EVENT);
+    platform_attach(UART_INTERRUPT, receive);
+}
+
+static bool loss_is_next(void)
+{
+    return lost_before[tail % RING_SIZE / 8] >> tail % 8 & 1;
+}
+
+int platform_read(void)
+{
+    unsigned enabled = irq_getie();
+    irq_setie(0);
+    while (head == tail && !loss_is_next()) {
+        receive();
+        if (head == tail) {
+#ifdef CSR_SIM_IDLE_ADDR
+            sim_idle_write(1);
+#endif
+            irq_setie(enabled); /* Let other interrupts in. */
+            irq_setie(0);
+        }
+    }
+
+    int result = PLATFORM_OVERRUN;
+    unsigned place = tail % RING_SIZE;
+    if (loss_is_next()) {
+        lost_before[place / 8] &= ~(1 << place % 8);
+    } else {
+        result = ring[place];
+        ring[place] = 0; /* It may be part of a key. */
+        if (head - ++tail == RING_SIZE / 2) {
+            uart_ev_enable_write(RX_EVENT);
+            receive(); /* Only a FIFO that was empty raises the interrupt. */
+        }
+    }
+    irq_setie(enabled);
+    return result;
+}
+
+void platform_write(uint8_t byte)
+{
+    while (uart_txfull_read()) {
+    }
+    uart_rxtx_write(byte);
+}
+
+void uart_drain(void)
+{
+    while (!uart_txempty_read()) {
+    }
+}

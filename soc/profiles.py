@@ -1,0 +1,71 @@
+"""The named builds of the coprocessor, and the flags that override them."""
+
+import argparse
+from dataclasses import dataclass, replace
+
+from litepqc.gateware import features
+from litepqc.gateware.config import Config, ConfigError
+from litepqc.gateware.multipliers import ENGINES
+from litepqc.model import rings
+from litepqc.model.rings import Ring
+from litepqc.model.sets import MLKEM_SETS, RLWE_SETS
+
+_RLWE = tuple(s.name for s in RLWE_SETS)
+_MLKEM = tuple(s.name for s in MLKEM_SETS)
+
+PROFILES: dict[str, Config] = {
+    "default": Config(rings=(rings.RLWE256, rings.RLWE512, rings.MLKEM), sets=_RLWE + _MLKEM),
+    "mlkem": Config(rings=(rings.MLKEM,), sets=_MLKEM),
+}
+
+# The fields of Config that a flag overrides. Each is the `dest` of its flag, whose default is None.
+_OVERRIDES = ("multiplier", "butterflies", "rings", "dma")
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A configuration, with the name of the profile that it began as."""
+
+    name: str
+    config: Config
+
+
+def named(name: str = "default", **overrides: object) -> Profile:
+    """A profile with some fields of its Config replaced. Raises ConfigError if that cannot be built."""
+    if name not in PROFILES:
+        raise ConfigError(f"there is no profile {name!r}; choose from {', '.join(PROFILES)}")
+    config = replace(PROFILES[name], **overrides)  # type: ignore[arg-type]
+    features.check(config)
+    return Profile(name, config)
+
+
+def parse_ring(text: str) -> Ring:
+    """The ring written as N:Q. Raises ConfigError."""
+    n, _, q = text.partition(":")
+    if not (n.isdecimal() and q.isdecimal()):
+        raise ConfigError(f"a ring is N:Q, such as 256:7681, not {text!r}")
+    try:
+        return Ring(int(n), int(q))
+    except ValueError as error:
+        raise ConfigError(error) from None
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("coprocessor options")
+    group.add_argument("--profile", choices=list(PROFILES), help="the build to start from (default: default)")
+    group.add_argument("--multiplier", choices=list(ENGINES), help="the multiplier")
+    group.add_argument("--butterflies", type=int, metavar="B", help="butterflies in the NTT multiplier")
+    group.add_argument(
+        "--ring", dest="rings", action="append", metavar="N:Q", help="replace the profile's rings; repeatable"
+    )
+    group.add_argument(
+        "--no-dma", dest="dma", action="store_false", default=None, help="let the CPU move the bytes"
+    )
+
+
+def from_arguments(args: argparse.Namespace) -> Profile:
+    """The profile that the flags ask for. Raises ConfigError if it cannot be built."""
+    overrides = {name: getattr(args, name) for name in _OVERRIDES if getattr(args, name) is not None}
+    if "rings" in overrides:
+        overrides["rings"] = tuple(map(parse_ring, overrides["rings"]))
+    return named(args.profile or "default", **overrides)

@@ -1,0 +1,169 @@
+"""The SoC under LiteX's Verilator simulation. Private to LitePQC."""
+
+import os
+import queue
+import socket
+import subprocess
+import tempfile
+import threading
+import tty
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Self
+
+from litepqc.soc import cache, firmware, tools
+from litepqc.soc.errors import SimulatorError
+from litepqc.soc.profiles import Profile
+from litepqc.soc.sim import build
+
+NOISES = ("os", "none", "stuck", "biased", "dying")
+"""The OS's randomness; no source; all ones; seven ones in eight; stuck from the first input on."""
+
+_WRITE_SECONDS = 600
+_TRACE_SECONDS = 60
+
+
+class Simulator:
+    """A running SoC, as a context manager. Entering it builds what is not cached.
+
+    noise:    What the entropy source sees: one of NOISES.
+    sources:  The C files of an application to run in place of the console.
+    flags:    More arguments for the firmware's compiler.
+    trace:    A file for an FST waveform of the whole run.
+    baud:     Use a serial line at this rate, which like a board's has no flow control.
+    pty:      Offer the console on a pseudo-terminal, `port`, in place of `write` and `read`.
+
+    Once entered, `firmware` is the folder with firmware.elf, .bin and .map.
+    """
+
+    def __init__(
+        self,
+        profile: Profile,
+        *,
+        noise: str = "os",
+        sources: Sequence[Path] | None = None,
+        flags: Sequence[str] = (),
+        trace: Path | None = None,
+        baud: int = 0,
+        pty: bool = False,
+    ) -> None:
+        self.profile = profile
+        self._sources, self._flags, self._trace, self._pty = sources, list(flags), trace, pty
+        self._environment = {
+            "LITEPQC_SIM_NOISE": str(NOISES.index(noise)),
+            "LITEPQC_SIM_TUNING_WORD": str((baud << 32) // build.CLOCK_HZ),
+            "LITEPQC_SIM_TRACE": str(Path(trace).absolute()) if trace else "",
+        }
+        self._output: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+    def __enter__(self) -> Self:
+        for tool in ("verilator", "gcc", "g++", firmware.compiler()):
+            tools.require(tool)
+        if self._trace:
+            Path(self._trace).touch()  # Fail now if it cannot be written.
+        design = build.design(self.profile)
+        self.firmware = firmware.build(design / "include", self._sources, self._flags)
+        executable = build.model(design / "gateware", trace=bool(self._trace))
+        with ExitStack() as stack:
+            self._start(stack, executable, self._working_folder(design / "gateware"))
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def write(self, data: bytes) -> None:
+        """Send bytes to the console. Output is collected meanwhile, so any amount may be sent at once."""
+        rest = memoryview(data)
+        try:
+            while rest:
+                rest = rest[self._socket.send(rest[:4096]) :]
+        except TimeoutError:
+            raise SimulatorError(f"the simulator took no input for {_WRITE_SECONDS} s") from None
+        except OSError:
+            raise self._stopped() from None
+
+    def read(self, timeout: float) -> bytes:
+        """Some output of the console, or b"" if none comes within `timeout` seconds."""
+        try:
+            data = self._output.get(timeout=max(timeout, 0))
+        except queue.Empty:
+            return b""
+        if not data:
+            self._output.put(data)
+            raise self._stopped()
+        return data
+
+    def wait(self) -> None:
+        """Wait for as long as the simulator runs, and raise SimulatorError if it stops."""
+        self._process.wait()
+        raise self._stopped()
+
+    def _working_folder(self, gateware: Path) -> Path:
+        """What the simulator reads as it starts. It writes nothing there, so runs can share the folder."""
+        runtime = build.runtime()
+
+        def fill(folder: Path) -> None:
+            for file in (gateware / "sim_config.js", *gateware.glob("*.init")):
+                (folder / file.name).write_bytes(file.read_bytes())
+            image = "".join(f"{word:08x}\n" for word in firmware.words(self.firmware))
+            (folder / "sim_main_ram.init").write_text(image)
+            (folder / "modules").symlink_to(Path("../..", runtime.relative_to(cache.root()), "modules"))
+
+        return cache.cached("image", (gateware.parent.name, runtime.name, self.firmware.name), fill)
+
+    def _start(self, stack: ExitStack, executable: Path, folder: Path) -> None:
+        if self._pty:
+            console, terminal = os.openpty()
+            stack.callback(os.close, terminal)  # Held open, so that clients may come and go.
+            tty.setraw(terminal)
+            self.port = os.ttyname(terminal)
+        else:
+            self._socket, far = socket.socketpair()
+            stack.enter_context(self._socket).settimeout(_WRITE_SECONDS)
+            console = far.detach()
+        self._log = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        try:
+            self._process = tools.start(
+                [executable],
+                cwd=folder,
+                env=os.environ | self._environment | {"LITEPQC_SIM_CONSOLE": str(console)},
+                pass_fds=[console],
+                stdout=subprocess.DEVNULL,
+                stderr=self._log,
+            )
+        finally:
+            os.close(console)
+        stack.enter_context(self._process)
+        if not self._pty:
+            threading.Thread(target=self._collect, daemon=True).start()
+            stack.callback(self._finish)
+
+    def _collect(self) -> None:
+        while True:
+            try:
+                data = self._socket.recv(65536)
+            except TimeoutError:
+                continue
+            except OSError:
+                data = b""
+            self._output.put(data)
+            if not data:
+                return
+
+    def _finish(self) -> None:
+        """Let the simulator end by itself if it has a waveform to complete."""
+        if self._trace:
+            with suppress(OSError, subprocess.TimeoutExpired):
+                self._socket.shutdown(socket.SHUT_WR)
+                self._process.wait(_TRACE_SECONDS)
+
+    def _stopped(self) -> SimulatorError:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(5)
+        self._log.seek(0)
+        log = self._log.read().decode(errors="replace")[-1000:].strip()
+        return SimulatorError(
+            f"the simulator stopped with status {self._process.returncode}: {log}".rstrip(": ")
+        )

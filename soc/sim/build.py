@@ -1,0 +1,121 @@
+"""Building the simulator from LiteX's simulation core, in stages that are cached apart. Private to LitePQC.
+
+| Stage   | Holds                                     | Built again when                   |
+| design  | Verilog and C headers                     | the Python or the profile changes  |
+| runtime | LiteX's core, Verilator's library, host.c | a tool changes                     |
+| model   | the executable                            | the Verilog's text changes         |
+
+Memory images, the firmware among them, are read when the simulator starts, so they are not part of the model.
+"""
+
+import os
+import pickle
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+
+from litepqc.soc import cache, tools
+from litepqc.soc.errors import BuildError
+from litepqc.soc.profiles import Profile
+
+CLOCK_HZ = 100_000_000
+
+_HERE = Path(__file__).parent
+_VERILATE = (
+    *("--cc", "--top-module", "sim", "-O3", "--no-timing", "--x-assign", "fast", "--x-initial", "fast"),
+    *("-Wno-fatal", "-Wno-lint", "-Wno-style", "-Wno-COMBDLY", "-Wno-BLKANDNBLK", "--unroll-count", "256"),
+    *("--output-split", "5000", "--output-split-cfuncs", "500", "--output-split-ctrace", "500"),
+)
+_OPTIMISE = "-O1"
+_LIBRARIES = ("-levent", "-ljson-c", "-lz", "-ldl", "-pthread")
+
+
+def _folder(module: str) -> Path:
+    spec = find_spec(module)
+    assert spec and spec.origin
+    return Path(spec.origin).parent
+
+
+def _core() -> Path:
+    return _folder("litex") / "build/sim/core"
+
+
+def _compiler(trace: bool) -> list[str]:
+    include = Path(tools.run(["verilator", "--getenv", "VERILATOR_ROOT"]).strip(), "include")
+    folders = (include, include / "vltstd", _core())
+    return ["g++", "-std=c++17", "-w", f"-DVM_TRACE={trace:d}", *(f"-I{folder}" for folder in folders)]
+
+
+def design(profile: Profile) -> Path:
+    """The folder that `design.write` fills. A fresh process does that, so that signal names are stable."""
+
+    def elaborate(folder: Path) -> None:
+        (folder / "request.pickle").write_bytes(pickle.dumps(profile))
+        with tools.progress(f"Generating the SoC for profile {profile.name}"):
+            tools.run([sys.executable, "-m", "litepqc.soc.sim.design"], folder, PYTHONHASHSEED="0")
+
+    layers = (_folder(f"litepqc.{name}") for name in ("model", "gateware", "soc"))
+    sources = [file for layer in layers for file in sorted(layer.rglob("*.py"))]
+    libraries = [version(name) for name in ("litex", "migen", "pythondata-cpu-vexriscv")]
+    return cache.cached("design", (profile, libraries, cache.contents(sources)), elaborate)
+
+
+def runtime(trace: bool = False) -> Path:
+    """The objects that every model links, and the modules/ that it loads."""
+
+    def compile_runtime(folder: Path) -> None:
+        core, gcc = _core(), ["gcc", "-std=gnu17", "-O2", "-w", f"-I{_core()}"]
+        (folder / "probe.c").write_text(
+            "#include <event2/event.h>\n#include <json-c/json.h>\n#include <zlib.h>"
+        )
+        try:
+            tools.run([*gcc, "-fsyntax-only", "probe.c"], folder)
+        except BuildError as error:
+            packages = "libevent-dev, libjson-c-dev and zlib1g-dev"
+            raise BuildError(f"the simulator needs Debian's {packages}; run `make setup`\n{error}") from None
+        parts = ["verilated", "verilated_threads"] + ["verilated_fst_c"] * trace
+        (folder / "verilator.cpp").write_text("".join(f'#include "{part}.cpp"\n' for part in parts))
+        (folder / "modules").mkdir()
+        with tools.progress("Compiling the simulation core"):
+            tools.run([*gcc, "-c", *sorted(core.glob("*.c"))], folder)
+            tools.run([*_compiler(trace), "-O1", "-c", "verilator.cpp"], folder)
+            for source in (core / "modules/clocker/clocker.c", _HERE / "host.c"):
+                output = f"modules/{source.stem}.so"
+                tools.run([*gcc, "-shared", "-fPIC", source, "-ljson-c", "-o", output], folder)
+
+    versions = [tools.version("verilator"), tools.version("gcc"), tools.version("g++"), version("litex")]
+    return cache.cached("runtime", (trace, versions, cache.contents([_HERE / "host.c"])), compile_runtime)
+
+
+def model(gateware: Path, trace: bool = False) -> Path:
+    """The executable for a folder of gateware as LiteX's SimPlatform writes it."""
+    objects = runtime(trace)
+    verilog = sorted(gateware.glob("*.v"))
+    glue = [gateware / "sim_init.cpp", _HERE / "model.cpp"]
+    flags = [*_VERILATE, *["--trace-fst"] * trace]
+
+    def verilate(folder: Path) -> None:
+        work, compiler = folder / "obj", _compiler(trace)
+
+        def compile_unit(name: str, level: str, sources: list[Path]) -> str:
+            (work / f"{name}.cpp").write_text("".join(f'#include "{source}"\n' for source in sources))
+            tools.run([*compiler, level, "-I.", "-c", f"{name}.cpp"], work)
+            return f"{name}.o"
+
+        with tools.progress("Building the simulator, which takes about a minute"):
+            tools.run(["verilator", *flags, "--Mdir", work, *(file.name for file in verilog)], gateware)
+            slow = sorted(work.glob("*__Slow.cpp"))
+            fast = sorted(set(work.glob("*.cpp")) - set(slow))
+            jobs = min(os.cpu_count() or 1, 4)
+            with ThreadPoolExecutor(jobs) as pool:
+                units = [pool.submit(compile_unit, f"fast{i}", _OPTIMISE, fast[i::jobs]) for i in range(jobs)]
+                units.append(pool.submit(compile_unit, "slow", "-O0", slow + glue))
+            linked = [*(unit.result() for unit in units), *map(str, sorted(objects.glob("*.o")))]
+            tools.run(["g++", *linked, *_LIBRARIES, "-o", folder / "Vsim"], work)
+        shutil.rmtree(work)
+
+    sources = cache.contents([*verilog, *glue, gateware / "sim_header.h"])
+    return cache.cached("model", (objects.name, flags, _OPTIMISE, sources), verilate) / "Vsim"

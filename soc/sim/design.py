@@ -1,0 +1,155 @@
+"""The simulated SoC. Private to LitePQC.
+
+Run as a program, it writes the design that `request.pickle` asks for into the current folder.
+"""
+
+import logging
+import pickle
+import re
+import shutil
+from pathlib import Path
+from typing import Any
+
+from litex.build.generic_platform import Pins, Subsignal
+from litex.build.sim import SimPlatform
+from litex.build.sim.config import SimConfig
+from litex.gen import LiteXModule
+from litex.soc.cores.uart import RS232PHYRX, RS232PHYTX, UART, UARTPads
+from litex.soc.integration.soc_core import SoCCore
+from litex.soc.interconnect import stream
+from litex.soc.interconnect.csr import CSR
+from migen import ClockDomain, ClockDomainsRenamer, Finish, If, Signal
+
+from litepqc.soc import firmware
+from litepqc.soc.profiles import Profile
+from litepqc.soc.sim.build import CLOCK_HZ
+from litepqc.soc.system import add_system, core_options
+
+# What host.c reads and drives.
+_HOST_PADS = {
+    "input_valid": 1,
+    "input_ready": 1,
+    "input_data": 8,
+    "output_valid": 1,
+    "output_data": 8,
+    "tuning_word": 32,
+    "idle": 1,
+    "finish": 1,
+    "noise_valid": 1,
+    "noise_sample": 1,
+}
+
+
+class _CRG(LiteXModule):
+    """Resets `sys` at power-on and on `rst`. The domain `host` is the world outside, which is never reset."""
+
+    def __init__(self, clock: Any) -> None:
+        self.rst = Signal()
+        self.cd_sys = ClockDomain()
+        self.cd_host = ClockDomain(reset_less=True)
+
+        # # #
+
+        self.cd_sys.rst.reset = 1
+        self.comb += [self.cd_sys.clk.eq(clock), self.cd_host.clk.eq(clock)]
+        self.sync.host += self.cd_sys.rst.eq(self.rst)
+
+
+class _Noise(LiteXModule):
+    period = 4  # NOISE_PERIOD in host.c
+
+    def __init__(self, pads: Any) -> None:
+        self.valid, self.sample = Signal(), Signal()
+        self.sync += [self.valid.eq(pads.noise_valid), self.sample.eq(pads.noise_sample)]
+
+
+class _Link(LiteXModule):
+    """Joins the UART to the host: directly, with back-pressure, or else through a serial line.
+
+    The line is used when the host sets a baud rate in `pads.tuning_word`. It has the boards' PHY at each end.
+    """
+
+    def __init__(self, pads: Any, uart: Any) -> None:
+        self.idle = CSR(1)  # The firmware writes it when it has nothing to do until a byte arrives.
+        self.arrival = Signal()
+
+        # # #
+
+        tuning_word = Signal(32)
+        self.sync.host += [tuning_word.eq(pads.tuning_word), If(pads.finish, Finish())]
+        outside = ClockDomainsRenamer("host")
+        offered = stream.Endpoint([("data", 8)])
+        down, up = UARTPads(), UARTPads()
+        self.host_tx = outside(RS232PHYTX(down, tuning_word))
+        self.host_rx = outside(RS232PHYRX(up, tuning_word))
+        self.rx = RS232PHYRX(down, tuning_word)
+        self.tx = RS232PHYTX(up, tuning_word)
+
+        # A register between the pads and the SoC spares Verilator a second pass over the logic each cycle.
+        self.sync.host += If(
+            ~offered.valid, offered.valid.eq(pads.input_valid), offered.data.eq(pads.input_data)
+        )
+        self.sync.host += If(offered.valid & offered.ready, offered.valid.eq(0))
+        self.comb += [
+            down.rx.eq(down.tx),
+            up.rx.eq(up.tx),
+            pads.input_ready.eq(~offered.valid),
+            self.arrival.eq(self.rx.source.valid),
+            pads.idle.eq(
+                self.idle.re & ~offered.valid & (uart.rx_fifo.level == 0) & (uart.tx_fifo.level == 0)
+            ),
+            If(
+                tuning_word == 0,
+                offered.connect(uart.sink),
+                uart.source.ready.eq(1),
+                pads.output_valid.eq(uart.source.valid),
+                pads.output_data.eq(uart.source.data),
+            ).Else(
+                offered.connect(self.host_tx.sink),
+                self.rx.source.connect(uart.sink),
+                uart.source.connect(self.tx.sink),
+                pads.output_valid.eq(self.host_rx.source.valid),
+                pads.output_data.eq(self.host_rx.source.data),
+            ),
+        ]
+
+
+class SimSoC(SoCCore):
+    """The boards' SoC, with the host in place of the serial port and the noise source."""
+
+    def __init__(self, profile: Profile, bios: bool = False) -> None:
+        pads = [Subsignal(name, Pins(width)) for name, width in _HOST_PADS.items()]
+        platform = SimPlatform("SIM", [("sys_clk", 0, Pins(1)), ("host", 0, *pads)])
+        self.crg = _CRG(platform.request("sys_clk"))
+        super().__init__(
+            platform, CLOCK_HZ, with_uart=False, integrated_main_ram_init=[0], **core_options(bios)
+        )
+        host = platform.request("host")
+        self.uart = UART()
+        self.irq.add("uart", use_loc_if_exists=True)
+        self.sim = _Link(host, self.uart)
+        add_system(self, profile, _Noise(host), self.sim.arrival)
+
+
+def write(profile: Profile, folder: Path) -> None:
+    """Write gateware/, the same bytes for the same hardware, and include/ for the firmware."""
+    soc = SimSoC(profile)
+    config = SimConfig(default_clk="sys_clk", default_clk_freq=CLOCK_HZ)
+    config.add_module("host", "host")
+    gateware = folder / "gateware"
+    soc.finalize()
+    soc.build(build_dir=str(gateware), sim_config=config, run=False, trace=True)
+    firmware.write_headers(soc, profile.config, folder / "include")
+
+    for name in ("build_sim.sh", "variables.mak"):  # LiteX's build script, which holds absolute paths.
+        (gateware / name).unlink()
+    top = gateware / "sim.v"
+    top.write_text(re.sub(r"(?m)^//.*\n|/\*(?s:.*?)\*/", "", top.read_text()))  # The comments hold dates.
+    for source, *_ in soc.platform.sources:
+        if Path(source).name != top.name:
+            shutil.copy(source, gateware)
+
+
+if __name__ == "__main__":
+    logging.basicConfig(level=logging.WARNING)
+    write(pickle.loads(Path("request.pickle").read_bytes()), Path.cwd())

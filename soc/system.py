@@ -1,0 +1,60 @@
+"""What LitePQC's own SoC has, on every board and in simulation. Private to LitePQC."""
+
+from typing import Any
+
+from litex.gen import LiteXModule
+from litex.soc.cores.uart import RS232PHY
+from litex.soc.interconnect.csr import CSRConstant, CSRStatus
+from migen import If
+
+from litepqc.gateware.entropy import Entropy
+from litepqc.soc.firmware import RAM_BYTES, RAM_ORIGIN
+from litepqc.soc.integration import add_litepqc
+from litepqc.soc.profiles import Profile
+
+
+def core_options(bios: bool = False, dram: bool = False) -> dict[str, Any]:
+    """Arguments of LiteX's SoCCore. Without the BIOS, the CPU starts in on-chip RAM."""
+    return {
+        "cpu_type": "vexriscv",
+        "cpu_variant": "full",  # The smaller ones have no cycle counter.
+        "cpu_reset_address": None if bios else RAM_ORIGIN,
+        "bus_bursting": True,
+        "integrated_rom_size": 0x20000 if bios else 0,
+        "integrated_sram_size": 0x2000 if bios else 0,
+        "integrated_main_ram_size": 0 if dram else RAM_BYTES,
+        "with_timer": bios,
+    }
+
+
+class Overrun(LiteXModule):
+    """Remembers that a byte arrived at a full receive FIFO, which LiteX's UART drops without a trace."""
+
+    def __init__(self, uart: Any, arrival: Any) -> None:
+        self.lost = CSRStatus(description="A byte was lost since this was last read.")
+        self.fifo_bytes = CSRConstant(uart.rx_fifo.depth + 1)  # Its output register holds one more.
+
+        # # #
+
+        self.sync += [
+            If(self.lost.we, self.lost.status.eq(0)),
+            If(arrival & ~uart.sink.ready, self.lost.status.eq(1)),
+        ]
+
+
+def add_system(soc: Any, profile: Profile, noise: Any, arrival: Any = None) -> None:
+    """Add what the console firmware needs to a SoCCore with a UART.
+
+    noise:    A module with `valid`, `sample` and `period`, for `Entropy`.
+    arrival:  High when the UART is offered a byte that cannot wait. By default, any from a serial line.
+    """
+    add_litepqc(soc, profile)
+    soc.add_constant("PLATFORM_PROFILE", profile.name)
+
+    if arrival is None:
+        arrival = soc.uart.sink.valid if isinstance(getattr(soc, "uart_phy", None), RS232PHY) else 0
+    soc.overrun = Overrun(soc.uart, arrival)
+
+    soc.noise = noise
+    soc.entropy = Entropy(noise.period)
+    soc.comb += [soc.entropy.valid.eq(noise.valid), soc.entropy.sample.eq(noise.sample)]
