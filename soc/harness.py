@@ -10,20 +10,19 @@
 
 import contextlib
 import ctypes
-import fcntl
-import hashlib
-import os
 import re
 import shutil
-import subprocess
 import weakref
 from collections.abc import Callable, Mapping
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from litex.gen.fhdl import verilog
 from migen import ClockDomain, Module, Signal
+
+from litepqc.soc import tools
+from litepqc.soc.cache import cached
+from litepqc.soc.errors import SimulatorError
 
 _VERILATE = "--cc --top-module top -Wno-fatal -Wno-lint -Wno-style --no-timing --x-assign 0 --x-initial 0"
 _COMPILE = "g++ -std=c++17 -fPIC -w -pthread"
@@ -58,45 +57,17 @@ void state(Sim *s, void (*each)(const char *, void *, long)) {
 _EACH = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_void_p, ctypes.c_long)
 
 
-class HarnessError(RuntimeError):
-    """A model could not be built, or a wait ran out."""
+class HarnessError(SimulatorError):
+    """A wait ran out."""
 
 
-def _run(command: list[str], folder: Path | None = None) -> str:
-    if shutil.which(command[0]) is None:
-        raise HarnessError(f"{command[0]} is not installed; run `make setup`")
-    result = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-    if result.returncode:
-        raise HarnessError(f"{command[0]} failed in {folder}:\n{result.stderr[-2000:]}")
-    return result.stdout
-
-
-@cache
-def _verilator() -> tuple[str, Path]:
-    """Verilator's version and include folder."""
-    return _run(["verilator", "--version"]), Path(
-        _run(["verilator", "--getenv", "VERILATOR_ROOT"]).strip(), "include"
-    )
-
-
-def _cached(key: str, build: Callable[[Path], None]) -> Path:
-    """The folder that `build` fills, once for each key."""
-    root = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "litepqc", "harness")
-    root.mkdir(parents=True, exist_ok=True)
-    folder = root / hashlib.sha256((_verilator()[0] + key).encode()).hexdigest()[:20]
-    with folder.with_suffix(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (folder / "complete").exists():
-            shutil.rmtree(folder, ignore_errors=True)
-            folder.mkdir()
-            build(folder)
-            (folder / "complete").touch()
-    return folder
+def _cached(inputs: object, build: Callable[[Path], None]) -> Path:
+    return cached("harness", (tools.version("verilator"), tools.version("g++"), _COMPILE, inputs), build)
 
 
 def _compile(folder: Path, *arguments: str) -> None:
-    include = _verilator()[1]
-    _run([*_COMPILE.split(), f"-I{include}", f"-I{include / 'vltstd'}", *arguments], folder)
+    include = Path(tools.run(["verilator", "--getenv", "VERILATOR_ROOT"]).strip(), "include")
+    tools.run([*_COMPILE.split(), f"-I{include}", f"-I{include / 'vltstd'}", *arguments], folder)
 
 
 def _build_runtime(folder: Path) -> None:
@@ -108,12 +79,12 @@ def _build_runtime(folder: Path) -> None:
 
 
 def _build(files: Mapping[str, str], flags: list[str]) -> Path:
-    runtime = _cached(_COMPILE, _build_runtime)
+    runtime = _cached("runtime", _build_runtime)
 
     def build(folder: Path) -> None:
         for name, text in files.items():
             (folder / name).write_text(text)
-        _run(["verilator", *flags, "--Mdir", "obj", "top.v"], folder)
+        tools.run(["verilator", *flags, "--Mdir", "obj", "top.v"], folder)
         sources = [*sorted((folder / "obj").glob("*.cpp")), folder / "wrapper.cpp"]
         # The wrapper does not use the DPI exports, which would need more of the runtime.
         (folder / "all.cpp").write_text("".join(f'#include "{s}"\n' for s in sources if "Dpi" not in s.name))
@@ -121,7 +92,7 @@ def _build(files: Mapping[str, str], flags: list[str]) -> Path:
         _compile(folder, "-Og", "-include", prefix, "-Iobj", "-shared", "all.cpp", objects, "-o", "model.so")
         shutil.rmtree(folder / "obj")
 
-    return _cached(repr((sorted(files.items()), flags, _COMPILE)), build)
+    return _cached((sorted(files.items()), flags), build)
 
 
 def to_verilog(module: Any, inputs: Mapping[str, Any], outputs: Mapping[str, Any]) -> dict[str, str]:
