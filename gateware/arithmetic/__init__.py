@@ -1,0 +1,1 @@
+"""Modular arithmetic on single coefficients."""

@@ -1,0 +1,1 @@
+"""Moving bytes: to and from the system bus, and between units."""

@@ -1,0 +1,1 @@
+"""Polynomials to bytes and back."""

@@ -1,0 +1,1 @@
+"""Drawing polynomials from random bytes."""
