@@ -4,6 +4,7 @@ from typing import Any
 
 from litex.soc.integration.soc import SoCRegion
 
+from litepqc.gateware.config import ConfigError
 from litepqc.gateware.coprocessor import Coprocessor
 from litepqc.soc import profiles
 from litepqc.soc.profiles import Profile
@@ -16,6 +17,8 @@ def add_litepqc(soc: Any, profile: str | Profile = "default") -> None:
     """
     config = (profiles.named(profile) if isinstance(profile, str) else profile).config
     soc.check_if_exists("pqc")
+    if soc.csr.data_width != 32:
+        raise ConfigError(f"the coprocessor needs a CSR data width of 32, not {soc.csr.data_width}")
     bus = getattr(soc, "dma_bus", soc.bus)
     bursting = bus.bursting and bus.standard == "wishbone" and bus.data_width == 32
     soc.add_module("pqc", Coprocessor(config, bursting=bursting))

@@ -7,6 +7,7 @@ from litex.soc.cores.uart import RS232PHY
 from litex.soc.interconnect.csr import CSRConstant, CSRStatus
 from migen import If
 
+from litepqc.gateware.config import ConfigError
 from litepqc.gateware.entropy import Entropy
 from litepqc.soc.firmware import RAM_BYTES, RAM_ORIGIN
 from litepqc.soc.integration import add_litepqc
@@ -23,8 +24,25 @@ def core_options(bios: bool = False, dram: bool = False) -> dict[str, Any]:
         "integrated_rom_size": 0x20000 if bios else 0,
         "integrated_sram_size": 0x2000 if bios else 0,
         "integrated_main_ram_size": 0 if dram else RAM_BYTES,
+        "integrated_main_ram_init": [
+            0
+        ],  # The firmware comes later. This stops the BIOS from testing the RAM.
         "with_timer": bios,
     }
+
+
+def check_core_options(options: dict[str, Any]) -> None:
+    """Raise ConfigError if the console firmware cannot run on a SoCCore with these arguments."""
+    if options["cpu_type"] != "vexriscv" or not options["cpu_variant"].startswith("full"):
+        raise ConfigError(
+            "the console needs --cpu-type vexriscv --cpu-variant full; for another CPU, use add_litepqc"
+        )
+    if not options.get("with_uart", True) or not options.get("with_ctrl", True):
+        raise ConfigError("the console needs the UART and the controller; leave out --no-uart and --no-ctrl")
+    if 0 < options["integrated_main_ram_size"] < RAM_BYTES:
+        raise ConfigError(f"the console needs --integrated-main-ram-size {RAM_BYTES:#x} or more")
+    if not options["integrated_main_ram_size"] and not options["integrated_rom_size"]:
+        raise ConfigError("only the BIOS can start the DRAM; use --with-dram")
 
 
 class Overrun(LiteXModule):
@@ -50,6 +68,8 @@ def add_system(soc: Any, profile: Profile, noise: Any, arrival: Any = None) -> N
     """
     add_litepqc(soc, profile)
     soc.add_constant("PLATFORM_PROFILE", profile.name)
+    if soc.integrated_rom_size and soc.integrated_main_ram_size:
+        soc.add_constant("ROM_BOOT_ADDRESS", RAM_ORIGIN)  # Where the BIOS goes if litex_term does not answer.
 
     if arrival is None:
         arrival = soc.uart.sink.valid if isinstance(getattr(soc, "uart_phy", None), RS232PHY) else 0

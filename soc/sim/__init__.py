@@ -32,6 +32,7 @@ class Simulator:
     flags:    More arguments for the firmware's compiler.
     trace:    A file for an FST waveform of the whole run.
     baud:     Use a serial line at this rate, which like a board's has no flow control.
+    bios:     Boot through LiteX's BIOS.
     pty:      Offer the console on a pseudo-terminal, `port`, in place of `write` and `read`.
 
     Once entered, `firmware` is the folder with firmware.elf, .bin and .map.
@@ -46,9 +47,10 @@ class Simulator:
         flags: Sequence[str] = (),
         trace: Path | None = None,
         baud: int = 0,
+        bios: bool = False,
         pty: bool = False,
     ) -> None:
-        self.profile = profile
+        self.profile, self._bios = profile, bios
         self._sources, self._flags, self._trace, self._pty = sources, list(flags), trace, pty
         self._environment = {
             "LITEPQC_SIM_NOISE": str(NOISES.index(noise)),
@@ -62,7 +64,7 @@ class Simulator:
             tools.require(tool)
         if self._trace:
             Path(self._trace).touch()  # Fail now if it cannot be written.
-        design = build.design(self.profile)
+        design = build.design(self.profile, self._bios)
         self.firmware = firmware.build(design / "include", self._sources, self._flags)
         executable = build.model(design / "gateware", trace=bool(self._trace))
         with ExitStack() as stack:
@@ -116,12 +118,14 @@ class Simulator:
     def _start(self, stack: ExitStack, executable: Path, folder: Path) -> None:
         if self._pty:
             console, terminal = os.openpty()
-            stack.callback(os.close, terminal)  # Held open, so that clients may come and go.
+            # Held open, so that clients may come and go.
+            self._hang_up = stack.enter_context(os.fdopen(terminal, "rb", 0)).close
             tty.setraw(terminal)
             self.port = os.ttyname(terminal)
         else:
             self._socket, far = socket.socketpair()
             stack.enter_context(self._socket).settimeout(_WRITE_SECONDS)
+            self._hang_up = lambda: self._socket.shutdown(socket.SHUT_WR)
             console = far.detach()
         self._log = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         try:
@@ -136,9 +140,9 @@ class Simulator:
         finally:
             os.close(console)
         stack.enter_context(self._process)
+        stack.callback(self._finish)
         if not self._pty:
             threading.Thread(target=self._collect, daemon=True).start()
-            stack.callback(self._finish)
 
     def _collect(self) -> None:
         while True:
@@ -156,7 +160,7 @@ class Simulator:
         """Let the simulator end by itself if it has a waveform to complete."""
         if self._trace:
             with suppress(OSError, subprocess.TimeoutExpired):
-                self._socket.shutdown(socket.SHUT_WR)
+                self._hang_up()
                 self._process.wait(_TRACE_SECONDS)
 
     def _stopped(self) -> SimulatorError:

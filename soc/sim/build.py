@@ -49,18 +49,18 @@ def _compiler(trace: bool) -> list[str]:
     return ["g++", "-std=c++17", "-w", f"-DVM_TRACE={trace:d}", *(f"-I{folder}" for folder in folders)]
 
 
-def design(profile: Profile) -> Path:
+def design(profile: Profile, bios: bool = False) -> Path:
     """The folder that `design.write` fills. A fresh process does that, so that signal names are stable."""
 
     def elaborate(folder: Path) -> None:
-        (folder / "request.pickle").write_bytes(pickle.dumps(profile))
+        (folder / "request.pickle").write_bytes(pickle.dumps((profile, bios)))
         with tools.progress(f"Generating the SoC for profile {profile.name}"):
             tools.run([sys.executable, "-m", "litepqc.soc.sim.design"], folder, PYTHONHASHSEED="0")
 
     layers = (_folder(f"litepqc.{name}") for name in ("model", "gateware", "soc"))
     sources = [file for layer in layers for file in sorted(layer.rglob("*.py"))]
     libraries = [version(name) for name in ("litex", "migen", "pythondata-cpu-vexriscv")]
-    return cache.cached("design", (profile, libraries, cache.contents(sources)), elaborate)
+    return cache.cached("design", (profile, bios, libraries, cache.contents(sources)), elaborate)
 
 
 def runtime(trace: bool = False) -> Path:

@@ -15,12 +15,13 @@ from litex.build.sim import SimPlatform
 from litex.build.sim.config import SimConfig
 from litex.gen import LiteXModule
 from litex.soc.cores.uart import RS232PHYRX, RS232PHYTX, UART, UARTPads
+from litex.soc.integration.builder import Builder
 from litex.soc.integration.soc_core import SoCCore
 from litex.soc.interconnect import stream
 from litex.soc.interconnect.csr import CSR
 from migen import ClockDomain, ClockDomainsRenamer, Finish, If, Signal
 
-from litepqc.soc import firmware
+from litepqc.soc import firmware, project
 from litepqc.soc.profiles import Profile
 from litepqc.soc.sim.build import CLOCK_HZ
 from litepqc.soc.system import add_system, core_options
@@ -121,9 +122,9 @@ class SimSoC(SoCCore):
         pads = [Subsignal(name, Pins(width)) for name, width in _HOST_PADS.items()]
         platform = SimPlatform("SIM", [("sys_clk", 0, Pins(1)), ("host", 0, *pads)])
         self.crg = _CRG(platform.request("sys_clk"))
-        super().__init__(
-            platform, CLOCK_HZ, with_uart=False, integrated_main_ram_init=[0], **core_options(bios)
-        )
+        # The BIOS waits a quarter of a second for litex_term, which at the full rate would take a minute.
+        clock_hz = CLOCK_HZ // 10 if bios else CLOCK_HZ
+        super().__init__(platform, clock_hz, with_uart=False, **core_options(bios))
         host = platform.request("host")
         self.uart = UART()
         self.irq.add("uart", use_loc_if_exists=True)
@@ -131,16 +132,21 @@ class SimSoC(SoCCore):
         add_system(self, profile, _Noise(host), self.sim.arrival)
 
 
-def write(profile: Profile, folder: Path) -> None:
-    """Write gateware/, the same bytes for the same hardware, and include/ for the firmware."""
-    soc = SimSoC(profile)
+def sim_config() -> Any:
     config = SimConfig(default_clk="sys_clk", default_clk_freq=CLOCK_HZ)
     config.add_module("host", "host")
-    gateware = folder / "gateware"
-    soc.finalize()
-    soc.build(build_dir=str(gateware), sim_config=config, run=False, trace=True)
-    firmware.write_headers(soc, profile.config, folder / "include")
+    return config
 
+
+def write(profile: Profile, bios: bool, folder: Path) -> None:
+    """Write gateware/, the same bytes for the same hardware, and include/ for the firmware."""
+    soc = SimSoC(profile, bios)
+    builder = Builder(soc, output_dir=str(folder), compile_software=bios)
+    project.build(builder, sim_config=sim_config(), run=False, trace=True)
+    firmware.write_headers(soc, profile.config, folder / "include")
+    shutil.rmtree(builder.software_dir)
+
+    gateware = folder / "gateware"
     for name in ("build_sim.sh", "variables.mak"):  # LiteX's build script, which holds absolute paths.
         (gateware / name).unlink()
     top = gateware / "sim.v"
@@ -152,4 +158,5 @@ def write(profile: Profile, folder: Path) -> None:
 
 if __name__ == "__main__":
     logging.basicConfig(level=logging.WARNING)
-    write(pickle.loads(Path("request.pickle").read_bytes()), Path.cwd())
+    profile, bios = pickle.loads(Path("request.pickle").read_bytes())
+    write(profile, bios, Path.cwd())

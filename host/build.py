@@ -1,0 +1,135 @@
+"""`litepqc build` and build.py: LiteX's usual command line, for a board or the simulator."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+from litex.soc.integration.builder import Builder, builder_args
+
+# isort: split
+from litex.build.parser import LiteXArgumentParser  # A circular import, if it is LiteX's first.
+
+from litepqc.boards import design, fit, programmers, toolchains
+from litepqc.boards.board import Board
+from litepqc.boards.catalogue import BOARDS
+from litepqc.host.errors import UsageError
+from litepqc.soc import firmware, profiles, project
+from litepqc.soc.sim import Simulator
+from litepqc.soc.sim.design import SimSoC, sim_config
+from litepqc.soc.system import core_options
+
+
+def _add_choices(parser: Any) -> None:
+    """The options that decide what the others are, and their defaults."""
+    parser.add_argument("--board", choices=["sim", *BOARDS], help="the target; give it with --help for more")
+    parser.add_argument("--with-bios", action="store_true", help="boot through LiteX's BIOS")
+    parser.add_argument("--with-dram", action="store_true", help="the BIOS, and firmware in the board's DRAM")
+
+
+def _parser(platform: Any = None) -> Any:
+    parser = LiteXArgumentParser(platform=platform)
+    parser.prog, parser.usage = "litepqc build", "%(prog)s --board BOARD [options]"
+    parser.description = "Build, load and flash the LitePQC SoC."
+    parser.set_defaults(log_level="warning")
+    _add_choices(parser)
+    return parser
+
+
+def _build_board(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
+    parser = _parser(board.platform)
+    add = parser.add_target_argument
+    add("--flash", action="store_true", help="Write the bitstream to the board's flash.")
+    add("--variant", choices=list(board.variants), default=board.default_variant, help="Board variant.")
+    add("--sys-clk-freq", type=float, default=board.clock_hz, help="System clock frequency.")
+    add(
+        "--programmer",
+        choices=programmers.PROGRAMMERS,
+        default=programmers.PROGRAMMERS[0],
+        help="Programmer.",
+    )
+    profiles.add_arguments(parser)
+    defaults = core_options(bios, dram)
+    flagless = ("with_timer", "integrated_main_ram_init")
+    flags = {name: value for name, value in defaults.items() if name not in flagless}
+    parser.set_defaults(**flags, no_timer=not defaults["with_timer"], no_ident_version=True)
+    args = parser.parse_args(argv)
+    if not (args.build or args.load or args.flash):
+        raise UsageError("nothing to do: give --build, --load or --flash")
+
+    profile = profiles.from_arguments(args)
+    options = defaults | parser.soc_argdict
+    options["bus_bursting"] &= args.bus_standard == "wishbone"
+    soc = design.make_soc(
+        board, args.variant, profile, toolchain=args.toolchain, sys_clk_freq=args.sys_clk_freq, **options
+    )
+    fit.check(soc, board, args.variant)
+    builder = Builder(soc, **parser.builder_argdict)
+
+    ours = builder.compile_gateware and args.toolchain in toolchains.CHECKED and args.build_backend == "litex"
+    if args.build and builder.compile_software:
+        firmware.compiler()
+    if args.build and ours:
+        toolchains.programs(args.toolchain)
+    programmer = programmers.find(args.programmer, board, args.variant) if args.load or args.flash else None
+
+    if args.build:
+        toolchain_options = parser.toolchain_argdict
+        if "ignoreloops" in toolchain_options:
+            toolchain_options |= {"ignoreloops": True, "timingstrict": True}
+        project.write(builder, profile, run=builder.compile_gateware and not ours, **toolchain_options)
+        if ours:
+            toolchains.run(args.toolchain, Path(builder.gateware_dir), soc.get_build_name())
+        print(builder.get_bitstream_filename() if builder.compile_gateware else builder.gateware_dir)
+    if args.load:
+        programmers.program(programmer, builder.get_bitstream_filename("sram"), flash=False)
+    if args.flash:
+        programmers.program(programmer, builder.get_bitstream_filename("flash"), flash=True)
+
+
+def _build_simulator(argv: list[str]) -> None:
+    parser = _parser()
+    parser.add_argument("--build", action="store_true", help="also write the Verilog and the firmware out")
+    parser.add_argument("--load", action="store_true", help="open the console, which is the default")
+    parser.add_argument("--pty", action="store_true", help="offer the console on a pseudo-terminal")
+    parser.add_argument("--trace", type=Path, metavar="FILE", help="write an FST waveform")
+    builder_args(parser)
+    profiles.add_arguments(parser)
+    args = parser.parse_args(argv)
+    profile = profiles.from_arguments(args)
+    if args.with_dram:
+        raise UsageError("the simulator has no DRAM; try --with-bios")
+    runs = parser.builder_argdict["compile_gateware"]
+    if args.with_bios and runs and not args.pty:
+        raise UsageError("the simulator's BIOS is for litex_term; add --pty")
+
+    if args.build or not runs:
+        soc = SimSoC(profile, args.with_bios)
+        soc.finalize()
+        builder = Builder(soc, **parser.builder_argdict)
+        project.write(builder, profile, run=False, sim_config=sim_config())
+        print(builder.gateware_dir, file=sys.stderr if runs else sys.stdout)
+    if runs and args.pty:
+        with Simulator(profile, trace=args.trace, bios=args.with_bios, pty=True) as simulator:
+            print(simulator.port, flush=True)
+            print(f"The console is on {simulator.port} until Ctrl-C.", file=sys.stderr)
+            simulator.wait()
+    elif runs:
+        import litepqc.host.console as console
+
+        plain = argparse.ArgumentParser()
+        console.add_arguments(plain)
+        console.run(plain.parse_args([], args))  # Adds the defaults of the console's own options.
+
+
+def main(argv: list[str]) -> None:
+    first = argparse.ArgumentParser("litepqc build", add_help=False, allow_abbrev=False)
+    _add_choices(first)
+    choices = first.parse_known_args(argv)[0]
+    if choices.board is None and not {"-h", "--help"} & set(argv):
+        first.error(f"choose a --board: sim, {', '.join(BOARDS)}")
+    if choices.board == "sim":
+        _build_simulator(argv)
+    else:
+        bios = choices.with_bios or choices.with_dram
+        _build_board(BOARDS[choices.board or "arty"], argv, bios, choices.with_dram)

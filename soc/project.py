@@ -1,0 +1,78 @@
+"""Writing a SoC out as a project that stands alone, with its firmware. Private to LitePQC."""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager, nullcontext
+from pathlib import Path
+from subprocess import CalledProcessError
+from typing import Any
+
+from litex.soc.integration.soc import SoCError
+
+from litepqc.gateware.config import ConfigError
+from litepqc.soc import firmware, tools
+from litepqc.soc.errors import BuildError
+from litepqc.soc.profiles import Profile
+
+
+@contextmanager
+def litex_errors() -> Iterator[None]:
+    """Undo what LiteX leaves behind when it fails: another current folder, and no `sys.stderr`."""
+    stderr = sys.stderr
+    try:
+        with chdir("."):
+            yield
+    except SoCError:
+        raise ConfigError("LiteX cannot build this SoC, for the reason above") from None
+    finally:
+        sys.stderr = stderr
+
+
+@contextmanager
+def _bios_tools(folder: str) -> Iterator[None]:
+    """LiteX's makefiles find python3, meson and ninja on PATH."""
+    if " " in folder:
+        raise BuildError(f"LiteX cannot build its BIOS in {folder}, which has a space; choose another folder")
+    for program in ("make", "meson", "ninja"):
+        tools.require(program)
+    path = os.environ.get("PATH", os.defpath)
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), tools.search_path()])
+    try:
+        yield
+    except CalledProcessError:
+        raise BuildError("LiteX's BIOS did not compile, for the reason above") from None
+    finally:
+        os.environ["PATH"] = path
+
+
+def build(builder: Any, **options: Any) -> None:
+    """`builder.build(**options)`, with the BIOS's tools at hand if there is a BIOS."""
+    bios = builder.compile_software and hasattr(builder.soc, "rom")
+    with litex_errors(), _bios_tools(builder.software_dir) if bios else nullcontext():
+        builder.build(**options)
+
+
+def write(builder: Any, profile: Profile, **options: Any) -> None:
+    """Build a finalized SoC with the console in its RAM, and gather its sources in the gateware folder."""
+    soc, built = builder.soc, None
+    if builder.compile_software:
+        with tempfile.TemporaryDirectory() as include:
+            firmware.write_headers(soc, profile.config, Path(include))
+            built = firmware.build(Path(include))
+        if soc.integrated_main_ram_size:
+            soc.init_ram("main_ram", firmware.words(built))
+    build(builder, **options)
+    firmware.write_headers(soc, profile.config, Path(builder.include_dir))
+    if built:
+        firmware.export(built, Path(builder.software_dir, "firmware"))
+
+    gateware = Path(builder.gateware_dir)
+    scripts = [file for file in gateware.glob(f"{soc.get_build_name()}.*") if file.suffix in (".tcl", ".ys")]
+    for source in (Path(entry[0]) for entry in soc.platform.sources):
+        if source.parent.resolve() != gateware.resolve():
+            shutil.copyfile(source, gateware / source.name)
+        for script in scripts:
+            script.write_text(script.read_text().replace(str(source), source.name))
