@@ -23,7 +23,11 @@ def check(config: Config) -> None:
     if not 4 <= config.slots <= most_slots:
         raise ConfigError(f"a build has 4 to {most_slots} slots, not {config.slots}")
     if config.banks not in (1, 2, 4, 8) or config.slots % config.banks:
-        raise ConfigError(f"banks must be 1, 2, 4 or 8 and divide the {config.slots} slots, not {config.banks}")
+        raise ConfigError(
+            f"banks must be 1, 2, 4 or 8 and divide the {config.slots} slots, not {config.banks}"
+        )
+    if config.distributions and not config.keccak:
+        raise ConfigError("the samplers take their bits from Keccak; add it, or list no sets")
     engine(config).check(config)
 
 

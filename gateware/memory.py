@@ -40,10 +40,10 @@ class WipedMemory(LiteXModule):
             If(self.write, used.eq(used | self.write_address)),
         )
 
-        self._storage = Memory(width, depth)
-        writer = self._storage.get_port(write_capable=True, mode=READ_FIRST)
-        reader = self._storage.get_port(async_read=async_read, mode=READ_FIRST)
-        self.specials += self._storage, writer, reader
+        storage = Memory(width, depth)
+        writer = storage.get_port(write_capable=True, mode=READ_FIRST)
+        reader = storage.get_port(async_read=async_read, mode=READ_FIRST)
+        self.specials += storage, writer, reader
         self.comb += [
             writer.we.eq(self.write | self.wipe),
             writer.adr.eq(Mux(self.wipe, cursor, self.write_address)),

@@ -19,7 +19,9 @@ class Registers(LiteXModule):
                 CSRField("busy", description="Commands are queued or running, or a wipe is under way."),
                 CSRField("flags", size=2, description="Set by a `load` that met an invalid coefficient."),
                 CSRField("fault", size=4, offset=4, description="Why the coprocessor stopped, or 0."),
-                CSRField("port_ready", description=f"The port can take {PORT_WORDS} words (builds without DMA)."),
+                CSRField(
+                    "port_ready", description=f"The port can take {PORT_WORDS} words (builds without DMA)."
+                ),
                 CSRField("port_valid", description="The port holds a word to read (builds without DMA)."),
                 CSRField("level", size=16, offset=16, description="Words in the command queue."),
             ],

@@ -30,7 +30,11 @@ class Unit(LiteXModule):
         self.comb += [self.job.ready.eq(~self.busy), self.start.eq(self.job.valid & ~self.busy)]
         self.sync += [
             If(self.done, self.busy.eq(0)),
-            If(self.start, self.busy.eq(1), [getattr(self.current, n).eq(getattr(self.job, n)) for n, _ in layout]),
+            If(
+                self.start,
+                self.busy.eq(1),
+                [getattr(self.current, n).eq(getattr(self.job, n)) for n, _ in layout],
+            ),
         ]
 
     def constant(self, values: Sequence[int]) -> Any:

@@ -40,6 +40,10 @@ class Distribution(IntEnum):
         """The largest magnitude of a centred binomial distribution; 0 for the others."""
         return int(self.name[-1]) if self.name.startswith("BINOMIAL") else 0
 
+    def drops(self, ring: Ring) -> bool:
+        """Whether some candidates are rejected."""
+        return self.is_uniform and ring.q != 1 << ring.bits
+
     def field_bits(self, ring: Ring) -> int:
         """Bits of the stream that one candidate takes."""
         if self.is_uniform:

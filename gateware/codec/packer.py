@@ -1,0 +1,67 @@
+"""A polynomial to bytes."""
+
+from litex.soc.interconnect import stream
+from migen import Cat, Constant, If, Mux, Signal
+
+from litepqc.gateware.bus.switch import TARGETS, Sender
+from litepqc.gateware.config import Config
+from litepqc.gateware.gearbox import Gearbox
+from litepqc.gateware.logic import register, split, wire
+from litepqc.gateware.ports import Geometry
+from litepqc.gateware.streams import SlotReader
+from litepqc.gateware.unit import Unit
+from litepqc.model.codings import ENCODE_SHIFT, Scale, layout
+
+
+class Packer(Unit):
+    """Encodes slot `a` into words for `targets`, by entry `format` of the build's codings.
+
+    It takes `lanes` coefficients or gives a word in each cycle, whichever is slower.
+    """
+
+    def __init__(self, config: Config, geometry: Geometry) -> None:
+        layouts = [layout(ring, coding) for ring, coding in config.codings]
+        super().__init__([("a", geometry.slot_bits), ("format", len(layouts).bit_length()), TARGETS])
+        self.sender = sender = Sender()
+
+        # # #
+
+        sizes = sorted({form.bits for form in layouts})
+        scales = [form.encoder or Scale(0, 0) for form in layouts]
+        lossy = self.constant([form.encoder is not None for form in layouts])
+        factor, bias = self.constant([s.factor for s in scales]), self.constant([s.bias for s in scales])
+        lossy_bits = max((form.bits for form in layouts if form.encoder), default=1)
+        last_row = self.constant([form.ring.n // geometry.row - 1 for form in layouts])
+        self.reader = reader = SlotReader(geometry, self.start, self.current.a, last_row)
+
+        advance = reader.source.ready
+        fields = []
+        for value in split(reader.source.data, geometry.width):
+            value = register(self, value, enable=advance)
+            product = register(self, value * factor, ENCODE_SHIFT + lossy_bits, enable=advance)
+            scaled = wire(self, product + bias, len(product))[ENCODE_SHIFT:]
+            field = register(self, Mux(lossy, scaled, register(self, value, enable=advance)), enable=advance)
+            fields.append(Cat(field, Constant(0, max(sizes))))
+        valid, last = reader.source.valid, reader.source.last
+        for _ in range(3):
+            valid, last = register(self, valid, enable=advance), register(self, last, enable=advance)
+
+        groups = [wire(self, Cat(field[:bits] for field in fields)) for bits in sizes]
+        size = self.constant([sizes.index(form.bits) for form in layouts])
+        self.gearbox = gearbox = Gearbox(groups, [32], size)
+        # Registered both ways, or the receivers' readiness would have to reach the whole pipeline in one cycle.
+        self.output = output = stream.Buffer([("data", 32)], pipe_valid=True, pipe_ready=True)
+        all_in = Signal()
+        self.sync += [If(valid & last & advance, all_in.eq(1)), If(self.start, all_in.eq(0))]
+        self.comb += [
+            advance.eq(gearbox.sink.ready),
+            gearbox.sink.valid.eq(valid),
+            gearbox.source.connect(output.sink, omit={"last"}),
+            output.sink.last.eq(all_in & gearbox.drained),
+            sender.valid.eq(output.source.valid),
+            sender.data.eq(output.source.data),
+            sender.last.eq(output.source.last),
+            sender.targets.eq(self.current.targets),
+            output.source.ready.eq(sender.ready),
+            self.done.eq(sender.fire & sender.last),
+        ]

@@ -1,0 +1,69 @@
+"""The queues in front of the units."""
+
+from typing import Any
+
+from litex.gen import LiteXModule
+from litex.soc.interconnect import stream
+from migen import Signal
+
+from litepqc.gateware.config import Config
+from litepqc.gateware.control.decoder import Decoder
+from litepqc.gateware.control.scoreboard import Scoreboard, Usage
+from litepqc.gateware.logic import all_of
+
+SLOT_USERS = {
+    "multiplier": Usage(4, reads=True, writes=True),
+    "adder": Usage(4, reads=True, writes=True),
+    "sampler": Usage(4, reads=False, writes=True),
+    "unpacker": Usage(4, reads=False, writes=True),
+    "packer": Usage(4, reads=True, writes=False),
+}
+_OTHER_DEPTH = 16
+
+
+class Dispatcher(LiteXModule):
+    """Gives the decoded `command`'s jobs to all their units' queues at once, on `issue`, while there is `room`.
+
+    A job leaves its queue when its unit is free and the scoreboard allows. `idle` is high when none is left.
+    """
+
+    def __init__(self, config: Config, units: dict[str, Any], command: Signal, ring: Signal) -> None:
+        self.issue = Signal()
+        self.room = Signal()
+        self.idle = Signal()
+
+        # # #
+
+        layouts = {name: unit.job.description.payload_layout for name, unit in units.items()}
+        self.decoder = decoder = Decoder(config, layouts, command, ring)
+        usages = {name: usage for name, usage in SLOT_USERS.items() if name in units}
+        self.scoreboard = scoreboard = Scoreboard(config.slots, usages)
+        self.comb += [
+            decoder.accept.eq(self.issue),
+            scoreboard.reads.eq(decoder.reads),
+            scoreboard.writes.eq(decoder.writes),
+        ]
+
+        room, idle = [], [scoreboard.empty]
+        for name, unit in units.items():
+            track = scoreboard.tracks.get(name)
+            queue = stream.SyncFIFO(layouts[name], track.usage.depth if track else _OTHER_DEPTH)
+            self.submodules += queue
+            allowed = track.may_start if track else 1
+            self.comb += [
+                queue.sink.valid.eq(self.issue & decoder.wanted[name]),
+                queue.sink.payload.raw_bits().eq(decoder.jobs[name].raw_bits()),
+                unit.job.valid.eq(queue.source.valid & allowed),
+                unit.job.payload.eq(queue.source.payload),
+                queue.source.ready.eq(unit.job.ready & allowed),
+            ]
+            room.append(~decoder.wanted[name] | (track.room if track else queue.sink.ready))
+            if track:
+                self.comb += [
+                    track.add.eq(queue.sink.valid),
+                    track.start.eq(unit.job.valid & unit.job.ready),
+                    track.finish.eq(unit.done),
+                ]
+            else:
+                idle.append(~queue.source.valid & ~unit.busy)
+        self.comb += [self.room.eq(all_of(room)), self.idle.eq(all_of(idle))]

@@ -1,0 +1,63 @@
+"""The coprocessor, whole."""
+
+from migen import If, ResetInserter, Signal
+
+from litepqc.gateware import features
+from litepqc.gateware.commands import Fault
+from litepqc.gateware.config import Config
+from litepqc.gateware.control.dispatcher import Dispatcher
+from litepqc.gateware.control.sequencer import Sequencer
+from litepqc.gateware.datapath import Datapath
+from litepqc.gateware.logic import all_of, register
+from litepqc.gateware.memory import SlotMemory
+from litepqc.gateware.registers import Registers
+
+
+class Coprocessor(Registers):
+    """A vector machine whose registers are polynomials; see docs/architecture.md.
+
+    It has the CSRs and events of `Registers`, and `bus`: a Wishbone master if the build has DMA, which uses
+    bursts if `bursting`, and otherwise a slave of one word.
+    """
+
+    def __init__(self, config: Config, bursting: bool = True) -> None:
+        features.check(config)
+        super().__init__(config.signature)
+        self.config = config
+
+        # # #
+
+        command, ring = Signal(64), Signal(max=max(2, len(config.rings)))
+        self.datapath = datapath = ResetInserter()(Datapath(config, ring, bursting))
+        geometry = datapath.multiplier.geometry(config)
+        self.slots = SlotMemory(geometry, config.banks, datapath.reads, datapath.writes)
+        self.dispatcher = dispatcher = ResetInserter()(Dispatcher(config, datapath.units, command, ring))
+        self.sequencer = sequencer = Sequencer(config, dispatcher, command, ring)
+        self.bus = datapath.mover.bus
+
+        wiped = [self.slots, *datapath.wiped]
+        status, control = self.status.fields, self.control.fields
+        stopped = sequencer.fault != Fault.NONE
+        self.comb += [
+            [part.reset.eq(sequencer.hold) for part in (datapath, dispatcher)],
+            [part.wipe.eq(sequencer.wipe) for part in wiped],
+            sequencer.clean.eq(all_of(part.clean for part in wiped)),
+            sequencer.push.eq(self.command.re),
+            sequencer.word.eq(self.command.storage),
+            sequencer.restart.eq(control.reset),
+            sequencer.unit_fault.eq(datapath.fault),
+            status.busy.eq(sequencer.busy),
+            status.fault.eq(sequencer.fault),
+            status.level.eq(sequencer.level),
+            self.ev.done.trigger.eq(sequencer.notify),
+            self.ev.fault.trigger.eq(stopped & ~register(self, stopped)),
+        ]
+        self.sync += [
+            status.flags.eq(status.flags | datapath.unpacker.flags),
+            If(control.clear_flags | control.reset, status.flags.eq(0)),
+        ]
+        if not config.dma:
+            self.comb += [
+                status.port_ready.eq(datapath.mover.can_write),
+                status.port_valid.eq(datapath.mover.can_read),
+            ]

@@ -1,0 +1,81 @@
+"""The units of a build, and the switch between them."""
+
+from typing import Any
+
+from litex.gen import LiteXModule
+from migen import If, Signal
+
+from litepqc.gateware.adder import Adder
+from litepqc.gateware.bus.dma import Dma
+from litepqc.gateware.bus.port import WordPort
+from litepqc.gateware.bus.switch import Origin, Switch, Target
+from litepqc.gateware.codec.packer import Packer
+from litepqc.gateware.codec.unpacker import Unpacker
+from litepqc.gateware.commands import Fault
+from litepqc.gateware.config import Config
+from litepqc.gateware.hashing.comparator import Comparator
+from litepqc.gateware.hashing.seeds import Seeds
+from litepqc.gateware.hashing.sponge import Sponge
+from litepqc.gateware.multipliers import engine
+from litepqc.gateware.samplers.sampler import Sampler
+
+
+class Datapath(LiteXModule):
+    """Everything that a wipe resets.
+
+    units:          By the names that `control.routes` uses.
+    reads, writes:  Their ports to the slots, in order of priority.
+    wiped:          Those parts that have a `wipe` input and a `clean` output.
+    """
+
+    def __init__(self, config: Config, ring: Signal, bursting: bool) -> None:
+        self.fault = Signal(max=len(Fault))
+
+        # # #
+
+        self.multiplier = multiplier = engine(config)(config)
+        geometry = multiplier.geometry(config)
+        self.adder = adder = Adder(config, geometry, ring)
+        self.unpacker = unpacker = Unpacker(config, geometry)
+        self.packer = packer = Packer(config, geometry)
+        self.mover = mover = Dma(bursting) if config.dma else WordPort()
+        self.comb += [
+            multiplier.ring.eq(ring),
+            self.fault.eq(mover.fault),
+            If(multiplier.fault, self.fault.eq(Fault.OPERAND)),
+        ]
+
+        self.reads = [*multiplier.reads, packer.reader.port, adder.read]
+        self.writes = [*multiplier.writes, adder.write, unpacker.writer.port]
+        self.wiped: list[Any] = [multiplier, mover.buffer]
+        senders = {Origin.BUS: mover.sender, Origin.PACKER: packer.sender}
+        receivers = {Target.BUS: mover.receiver, Target.UNPACKER: unpacker.receiver}
+
+        if config.hashes:
+            self.sponge = sponge = Sponge()
+            self.seeds = seeds = Seeds()
+            self.wiped.append(seeds.memory)
+            senders |= {Origin.SPONGE: sponge.sender, Origin.SEEDS: seeds.sender}
+            receivers |= {Target.SPONGE: sponge.receiver, Target.SEEDS: seeds.receiver}
+        if config.distributions:
+            self.sampler = sampler = Sampler(config, geometry)
+            self.writes.insert(-1, sampler.writer.port)
+            self.comb += [sponge.source.connect(sampler.sink), sponge.release.eq(sampler.release)]
+        if config.compares:
+            self.comparator = comparator = Comparator()
+            self.comb += comparator.verdict.connect(seeds.verdict)
+            receivers |= {Target.EXPECTED: comparator.expected, Target.ACTUAL: comparator.actual}
+        self.switch = Switch(senders, receivers)
+
+        names = (
+            "mover",
+            "seeds",
+            "sponge",
+            "sampler",
+            "unpacker",
+            "multiplier",
+            "adder",
+            "packer",
+            "comparator",
+        )
+        self.units = {name: getattr(self, name) for name in names if hasattr(self, name)}
