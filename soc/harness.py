@@ -106,10 +106,12 @@ def to_verilog(module: Any, inputs: Mapping[str, Any], outputs: Mapping[str, Any
         top.comb += value.eq(port) if name in inputs else port.eq(value)
         ports.add(port)
     converted = verilog.convert(top, ports, "top")
-    return {
+    files = {
         "top.v": re.sub(r"(?m)^\s*//.*\n|/\*(?s:.*?)\*/", "", converted.main_source),
         **converted.data_files,
     }
+    # Migen names signals after variables, and inside an `assert` pytest's own begin with "@".
+    return {name.replace("@py", "py"): text.replace("@py", "py") for name, text in files.items()}
 
 
 class Harness:
