@@ -21,6 +21,9 @@ class Config:
     sets:         Names of the parameter sets to provide codings and samplers for, where their ring is listed.
     multiplier:   A name in `multipliers.ENGINES`.
     butterflies:  Width of the NTT multiplier.
+    schoolbook:   Variant of the schoolbook multiplier.
+    channels:     Width of the LPMA multiplier.
+    lanes:        Width of the MDF multiplier.
     slots:        Polynomials held.
     banks:        Memories that the slots are dealt out to. Units on different banks never wait for each other.
     queue_words:  Depth of the command queue.
@@ -32,6 +35,9 @@ class Config:
     sets: tuple[str, ...] = ()
     multiplier: str = "ntt"
     butterflies: int = 4
+    schoolbook: str = "packed"
+    channels: int = 128
+    lanes: int = 8
     slots: int = 16
     banks: int = 4
     queue_words: int = 512

@@ -6,20 +6,34 @@ from dataclasses import dataclass, replace
 from litepqc.gateware import features
 from litepqc.gateware.config import Config, ConfigError
 from litepqc.gateware.multipliers import ENGINES
+from litepqc.gateware.multipliers.schoolbook import VARIANTS
 from litepqc.model import rings
 from litepqc.model.rings import Ring
-from litepqc.model.sets import MLKEM_SETS, RLWE_SETS
+from litepqc.model.sets import MLKEM_SETS, RLWE_SETS, SABER_SETS
 
 _RLWE = tuple(s.name for s in RLWE_SETS)
 _MLKEM = tuple(s.name for s in MLKEM_SETS)
+_SABER = tuple(s.name for s in SABER_SETS)
 
 PROFILES: dict[str, Config] = {
     "default": Config(rings=(rings.RLWE256, rings.RLWE512, rings.MLKEM), sets=_RLWE + _MLKEM),
     "mlkem": Config(rings=(rings.MLKEM,), sets=_MLKEM),
+    "saber": Config(rings=(rings.SABER,), sets=_SABER, multiplier="lpma"),
+    "mdf": Config(rings=(rings.RLWE512,), sets=_RLWE, multiplier="mdf", slots=8, banks=2),
 }
 
+# What the default profile runs on a multiplier that cannot take all its rings, so that one flag swaps it in.
+_SWAPS: dict[object, dict[str, object]] = {
+    "schoolbook": {"rings": (rings.RLWE256, rings.RLWE512)},
+    "lpma": {"rings": (rings.SABER,), "sets": _SABER},
+    "mdf": {"rings": (rings.RLWE512,)},
+}
+
+# The fields of Config that only one multiplier reads.
+_OWNERS = {"butterflies": "ntt", "schoolbook": "schoolbook", "channels": "lpma", "lanes": "mdf"}
+
 # The fields of Config that a flag overrides. Each is the `dest` of its flag, whose default is None.
-_OVERRIDES = ("multiplier", "butterflies", "rings", "dma")
+_OVERRIDES = ("multiplier", *_OWNERS, "rings", "dma")
 
 
 @dataclass(frozen=True)
@@ -34,7 +48,12 @@ def named(name: str = "default", **overrides: object) -> Profile:
     """A profile with some fields of its Config replaced. Raises ConfigError if that cannot be built."""
     if name not in PROFILES:
         raise ConfigError(f"there is no profile {name!r}; choose from {', '.join(PROFILES)}")
+    if name == "default":
+        overrides = _SWAPS.get(overrides.get("multiplier"), {}) | overrides
     config = replace(PROFILES[name], **overrides)  # type: ignore[arg-type]
+    for field, owner in _OWNERS.items():
+        if field in overrides and config.multiplier != owner:
+            raise ConfigError(f"--{field} does not apply to {config.multiplier}; add --multiplier {owner}")
     features.check(config)
     return Profile(name, config)
 
@@ -55,6 +74,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--profile", choices=list(PROFILES), help="the build to start from (default: default)")
     group.add_argument("--multiplier", choices=list(ENGINES), help="the multiplier")
     group.add_argument("--butterflies", type=int, metavar="B", help="butterflies in the NTT multiplier")
+    group.add_argument("--schoolbook", choices=VARIANTS, help="the schoolbook multiplier's variant")
+    group.add_argument("--channels", type=int, metavar="V", help="channels in the LPMA multiplier")
+    group.add_argument("--lanes", type=int, metavar="L", help="coefficients a clock in the MDF multiplier")
     group.add_argument(
         "--ring", dest="rings", action="append", metavar="N:Q", help="replace the profile's rings; repeatable"
     )
