@@ -1,0 +1,71 @@
+"""Helpers for the tests of the SoC."""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+PROBE = Path(__file__).with_name("probe.c")
+PATIENCE = 300
+
+
+def receive(simulator, count):
+    """The next `count` bytes, which must be all that has come."""
+    data = b""
+    while len(data) < count:
+        chunk = simulator.read(PATIENCE)
+        assert chunk, f"silence after {data[-200:]!r}"
+        data += chunk
+    assert len(data) == count, data[-200:]
+    return data
+
+
+def receive_until(simulator, ending):
+    data = b""
+    while not data.endswith(ending):
+        chunk = simulator.read(PATIENCE)
+        assert chunk, f"silence after {data[-200:]!r}"
+        data += chunk
+    return data
+
+
+def eventually(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.02)
+
+
+def litepqc(*arguments, **options):
+    command = [sys.executable, "-m", "litepqc.host", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+
+
+def _status(pid):
+    """The fields of /proc/PID/stat after the name: state, parent, and so on."""
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    except OSError:
+        return ["Z", "0"]
+
+
+def alive(pid):
+    return _status(pid)[0] != "Z"
+
+
+def asleep(pid):
+    return _status(pid)[0] == "S"
+
+
+def descendants(pid):
+    """Every process below `pid`, with its name."""
+    found = {}
+    for child in Path("/proc").glob("[0-9]*"):
+        if _status(child.name)[1] == str(pid):
+            try:
+                found[int(child.name)] = (child / "comm").read_text().strip()
+            except OSError:
+                continue
+            found |= descendants(child.name)
+    return found

@@ -1,0 +1,126 @@
+"""Commands that share the cache, and commands that are killed."""
+
+import os
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from litepqc.soc import cache, profiles, tools
+from litepqc.soc.errors import BuildError
+from litepqc.soc.sim import build
+from sw_tests.soc.support import PATIENCE, PROBE, alive, descendants, eventually
+
+# Builds an entry with a tool that runs until the file `go` exists.
+SLOW_BUILD = """
+from litepqc.soc import cache, tools
+def fill(folder):
+    script = 'echo >>builds; echo half >"$0"; until [ -e go ]; do sleep 0.05; done; echo all >"$0"'
+    tools.run(["sh", "-c", script, folder / "x"])
+print((cache.cached("slow", 1, fill) / "x").read_text(), end="")
+"""
+SIMULATE = f"""
+import sys
+from litepqc.soc import profiles, sim
+with sim.Simulator(profiles.named(), sources=[{str(PROBE)!r}]) as simulator:
+    print(simulator.read({PATIENCE}).hex(), flush=True)
+    simulator.write(b"S" * 3000)
+    sys.stdin.read()
+"""
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("LITEPQC_CACHE", str(tmp_path / "a cache"))
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "a cache"
+
+
+@contextmanager
+def python(program):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", program], text=True, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def kill_with_all_below(process, name):
+    """Kill only `process`, once it has started the program `name`, and see that nothing outlives it."""
+    eventually(lambda: name in descendants(process.pid).values())
+    below = descendants(process.pid)
+    process.kill()
+    eventually(lambda: not any(map(alive, below)))
+
+
+def test_two_commands_build_once(empty_cache):
+    with python(SLOW_BUILD) as first:
+        eventually(Path("builds").exists)
+        with python(SLOW_BUILD) as second:
+            assert "Waiting for another command" in second.stderr.readline()
+            Path("go").touch()
+            assert [p.communicate(timeout=PATIENCE)[0] for p in (first, second)] == ["all\n"] * 2
+    assert Path("builds").read_text() == "\n"
+
+
+def test_a_waiting_command_takes_over_from_a_killed_one(empty_cache):
+    with python(SLOW_BUILD) as first:
+        eventually(lambda: list(empty_cache.glob("slow/*/x")))
+        with python(SLOW_BUILD) as second:
+            assert "Waiting for another command" in second.stderr.readline()
+            kill_with_all_below(first, "sleep")
+            Path("go").touch()
+            assert second.communicate(timeout=PATIENCE)[0] == "all\n"
+    assert [file.read_text() for file in empty_cache.glob("slow/*/x")] == ["all\n"]
+
+
+def test_a_failed_build_leaves_no_entry(empty_cache):
+    with pytest.raises(BuildError, match="sh failed with status 3:\nwhy"):
+        cache.cached("kind", 1, lambda folder: tools.run(["sh", "-c", "touch x; echo why; exit 3"], folder))
+    assert not list(empty_cache.glob("kind/*/"))
+
+
+def test_entries_unused_for_a_month_are_pruned(empty_cache):
+    old, used = (cache.cached("kind", key, lambda folder: None) for key in (1, 2))
+    for entry in (old, used):
+        os.utime(entry, (0, 0))
+    cache.cached("kind", 2, pytest.fail)
+    cache.cached("kind", 3, lambda folder: None)
+    assert (old.exists(), used.exists()) == (False, True)
+
+
+def test_a_cache_that_cannot_be_written_is_named(empty_cache):
+    empty_cache.touch()
+    with pytest.raises(BuildError, match="set LITEPQC_CACHE"):
+        cache.cached("kind", 1, pytest.fail)
+
+
+def test_two_simulators_run_at_once_and_die_with_their_commands():
+    with python(SIMULATE) as first, python(SIMULATE) as second:
+        for process in (first, second):
+            assert process.stdout.readline() == "07\n"
+        for process in (first, second):
+            kill_with_all_below(process, "Vsim")
+
+
+def test_the_same_hardware_gives_the_same_verilog(tmp_path, monkeypatch):
+    usual = build.design(profiles.named())
+    monkeypatch.setenv("LITEPQC_CACHE", str(tmp_path))
+    renamed = build.design(profiles.Profile("renamed", profiles.PROFILES["default"]))
+    files = [cache.contents(sorted((design / "gateware").iterdir())) for design in (usual, renamed)]
+    assert files[0] == files[1]
+
+
+@pytest.mark.full
+def test_a_simulator_killed_while_compiling_is_built_by_the_next_two(empty_cache):
+    with python(SIMULATE) as process:
+        eventually(lambda: list(empty_cache.glob("model/*/obj/fast0.cpp")))
+        kill_with_all_below(process, "cc1plus")
+    with python(SIMULATE) as first, python(SIMULATE) as second:
+        outputs = [process.communicate(timeout=4 * PATIENCE) for process in (first, second)]
+    assert [stdout for stdout, _ in outputs] == ["07\n"] * 2
+    assert "".join(stderr for _, stderr in outputs).count("Building the simulator") == 1
+    assert len(list(empty_cache.glob("model/*/"))) == 1

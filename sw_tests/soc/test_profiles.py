@@ -1,0 +1,42 @@
+"""The profiles and their flags."""
+
+import argparse
+
+import pytest
+
+from litepqc.gateware.config import ConfigError
+from litepqc.model.rings import Ring
+from litepqc.soc import profiles
+
+
+def parse(text):
+    parser = argparse.ArgumentParser()
+    profiles.add_arguments(parser)
+    return profiles.from_arguments(parser.parse_args(text.split()))
+
+
+@pytest.mark.parametrize("name", profiles.PROFILES)
+def test_every_profile_can_be_built_as_it_stands(name):
+    assert parse(f"--profile {name}") == profiles.Profile(name, profiles.PROFILES[name])
+
+
+def test_flags_override_the_profile():
+    config = parse("--butterflies 2 --no-dma --ring 256:3329 --ring 256:7681").config
+    assert (config.butterflies, config.dma, config.rings) == (2, False, (Ring(256, 3329), Ring(256, 7681)))
+    assert [s.name for s in config.accelerated] == ["rlwe256", "mlkem512", "mlkem768", "mlkem1024"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--ring 256", "a ring is N:Q"),
+        ("--ring 256:7681:1", "a ring is N:Q"),
+        ("--ring 250:7681", "power of two"),
+        ("--ring 256:7681 --ring 256:7681", "listed twice"),
+        ("--ring 256:7683", "the nearest is 256:7681"),
+        ("--butterflies 0", "the nearest is 1"),
+    ],
+)
+def test_what_cannot_be_built_is_refused(flags, message):
+    with pytest.raises(ConfigError, match=message):
+        parse(flags)
