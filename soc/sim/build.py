@@ -27,9 +27,18 @@ _HERE = Path(__file__).parent
 _VERILATE = (
     *("--cc", "--top-module", "sim", "-O3", "--no-timing", "--x-assign", "fast", "--x-initial", "fast"),
     *("-Wno-fatal", "-Wno-lint", "-Wno-style", "-Wno-COMBDLY", "-Wno-BLKANDNBLK", "--unroll-count", "256"),
-    *("--output-split", "5000", "--output-split-cfuncs", "500", "--output-split-ctrace", "500"),
+    # Few large functions run a fifth faster than many small ones.
+    *(
+        "--flatten",
+        "--output-split",
+        "5000",
+        "--output-split-cfuncs",
+        "100000",
+        "--output-split-ctrace",
+        "500",
+    ),
 )
-_OPTIMISE = "-O1"
+_OPTIMISE = "-O1"  # -O2 is no faster.
 _LIBRARIES = ("-levent", "-ljson-c", "-lz", "-ldl", "-pthread")
 
 
@@ -105,7 +114,7 @@ def model(gateware: Path, trace: bool = False) -> Path:
             tools.run([*compiler, level, "-I.", "-c", f"{name}.cpp"], work)
             return f"{name}.o"
 
-        with tools.progress("Building the simulator, which takes about a minute"):
+        with tools.progress("Building the simulator"):
             tools.run(["verilator", *flags, "--Mdir", work, *(file.name for file in verilog)], gateware)
             slow = sorted(work.glob("*__Slow.cpp"))
             fast = sorted(set(work.glob("*.cpp")) - set(slow))
