@@ -1,0 +1,13 @@
+/* Saber under NIST's names. */
+#ifndef LITEPQC_SABER_H
+#define LITEPQC_SABER_H
+
+#define PQC_NIST_SET PQC_SABER
+#define CRYPTO_ALGNAME "Saber"
+#define CRYPTO_PUBLICKEYBYTES PQC_SABER_PK_BYTES
+#define CRYPTO_SECRETKEYBYTES PQC_SABER_SK_BYTES
+#define CRYPTO_CIPHERTEXTBYTES PQC_SABER_CT_BYTES
+
+#include "nist.h"
+
+#endif

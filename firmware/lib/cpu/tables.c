@@ -1,0 +1,4 @@
+/* The one copy of the generated tables. */
+#include "arithmetic.h"
+
+#include <generated/pqc_cpu_tables.h>

@@ -1,0 +1,35 @@
+/* The public hash function. */
+#include "backends.h"
+#include "call.h"
+
+bool pqc_has_hash(pqc_path path)
+{
+    return pqc_choose(path, PQC_HASH_PATHS);
+}
+
+static int check(pqc_hash_alg alg, size_t digest_length)
+{
+    switch (alg) {
+    case PQC_SHA3_256:
+        return digest_length == 32 ? 0 : PQC_ERR_LENGTH;
+    case PQC_SHA3_512:
+        return digest_length == 64 ? 0 : PQC_ERR_LENGTH;
+    case PQC_SHAKE128:
+    case PQC_SHAKE256:
+        return digest_length ? 0 : PQC_ERR_LENGTH;
+    }
+    return PQC_ERR_UNSUPPORTED;
+}
+
+int pqc_hash(pqc_hash_alg alg, pqc_path path, uint8_t *digest, size_t digest_length, const uint8_t *data,
+             size_t length)
+{
+    int result = pqc_has_hash(path) ? check(alg, digest_length) : PQC_ERR_UNSUPPORTED;
+    if (!result) {
+        pqc_hash_job job = {
+            .alg = alg, .data = data, .length = length, .digest = digest, .digest_length = digest_length};
+        int entered = pqc_enter(path, PQC_HASH_PATHS);
+        result = PQC_RUN(entered, PQC_HASH_PATHS, hash, &job);
+    }
+    return pqc_deliver(result, digest, digest_length);
+}

@@ -1,0 +1,135 @@
+/* Writing commands, and the operations of schemes/interface.h that every coprocessor has. */
+#ifndef PQC_HW_COMMANDS_H
+#define PQC_HW_COMMANDS_H
+
+#include "../schemes/interface.h"
+#include "driver.h"
+#include "registers.h"
+
+/* No scheme's operation is longer, so a queue this deep is written without a look at its level. */
+#define MOST_WORDS 256
+
+/* The most words that one step of a polynomial program writes. */
+#define STEP_WORDS 8
+
+PQC_INLINE void put(uint32_t word)
+{
+    if (PQC_HW_QUEUE_WORDS >= MOST_WORDS || pqc_driver_drain(PQC_HW_QUEUE_WORDS - 1))
+        pqc_command_write(word);
+}
+
+/* An address as a command's operand. The CPU's writes to that memory must come first. */
+PQC_INLINE uint32_t address(const void *data)
+{
+    PQC_BARRIER();
+    return (uint32_t)(uintptr_t)data;
+}
+
+/* Without DMA, the CPU moves the bytes that the last command names. */
+PQC_INLINE void feed(const uint8_t *data, size_t length)
+{
+    if (!PQC_HW_DMA)
+        pqc_port_write(data, length);
+}
+
+PQC_INLINE void collect(uint8_t *data, size_t length)
+{
+    if (!PQC_HW_DMA)
+        pqc_port_read(data, length);
+}
+
+/* Only a CPU that moves or hashes the bytes needs to know their number. */
+#define CPU_HELPS (!PQC_HW_DMA || !PQC_HW_KECCAK)
+
+static const pqc_ring_info *current_ring;
+
+PQC_INLINE size_t bytes_of(unsigned coding)
+{
+    return CPU_HELPS ? pqc_coded_bytes(current_ring, (pqc_coding)coding) : 0;
+}
+
+OP void op_ring(pqc_ring_id ring)
+{
+    PQC_CMD_RING(put, ring.hw);
+    if (CPU_HELPS)
+        current_ring = &pqc_rings[ring.table];
+}
+
+OP int op_make_room(void)
+{
+    return pqc_driver_drain(STEP_WORDS) ? 0 : pqc_driver_sync(PQC_ERR_RANGE);
+}
+
+OP int op_sync(int invalid)
+{
+    return pqc_driver_sync(invalid);
+}
+
+OP void op_add(unsigned d, unsigned a, unsigned b)
+{
+    PQC_CMD_ADD(put, d, a, b);
+}
+
+OP void op_sub(unsigned d, unsigned a, unsigned b)
+{
+    PQC_CMD_SUB(put, d, a, b);
+}
+
+#if TRANSFORMS
+
+OP void op_ntt(unsigned d, unsigned a)
+{
+    PQC_CMD_NTT(put, d, a);
+}
+
+OP void op_intt(unsigned d, unsigned a)
+{
+    PQC_CMD_INTT(put, d, a);
+}
+
+OP void op_pointwise(unsigned d, unsigned a, unsigned b)
+{
+    PQC_CMD_POINTWISE(put, d, a, b);
+}
+
+OP void op_pointwise_add(unsigned d, unsigned a, unsigned b, unsigned c)
+{
+    PQC_CMD_POINTWISE_ADD(put, d, a, b, c);
+}
+
+OP void op_product(unsigned d, unsigned a, unsigned b, unsigned scratch)
+{
+    op_ntt(d, a);
+    op_ntt(scratch, b);
+    op_pointwise(d, d, scratch);
+    op_intt(d, d);
+}
+
+#else
+
+OP void op_mul(unsigned d, unsigned a, unsigned b)
+{
+    PQC_CMD_MUL(put, d, a, b);
+}
+
+OP void op_mul_add(unsigned d, unsigned a, unsigned b, unsigned c)
+{
+    PQC_CMD_MUL_ADD(put, d, a, b, c);
+}
+
+OP void op_product(unsigned d, unsigned a, unsigned b, unsigned scratch)
+{
+    (void)scratch;
+    op_mul(d, a, b);
+}
+
+#endif
+
+#if TWIN_PRODUCTS
+OP void op_mul_add2(unsigned d, unsigned a, unsigned b, unsigned c, unsigned d2, unsigned a2, unsigned c2)
+{
+    PQC_CMD_MUL_ADD2(put, d, a, b, c, d2, a2, c2);
+}
+#endif
+
+#endif

@@ -1,0 +1,150 @@
+#include "driver.h"
+
+#include "../call.h"
+
+#if PQC_HW
+
+#include "registers.h"
+
+#include <system.h>
+
+#define BUSY PQC_FIELD_MASK(STATUS_BUSY)
+#define FLAGS PQC_FIELD_MASK(STATUS_FLAGS)
+#define FAULT PQC_FIELD_MASK(STATUS_FAULT)
+
+static struct {
+    int (*wait)(void); /* NULL when polling. */
+    bool timed_out;    /* Until the next reset, which spares each later wait its own time-out. */
+} driver;
+
+static bool time_out(void)
+{
+    driver.timed_out = true;
+    return false;
+}
+
+__attribute__((flatten)) bool pqc_driver_await(uint32_t mask, uint32_t wanted)
+{
+    for (uint32_t polls = driver.timed_out ? 0 : PQC_PATIENCE; polls; polls--) {
+        uint32_t status = pqc_status_read();
+        if (status & FAULT)
+            return false;
+        if ((status & mask) == wanted)
+            return true;
+    }
+    return time_out();
+}
+
+bool pqc_driver_drain(unsigned level)
+{
+    for (uint32_t polls = driver.timed_out ? 0 : PQC_PATIENCE; polls; polls--) {
+        uint32_t status = pqc_status_read();
+        if (status & FAULT)
+            return false;
+        if (PQC_FIELD(status, STATUS_LEVEL) <= level)
+            return true;
+    }
+    return time_out();
+}
+
+int pqc_driver_reset(void)
+{
+    pqc_state.unchecked = 1;
+    if (pqc_signature_read() != PQC_HW_SIGNATURE)
+        return pqc_hardware_error("this firmware was built for a different coprocessor");
+    driver.timed_out = false;
+    pqc_control_write(PQC_FIELD_MASK(CONTROL_RESET));
+    if (!pqc_driver_await(BUSY | FLAGS, 0))
+        return pqc_hardware_error("the coprocessor does not come out of reset");
+    pqc_state.unchecked = 0;
+    return 0;
+}
+
+/* Names what went wrong, and leaves the coprocessor wiped and usable. */
+__attribute__((cold, noinline)) static int recover(int invalid)
+{
+    static const char *const faults[] = PQC_FAULT_TEXTS;
+    uint32_t status = pqc_status_read();
+    uint32_t fault = PQC_FIELD(status, STATUS_FAULT), flags = PQC_FIELD(status, STATUS_FLAGS);
+    int result;
+    if (fault && fault != PQC_FAULT_OPERAND)
+        result =
+            pqc_hardware_error(fault < PQC_COUNT(faults) ? faults[fault] : "an unknown coprocessor fault");
+    else if (driver.timed_out)
+        result = pqc_hardware_error("the coprocessor did not finish in time");
+    else if (invalid == PQC_ERR_HARDWARE)
+        result = pqc_hardware_error("the coprocessor refused a value of its own making");
+    else
+        result = fault || flags & 1 ? invalid : PQC_ERR_CIPHERTEXT;
+    int failed = pqc_driver_reset();
+    if (PQC_HW_DMA)
+        flush_cpu_dcache();
+    return failed ? failed : result;
+}
+
+static void put(uint32_t word)
+{
+    if (pqc_driver_drain(PQC_HW_QUEUE_WORDS - 1))
+        pqc_command_write(word);
+}
+
+__attribute__((cold, noinline)) static void sleep_until_done(void)
+{
+    PQC_CMD_NOTIFY(put);
+    for (uint32_t calls = PQC_PATIENCE; (pqc_status_read() & (BUSY | FAULT)) == BUSY; calls--) {
+        if (driver.timed_out || !calls || driver.wait()) {
+            time_out();
+            return;
+        }
+    }
+}
+
+__attribute__((flatten)) void pqc_driver_settle(void)
+{
+    if (driver.wait)
+        sleep_until_done();
+    pqc_driver_await(BUSY, 0);
+    if (PQC_HW_DMA)
+        flush_cpu_dcache();
+    PQC_BARRIER();
+}
+
+__attribute__((flatten)) int pqc_driver_sync(int invalid)
+{
+    pqc_driver_settle();
+    return driver.timed_out || pqc_status_read() & (FLAGS | FAULT) ? recover(invalid) : 0;
+}
+
+__attribute__((flatten)) int pqc_driver_end(int invalid)
+{
+    PQC_CMD_WIPE(put);
+    return pqc_driver_sync(invalid);
+}
+
+int pqc_use_interrupt(int (*wait)(void))
+{
+    if (pqc_state.busy)
+        return PQC_ERR_BUSY;
+    driver.wait = wait;
+    pqc_isr();
+    pqc_ev_enable_write(wait ? PQC_FIELD_MASK(EV_ENABLE_DONE) | PQC_FIELD_MASK(EV_ENABLE_FAULT) : 0);
+    return 0;
+}
+
+void pqc_isr(void)
+{
+    pqc_ev_pending_write(pqc_ev_pending_read());
+}
+
+#else
+
+int pqc_use_interrupt(int (*wait)(void))
+{
+    return wait ? PQC_ERR_UNSUPPORTED : 0;
+}
+
+void pqc_isr(void)
+{
+}
+
+#endif

@@ -1,0 +1,26 @@
+/* The coprocessor's driver: waiting, faults, and the port of a build without DMA. It knows no scheme. */
+#ifndef PQC_DRIVER_H
+#define PQC_DRIVER_H
+
+#include "../options.h"
+
+/* Checks the signature, drops all commands and wipes. */
+int pqc_driver_reset(void);
+
+/* op_sync and op_end of schemes/interface.h. After an error the coprocessor has been reset. */
+int pqc_driver_sync(int invalid);
+int pqc_driver_end(int invalid);
+
+/* These return early once the coprocessor has stopped or has timed out, which pqc_driver_sync reports. */
+
+/* Waits until the queue holds at most `level` words, and returns whether it does. */
+bool pqc_driver_drain(unsigned level);
+
+/* Waits until all commands are done and the CPU can read what they wrote. */
+void pqc_driver_settle(void);
+
+/* Moves the bytes of the last command through the port. */
+void pqc_port_write(const uint8_t *data, size_t length);
+void pqc_port_read(uint8_t *data, size_t length);
+
+#endif

@@ -1,0 +1,25 @@
+/* The coprocessor's CSRs, through the accessors that LiteX generates for a core named `pqc`. */
+#ifndef PQC_REGISTERS_H
+#define PQC_REGISTERS_H
+
+#include "../options.h"
+
+#include <generated/csr.h>
+#include <generated/pqc_commands.h>
+
+#define PQC_FIELD_MASK(field) (((1u << CSR_PQC_##field##_SIZE) - 1) << CSR_PQC_##field##_OFFSET)
+#define PQC_FIELD(value, field) (((value) & PQC_FIELD_MASK(field)) >> CSR_PQC_##field##_OFFSET)
+
+/* No DMA may start before the CPU's earlier writes, nor end after its later reads. */
+#define PQC_BARRIER() __asm__ volatile("" ::: "memory")
+
+/* How often a wait polls before it gives up: several times what the slowest multiplier needs for an
+ * operation, which is 10 n^2 cycles. */
+#ifndef PQC_PATIENCE
+#define PQC_PATIENCE (PQC_HW_N < 512 ? 1u << 20 : 4u * PQC_HW_N * PQC_HW_N)
+#endif
+
+/* Polls until (status & mask) == wanted. False on a fault or a time-out. */
+bool pqc_driver_await(uint32_t mask, uint32_t wanted);
+
+#endif

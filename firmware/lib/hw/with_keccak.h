@@ -1,0 +1,99 @@
+/* The rest of schemes/interface.h on a coprocessor that has Keccak: one command each. */
+#include "commands.h"
+
+OP int op_end(int invalid)
+{
+    return pqc_driver_end(invalid);
+}
+
+OP void op_load(unsigned d, unsigned coding, unsigned flags, unsigned absorb, const uint8_t *data)
+{
+    PQC_CMD_LOAD(put, d, coding, flags, absorb, address(data));
+    feed(data, bytes_of(coding));
+}
+
+OP void op_store(unsigned a, unsigned coding, unsigned absorb, uint8_t *data)
+{
+    PQC_CMD_STORE(put, a, coding, absorb, address(data));
+    collect(data, bytes_of(coding));
+}
+
+OP void op_compare(unsigned a, unsigned coding, const uint8_t *data)
+{
+    PQC_CMD_COMPARE(put, a, coding, address(data));
+    feed(data, bytes_of(coding));
+}
+
+OP void op_sample(unsigned d, unsigned distribution)
+{
+    PQC_CMD_SAMPLE(put, d, distribution);
+}
+
+OP void op_hash_begin(pqc_hash_alg alg)
+{
+    PQC_CMD_HASH_BEGIN(put, alg);
+}
+
+OP void op_absorb(size_t length, const uint8_t *data)
+{
+    PQC_CMD_ABSORB(put, length, address(data));
+    feed(data, length);
+}
+
+OP void op_absorb_seed(unsigned seed)
+{
+    PQC_CMD_ABSORB_SEED(put, seed);
+}
+
+OP void op_hash_end(unsigned count, unsigned suffix)
+{
+    PQC_CMD_HASH_END(put, count, suffix);
+}
+
+OP void op_hash_seed(pqc_hash_alg alg, unsigned seed, unsigned count, unsigned suffix)
+{
+    PQC_CMD_HASH_SEED(put, alg, seed, count, suffix);
+}
+
+OP void op_squeeze(size_t length, uint8_t *data)
+{
+    PQC_CMD_SQUEEZE(put, length, address(data));
+    collect(data, length);
+}
+
+OP void op_squeeze_seed(unsigned seed)
+{
+    PQC_CMD_SQUEEZE_SEED(put, seed);
+}
+
+OP void op_seed_load(unsigned seed, const uint8_t *data)
+{
+    PQC_CMD_SEED_LOAD(put, seed, address(data));
+    feed(data, PQC_SEED_BYTES);
+}
+
+OP void op_seed_store(unsigned seed, uint8_t *data)
+{
+    PQC_CMD_SEED_STORE(put, seed, address(data));
+    collect(data, PQC_SEED_BYTES);
+}
+
+OP void op_seed_decode(unsigned d, unsigned coding, unsigned seed)
+{
+    PQC_CMD_SEED_DECODE(put, d, coding, seed);
+}
+
+OP void op_seed_encode(unsigned a, unsigned coding, unsigned seed)
+{
+    PQC_CMD_SEED_ENCODE(put, a, coding, seed);
+}
+
+OP void op_select(unsigned seed, unsigned other)
+{
+    PQC_CMD_SELECT(put, seed, other);
+}
+
+OP void op_publish(unsigned seed)
+{
+    (void)seed;
+}

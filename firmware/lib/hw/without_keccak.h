@@ -1,0 +1,61 @@
+/* The rest of schemes/interface.h on a coprocessor that lacks Keccak. The CPU hashes, so every transfer is
+ * over when its function returns. */
+#include "../cpu/arithmetic.h"
+#include "../cpu/sponge_ops.h"
+#include "commands.h"
+
+/* A polynomial on its way between the CPU and a slot. */
+static _Alignas(4) uint16_t staged[512];
+
+OP int op_end(int invalid)
+{
+    pqc_zero(&pqc_sponge, sizeof pqc_sponge);
+    return pqc_driver_end(invalid);
+}
+
+OP void op_load(unsigned d, unsigned coding, unsigned flags, unsigned absorb, const uint8_t *data)
+{
+    PQC_CMD_LOAD(put, d, coding, flags, PLAIN, address(data));
+    feed(data, bytes_of(coding));
+    if (PQC_HW_DMA)
+        pqc_driver_settle();
+    if (absorb)
+        op_absorb(bytes_of(coding), data);
+}
+
+OP void op_store(unsigned a, unsigned coding, unsigned absorb, uint8_t *data)
+{
+    PQC_CMD_STORE(put, a, coding, PLAIN, address(data));
+    collect(data, bytes_of(coding));
+    if (PQC_HW_DMA)
+        pqc_driver_settle();
+    if (absorb)
+        op_absorb(bytes_of(coding), data);
+}
+
+OP void op_compare(unsigned a, unsigned coding, const uint8_t *data)
+{
+    op_store(a, coding, PLAIN, (uint8_t *)staged);
+    pqc_seed_compare((const uint8_t *)staged, data, bytes_of(coding));
+    pqc_zero(staged, bytes_of(coding));
+}
+
+/* The sampler takes a stream of known length through the port. The CPU draws the rest itself. */
+OP void op_sample(unsigned d, unsigned distribution)
+{
+    const pqc_sampler *sampler = &pqc_samplers[distribution];
+    size_t n = current_ring->ring.n, length = sampler->thresholds ? 8 * n : n / 4 * sampler->eta;
+    uint8_t *bytes = (uint8_t *)staged;
+    if (PQC_HW_DMA || !length) {
+        pqc_sample(&pqc_cpu_rings[current_ring->id.table], staged, distribution);
+        op_load(d, PQC_CODING_WORDS, UNCHECKED, PLAIN, bytes);
+        pqc_zero(staged, 2 * n);
+        return;
+    }
+    PQC_CMD_SAMPLE(put, d, distribution);
+    for (; length; length -= 4 * PQC_PORT_WORDS) {
+        op_squeeze(4 * PQC_PORT_WORDS, bytes);
+        feed(bytes, 4 * PQC_PORT_WORDS);
+    }
+    pqc_zero(staged, 4 * PQC_PORT_WORDS);
+}

@@ -1,0 +1,82 @@
+/* The public KEM functions. The schemes themselves are schemes/mlkem.h and schemes/saber.h. */
+#include "backends.h"
+#include "call.h"
+
+#define KEM_SETS (PQC_MLKEM_SETS | PQC_SABER_SETS)
+
+#define RUN(entered, operation, p, ...)                                                                      \
+    ((p)->info.scheme == PQC_SCHEME_MLKEM                                                                    \
+         ? PQC_RUN(entered, PQC_SET_PATHS(PQC_MLKEM_SETS), mlkem_##operation, p, __VA_ARGS__)                \
+         : PQC_RUN(entered, PQC_SET_PATHS(PQC_SABER_SETS), saber_##operation, p, __VA_ARGS__))
+
+int pqc_kem_keygen_derand(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
+{
+    const pqc_params *p = pqc_find_set(set, KEM_SETS);
+    if (!p)
+        return PQC_ERR_UNSUPPORTED;
+    int entered = pqc_enter(path, PQC_SET_PATHS(1u << set));
+    int result = RUN(entered, keygen, p, pk, sk, seed);
+    return pqc_deliver(pqc_deliver(result, pk, p->info.pk_bytes), sk, p->info.sk_bytes);
+}
+
+int pqc_kem_encaps_derand(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
+                          const uint8_t *coins)
+{
+    const pqc_params *p = pqc_find_set(set, KEM_SETS);
+    if (!p)
+        return PQC_ERR_UNSUPPORTED;
+    int entered = pqc_enter(path, PQC_SET_PATHS(1u << set));
+    int result = RUN(entered, encaps, p, ct, ss, pk, coins);
+    return pqc_deliver(pqc_deliver(result, ct, p->info.ct_bytes), ss, PQC_SS_BYTES);
+}
+
+int pqc_kem_decaps(pqc_set set, pqc_path path, uint8_t *ss, const uint8_t *sk, const uint8_t *ct)
+{
+    const pqc_params *p = pqc_find_set(set, KEM_SETS);
+    if (!p)
+        return PQC_ERR_UNSUPPORTED;
+    int entered = pqc_enter(path, PQC_SET_PATHS(1u << set));
+    int result = RUN(entered, decaps, p, ss, sk, ct);
+    return pqc_deliver(result, ss, PQC_SS_BYTES);
+}
+
+int pqc_kem_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk)
+{
+    const pqc_params *p = pqc_find_set(set, KEM_SETS);
+    if (!p)
+        return PQC_ERR_UNSUPPORTED;
+    uint8_t seed[PQC_MAX_SEED_BYTES];
+    int result = pqc_has_set(set, path) ? pqc_random(seed, p->info.seed_bytes) : PQC_ERR_UNSUPPORTED;
+    if (!result)
+        result = pqc_kem_keygen_derand(set, path, pk, sk, seed);
+    pqc_zero(seed, sizeof seed);
+    return pqc_deliver(pqc_deliver(result, pk, p->info.pk_bytes), sk, p->info.sk_bytes);
+}
+
+int pqc_kem_encaps(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, const uint8_t *pk)
+{
+    const pqc_params *p = pqc_find_set(set, KEM_SETS);
+    if (!p)
+        return PQC_ERR_UNSUPPORTED;
+    uint8_t coins[PQC_COINS_BYTES];
+    int result = pqc_has_set(set, path) ? pqc_random(coins, sizeof coins) : PQC_ERR_UNSUPPORTED;
+    if (!result)
+        result = pqc_kem_encaps_derand(set, path, ct, ss, pk, coins);
+    pqc_zero(coins, sizeof coins);
+    return pqc_deliver(pqc_deliver(result, ct, p->info.ct_bytes), ss, PQC_SS_BYTES);
+}
+
+int pqc_mlkem_check_sk(pqc_set set, pqc_path path, const uint8_t *sk)
+{
+    const pqc_params *p = pqc_find_set(set, PQC_MLKEM_SETS);
+    if (!p || !pqc_has_set(set, path))
+        return PQC_ERR_UNSUPPORTED;
+    const uint8_t *pk = sk + p->rank * p->poly_bytes, *stored = pk + p->info.pk_bytes;
+    uint8_t digest[PQC_SEED_BYTES];
+    pqc_path hasher = pqc_has_hash(path) ? path : PQC_PATH_CPU;
+    int result = pqc_hash(PQC_SHA3_256, hasher, digest, sizeof digest, pk, p->info.pk_bytes);
+    for (size_t i = 0; !result && i < sizeof digest; i++)
+        if (digest[i] != stored[i])
+            result = PQC_ERR_KEY;
+    return result;
+}

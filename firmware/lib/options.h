@@ -1,0 +1,43 @@
+/* What this build of the library contains. Either option can be set on the compiler's command line. */
+#ifndef PQC_OPTIONS_H
+#define PQC_OPTIONS_H
+
+#include <generated/pqc_build.h>
+#include <litepqc.h>
+
+/* The sets to keep, as a mask such as (1 << PQC_MLKEM768). */
+#ifndef PQC_SETS
+#define PQC_SETS (~0u)
+#endif
+
+/* 0 leaves out the CPU back end. */
+#ifndef PQC_WITH_CPU
+#define PQC_WITH_CPU 1
+#endif
+
+#define PQC_RLWE_SETS (1u << PQC_RLWE256 | 1u << PQC_RLWE512 | 1u << PQC_RLWE512R)
+#define PQC_MLKEM_SETS (1u << PQC_MLKEM512 | 1u << PQC_MLKEM768 | 1u << PQC_MLKEM1024)
+#define PQC_SABER_SETS (1u << PQC_LIGHTSABER | 1u << PQC_SABER | 1u << PQC_FIRESABER)
+
+/* PQC_PATH_HW and PQC_PATH_CPU are single bits, so their OR is a set of paths. */
+#define PQC_PATHS(hw, cpu) (((hw) ? PQC_PATH_HW : 0u) | (PQC_WITH_CPU && (cpu) ? PQC_PATH_CPU : 0u))
+
+/* The paths that have any of a mask of sets. */
+#define PQC_SET_PATHS(sets) PQC_PATHS((sets) & (PQC_SETS) & PQC_HW_SETS, (sets) & (PQC_SETS))
+#define PQC_HASH_PATHS PQC_PATHS(PQC_HW_KECCAK, true)
+#define PQC_ALL_PATHS PQC_PATHS(PQC_HW, true)
+
+/* Marks bytes that were computed from a secret but are public. A constant-time checker defines it. */
+#ifndef PQC_DECLASSIFY
+#define PQC_DECLASSIFY(data, length) ((void)(data), (void)(length))
+#endif
+
+/* For the accelerated path, where a call into cold code costs as much as several commands. */
+#define PQC_INLINE static inline __attribute__((always_inline))
+
+#define PQC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Bytes in a seed register. */
+#define PQC_SEED_BYTES 32
+
+#endif

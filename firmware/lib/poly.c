@@ -1,0 +1,147 @@
+/* The public polynomial functions: their checks, and the state of an open program. */
+#include "backends.h"
+#include "call.h"
+
+static struct {
+    const pqc_ring_info *ring; /* NULL while no program is open. */
+    int path, error;
+    unsigned slots;
+} program;
+
+int pqc_polymul(const pqc_ring *ring, pqc_path path, uint8_t *d, const uint8_t *a, const uint8_t *b,
+                const uint8_t *c)
+{
+    const pqc_ring_info *info = pqc_find_ring(ring);
+    if (!info)
+        return PQC_ERR_UNSUPPORTED;
+    int entered = pqc_enter(path, pqc_ring_paths(info));
+    int result = PQC_RUN(entered, PQC_ALL_PATHS, polymul, info->id, d, a, b, c);
+    return pqc_deliver(result, d, info->ring.n / 8 * info->word_bits);
+}
+
+int pqc_poly_begin(const pqc_ring *ring, pqc_path path)
+{
+    const pqc_ring_info *info = pqc_find_ring(ring);
+    int entered = info ? pqc_enter(path, pqc_ring_paths(info)) : PQC_ERR_UNSUPPORTED;
+    if (entered < 0)
+        return entered;
+    program.slots = (unsigned)PQC_ON(entered, PQC_ALL_PATHS, poly_begin, info->id);
+    program.path = entered;
+    program.error = 0;
+    program.ring = info;
+    return 0;
+}
+
+int pqc_poly_end(void)
+{
+    if (!program.ring)
+        return PQC_ERR_USAGE;
+    program.ring = NULL;
+    return pqc_leave(program.path, PQC_ON(program.path, PQC_ALL_PATHS, poly_end, program.error));
+}
+
+unsigned pqc_poly_slots(void)
+{
+    return program.ring ? program.slots : 0;
+}
+
+static bool is_in(unsigned mask, unsigned value)
+{
+    return value < 16 && (mask >> value & 1);
+}
+
+static bool is_supported(const pqc_step *step)
+{
+    bool hw = program.path == PQC_PATH_HW;
+    const pqc_formats *formats = hw ? &program.ring->hw : &program.ring->cpu;
+    switch (step->kind) {
+    case PQC_STEP_LOAD:
+    case PQC_STEP_STORE:
+        return is_in(formats->codings, step->format);
+    case PQC_STEP_SAMPLE:
+        return is_in(formats->distributions, step->format) &&
+               (step->alg == PQC_SHAKE128 || step->alg == PQC_SHAKE256);
+    case PQC_STEP_NTT:
+    case PQC_STEP_INTT:
+    case PQC_STEP_POINTWISE:
+        return hw ? PQC_HW_TRANSFORMS : (program.ring->ring.q & 1);
+    default:
+        return true;
+    }
+}
+
+static bool has_good_slots(const pqc_step *step)
+{
+    bool overwrites_factor = step->kind == PQC_STEP_MUL && (step->d == step->a || step->d == step->b);
+    return step->d < program.slots && step->a < program.slots && step->b < program.slots &&
+           !overwrites_factor;
+}
+
+static int run(const pqc_step *step)
+{
+    if (!program.ring)
+        return PQC_ERR_USAGE;
+    if (program.error)
+        return program.error;
+    if (!has_good_slots(step))
+        return program.error = PQC_ERR_USAGE;
+    if (!is_supported(step))
+        return program.error = PQC_ERR_UNSUPPORTED;
+    program.error = PQC_ON(program.path, PQC_ALL_PATHS, poly_step, step);
+    if (pqc_cpu_sees_secrets(program.path))
+        pqc_burn_stack();
+    return program.error;
+}
+
+static int compute(pqc_step_kind kind, unsigned d, unsigned a, unsigned b)
+{
+    return run(&(pqc_step){.kind = kind, .d = d, .a = a, .b = b});
+}
+
+int pqc_poly_load(unsigned d, pqc_coding coding, const uint8_t *data)
+{
+    return run(&(pqc_step){.kind = PQC_STEP_LOAD, .d = d, .format = coding, .in = data});
+}
+
+int pqc_poly_store(uint8_t *data, pqc_coding coding, unsigned a)
+{
+    int result = run(&(pqc_step){.kind = PQC_STEP_STORE, .a = a, .format = coding, .out = data});
+    return pqc_deliver(result, data, program.ring ? pqc_poly_bytes(&program.ring->ring, coding) : 0);
+}
+
+int pqc_poly_sample(unsigned d, pqc_distribution distribution, pqc_hash_alg alg, const uint8_t *data,
+                    size_t length)
+{
+    return run(&(pqc_step){
+        .kind = PQC_STEP_SAMPLE, .d = d, .format = distribution, .alg = alg, .in = data, .length = length});
+}
+
+int pqc_poly_add(unsigned d, unsigned a, unsigned b)
+{
+    return compute(PQC_STEP_ADD, d, a, b);
+}
+
+int pqc_poly_sub(unsigned d, unsigned a, unsigned b)
+{
+    return compute(PQC_STEP_SUB, d, a, b);
+}
+
+int pqc_poly_mul(unsigned d, unsigned a, unsigned b)
+{
+    return compute(PQC_STEP_MUL, d, a, b);
+}
+
+int pqc_poly_ntt(unsigned d, unsigned a)
+{
+    return compute(PQC_STEP_NTT, d, a, 0);
+}
+
+int pqc_poly_intt(unsigned d, unsigned a)
+{
+    return compute(PQC_STEP_INTT, d, a, 0);
+}
+
+int pqc_poly_pointwise(unsigned d, unsigned a, unsigned b)
+{
+    return compute(PQC_STEP_POINTWISE, d, a, b);
+}

@@ -1,0 +1,62 @@
+/* The public R-LWE functions. The scheme itself is schemes/rlwe.h. */
+#include "backends.h"
+#include "call.h"
+
+#define PATHS PQC_SET_PATHS(PQC_RLWE_SETS)
+
+int pqc_rlwe_keygen_derand(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
+{
+    const pqc_params *p = pqc_find_set(set, PQC_RLWE_SETS);
+    if (!p)
+        return PQC_ERR_UNSUPPORTED;
+    int entered = pqc_enter(path, PQC_SET_PATHS(1u << set));
+    int result = PQC_RUN(entered, PATHS, rlwe_keygen, p, pk, sk, seed);
+    return pqc_deliver(pqc_deliver(result, pk, p->info.pk_bytes), sk, p->info.sk_bytes);
+}
+
+int pqc_rlwe_encrypt_derand(pqc_set set, pqc_path path, uint8_t *ct, const uint8_t *pk, const uint8_t *msg,
+                            const uint8_t *coins)
+{
+    const pqc_params *p = pqc_find_set(set, PQC_RLWE_SETS);
+    if (!p)
+        return PQC_ERR_UNSUPPORTED;
+    int entered = pqc_enter(path, PQC_SET_PATHS(1u << set));
+    int result = PQC_RUN(entered, PATHS, rlwe_encrypt, p, ct, pk, msg, coins);
+    return pqc_deliver(result, ct, p->info.ct_bytes);
+}
+
+int pqc_rlwe_decrypt(pqc_set set, pqc_path path, uint8_t *msg, const uint8_t *sk, const uint8_t *ct)
+{
+    const pqc_params *p = pqc_find_set(set, PQC_RLWE_SETS);
+    if (!p)
+        return PQC_ERR_UNSUPPORTED;
+    int entered = pqc_enter(path, PQC_SET_PATHS(1u << set));
+    int result = PQC_RUN(entered, PATHS, rlwe_decrypt, p, msg, sk, ct);
+    return pqc_deliver(result, msg, p->info.msg_bytes);
+}
+
+int pqc_rlwe_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk)
+{
+    const pqc_params *p = pqc_find_set(set, PQC_RLWE_SETS);
+    if (!p)
+        return PQC_ERR_UNSUPPORTED;
+    uint8_t seed[PQC_SEED_BYTES];
+    int result = pqc_has_set(set, path) ? pqc_random(seed, sizeof seed) : PQC_ERR_UNSUPPORTED;
+    if (!result)
+        result = pqc_rlwe_keygen_derand(set, path, pk, sk, seed);
+    pqc_zero(seed, sizeof seed);
+    return pqc_deliver(pqc_deliver(result, pk, p->info.pk_bytes), sk, p->info.sk_bytes);
+}
+
+int pqc_rlwe_encrypt(pqc_set set, pqc_path path, uint8_t *ct, const uint8_t *pk, const uint8_t *msg)
+{
+    const pqc_params *p = pqc_find_set(set, PQC_RLWE_SETS);
+    if (!p)
+        return PQC_ERR_UNSUPPORTED;
+    uint8_t coins[PQC_COINS_BYTES];
+    int result = pqc_has_set(set, path) ? pqc_random(coins, sizeof coins) : PQC_ERR_UNSUPPORTED;
+    if (!result)
+        result = pqc_rlwe_encrypt_derand(set, path, ct, pk, msg, coins);
+    pqc_zero(coins, sizeof coins);
+    return pqc_deliver(result, ct, p->info.ct_bytes);
+}

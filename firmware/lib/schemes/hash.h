@@ -1,0 +1,49 @@
+/* Hashing of any length. */
+#ifndef PQC_SCHEMES_HASH_H
+#define PQC_SCHEMES_HASH_H
+
+#include "interface.h"
+
+/* Absorbs the rest of a message, and ends the hash. */
+static int absorb_last(const uint8_t *data, size_t length)
+{
+    for (; length > MOST_BYTES; data += MOST_BYTES, length -= MOST_BYTES) {
+        op_absorb(MOST_BYTES, data);
+        int error = op_sync(PQC_ERR_RANGE);
+        if (error)
+            return error;
+    }
+    if (length)
+        op_absorb(length, data);
+    op_hash_end(0, 0);
+    return 0;
+}
+
+static int squeeze_all(uint8_t *data, size_t length)
+{
+    for (; length > MOST_BYTES; data += MOST_BYTES, length -= MOST_BYTES) {
+        op_squeeze(MOST_BYTES, data);
+        int error = op_sync(PQC_ERR_RANGE);
+        if (error)
+            return error;
+    }
+    if (length)
+        op_squeeze(length, data);
+    return 0;
+}
+
+int NAME(hash)(const pqc_hash_job *job)
+{
+    op_hash_begin(job->alg);
+    if (job->prefix)
+        op_absorb(job->prefix_length, job->prefix);
+    int error = absorb_last(job->data, job->length);
+    if (!error && job->prefix)
+        op_squeeze(PQC_SEED_BYTES, job->next);
+    if (!error)
+        error = squeeze_all(job->digest, job->digest_length);
+    int ended = op_end(PQC_ERR_HARDWARE);
+    return error ? error : ended;
+}
+
+#endif

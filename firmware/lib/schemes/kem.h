@@ -1,0 +1,83 @@
+/* What ML-KEM and Saber share: their use of slots and seed registers, and the Fujisaki-Okamoto steps. */
+#ifndef PQC_KEM_H
+#define PQC_KEM_H
+
+#include "products.h"
+
+/* Two vectors of up to four polynomials, and buffers for the entries of the matrix. */
+enum { SECRET = 0, RESULT = 4, ENTRY = 8, KEM_SLOTS = ENTRY + 1 + OVERLAPS };
+
+enum { SEED_RHO, SEED_NOISE, SEED_M, SEED_KEY, SEED_REJECT, SEED_HASH };
+
+/* The buffer to fill while the multiplier reads `entry`. */
+PQC_INLINE unsigned next_entry(unsigned entry)
+{
+    return entry ^ OVERLAPS;
+}
+
+/* seed = H(data) */
+PQC_INLINE void kem_hash(unsigned seed, size_t length, const uint8_t *data)
+{
+    op_hash_begin(PQC_SHA3_256);
+    op_absorb(length, data);
+    op_hash_end(0, 0);
+    op_squeeze_seed(seed);
+}
+
+/* (key, noise seed) = G(m ‖ H(pk)) */
+PQC_INLINE void kem_derive(void)
+{
+    op_hash_begin(PQC_SHA3_512);
+    op_absorb_seed(SEED_M);
+    op_absorb_seed(SEED_HASH);
+    op_hash_end(0, 0);
+    op_squeeze_seed(SEED_KEY);
+    op_squeeze_seed(SEED_NOISE);
+}
+
+/* A secret key is s ‖ pk ‖ H(pk) ‖ z. These are the offsets of its parts. */
+PQC_INLINE size_t kem_pk_at(const pqc_params *p)
+{
+    return (size_t)p->rank * p->poly_bytes;
+}
+
+PQC_INLINE size_t kem_hash_at(const pqc_params *p)
+{
+    return p->info.sk_bytes - 2u * PQC_SEED_BYTES;
+}
+
+PQC_INLINE size_t kem_z_at(const pqc_params *p)
+{
+    return p->info.sk_bytes - 1u * PQC_SEED_BYTES;
+}
+
+/* Writes what follows s in a secret key, from the public vector in RESULT and from rho, hashing as it goes.
+ */
+PQC_INLINE void kem_complete_sk(const pqc_params *p, uint8_t *sk, unsigned coding, size_t bytes)
+{
+    uint8_t *out = sk + kem_pk_at(p);
+    op_hash_begin(PQC_SHA3_256);
+    for (unsigned i = 0; i < p->rank; i++, out += bytes)
+        op_store(RESULT + i, coding, ABSORB, out);
+    op_absorb_seed(SEED_RHO);
+    op_hash_end(0, 0);
+    op_seed_store(SEED_RHO, out);
+    op_seed_store(SEED_REJECT, sk + kem_z_at(p));
+    op_squeeze(PQC_SEED_BYTES, sk + kem_hash_at(p));
+}
+
+/* Where an encryption goes: written to `out`, or, if that is NULL, compared with `expected`. */
+typedef struct {
+    uint8_t *out;
+    const uint8_t *expected;
+} kem_ciphertext;
+
+PQC_INLINE void kem_emit(unsigned a, unsigned coding, kem_ciphertext ct, size_t offset)
+{
+    if (ct.out)
+        op_store(a, coding, PLAIN, ct.out + offset);
+    else
+        op_compare(a, coding, ct.expected + offset);
+}
+
+#endif

@@ -1,0 +1,75 @@
+/* A single product, and the steps of a caller's polynomial program. */
+#include "hash.h"
+
+int NAME(polymul)(pqc_ring_id ring, uint8_t *d, const uint8_t *a, const uint8_t *b, const uint8_t *c)
+{
+    enum { A, B, D, SCRATCH, C = A };
+
+    op_ring(ring);
+    op_load(A, PQC_CODING_WORDS, BAD_INPUT, PLAIN, a);
+    op_load(B, PQC_CODING_WORDS, BAD_INPUT, PLAIN, b);
+    op_product(D, A, B, SCRATCH);
+    if (c) {
+        op_load(C, PQC_CODING_WORDS, BAD_INPUT, PLAIN, c);
+        op_add(D, D, C);
+    }
+    op_store(D, PQC_CODING_WORDS, PLAIN, d);
+    return op_end(PQC_ERR_RANGE);
+}
+
+int NAME(poly_begin)(pqc_ring_id ring)
+{
+    op_ring(ring);
+    return SLOTS - SCRATCH_SLOTS;
+}
+
+/* Arithmetic is left queued. A step that names the caller's memory waits. */
+int NAME(poly_step)(const pqc_step *step)
+{
+    int error = op_make_room();
+    if (error)
+        return error;
+    switch (step->kind) {
+    case PQC_STEP_LOAD:
+        op_load(step->d, step->format, BAD_INPUT, PLAIN, step->in);
+        return op_sync(PQC_ERR_RANGE);
+    case PQC_STEP_STORE:
+        op_store(step->a, step->format, PLAIN, step->out);
+        return op_sync(PQC_ERR_RANGE);
+    case PQC_STEP_SAMPLE:
+        op_hash_begin(step->alg);
+        error = absorb_last(step->in, step->length);
+        if (error)
+            return error;
+        op_sample(step->d, step->format);
+        return op_sync(PQC_ERR_RANGE);
+    case PQC_STEP_ADD:
+        op_add(step->d, step->a, step->b);
+        return 0;
+    case PQC_STEP_SUB:
+        op_sub(step->d, step->a, step->b);
+        return 0;
+    case PQC_STEP_MUL:
+        op_product(step->d, step->a, step->b, SLOTS - SCRATCH_SLOTS);
+        return 0;
+#if TRANSFORMS
+    case PQC_STEP_NTT:
+        op_ntt(step->d, step->a);
+        return 0;
+    case PQC_STEP_INTT:
+        op_intt(step->d, step->a);
+        return 0;
+    case PQC_STEP_POINTWISE:
+        op_pointwise(step->d, step->a, step->b);
+        return 0;
+#endif
+    default:
+        return PQC_ERR_UNSUPPORTED;
+    }
+}
+
+int NAME(poly_end)(int error)
+{
+    int ended = op_end(PQC_ERR_RANGE);
+    return error ? error : ended;
+}

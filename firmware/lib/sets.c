@@ -1,0 +1,51 @@
+/* Questions about the sets and rings of this build. */
+#include "sets.h"
+
+#include <generated/pqc_sets.h>
+
+const pqc_set_info *pqc_get_set(pqc_set set)
+{
+    const pqc_params *p = pqc_find_set(set, PQC_RLWE_SETS | PQC_MLKEM_SETS | PQC_SABER_SETS);
+    return p ? &p->info : NULL;
+}
+
+bool pqc_has_set(pqc_set set, pqc_path path)
+{
+    return pqc_get_set(set) && pqc_choose(path, PQC_SET_PATHS(1u << set));
+}
+
+const pqc_ring_info *pqc_find_ring(const pqc_ring *ring)
+{
+    for (size_t i = 0; ring && i < PQC_COUNT(pqc_rings); i++)
+        if (pqc_rings[i].ring.n == ring->n && pqc_rings[i].ring.q == ring->q)
+            return &pqc_rings[i];
+    return NULL;
+}
+
+const pqc_ring *pqc_get_ring(pqc_path path, size_t index)
+{
+    for (size_t i = 0; i < PQC_COUNT(pqc_rings); i++)
+        if (pqc_choose(path, pqc_ring_paths(&pqc_rings[i])) && index-- == 0)
+            return &pqc_rings[i].ring;
+    return NULL;
+}
+
+bool pqc_has_ring(const pqc_ring *ring, pqc_path path)
+{
+    const pqc_ring_info *info = pqc_find_ring(ring);
+    return info && pqc_choose(path, pqc_ring_paths(info));
+}
+
+size_t pqc_coded_bytes(const pqc_ring_info *ring, pqc_coding coding)
+{
+    unsigned exact = coding == PQC_CODING_WORDS ? ring->word_bits : ring->bits;
+    return ring->ring.n / 8 * (lossy_bits[coding] ? lossy_bits[coding] : exact);
+}
+
+size_t pqc_poly_bytes(const pqc_ring *ring, pqc_coding coding)
+{
+    const pqc_ring_info *info = pqc_find_ring(ring);
+    if (!info || (unsigned)coding >= PQC_COUNT(lossy_bits))
+        return 0;
+    return (info->hw.codings | info->cpu.codings) >> coding & 1 ? pqc_coded_bytes(info, coding) : 0;
+}

@@ -1,0 +1,62 @@
+/* What the library knows of each parameter set and ring. */
+#ifndef PQC_SETS_H
+#define PQC_SETS_H
+
+#include "options.h"
+
+/* A ring's place in pqc_rings, and in the coprocessor's list. */
+typedef struct {
+    uint8_t table, hw;
+} pqc_ring_id;
+
+/* Masks of pqc_coding and pqc_distribution values. A path that lacks the ring has no codings. */
+typedef struct {
+    uint16_t codings, distributions;
+} pqc_formats;
+
+typedef struct {
+    pqc_ring ring;
+    pqc_ring_id id;
+    uint8_t bits, word_bits;
+    pqc_formats hw, cpu;
+} pqc_ring_info;
+
+/* Aligned to a cache line, so that reading one costs two misses at most. */
+typedef struct {
+    _Alignas(16) pqc_set_info info;
+    pqc_ring_id ring;
+    uint16_t poly_bytes; /* One polynomial in PQC_CODING_PACKED. */
+    uint16_t u_bytes;    /* One polynomial in coding `u`. */
+    uint8_t id, rank;
+    uint8_t noise;        /* The distribution of the secret. */
+    uint8_t secret, u, v; /* A KEM's codings: of its secret, and of the two parts of a ciphertext. */
+} pqc_params;
+
+extern const pqc_params pqc_sets[];
+extern const pqc_ring_info pqc_rings[];
+
+/* NULL unless `set` is one of the mask `among`. */
+PQC_INLINE const pqc_params *pqc_find_set(pqc_set set, unsigned among)
+{
+    return (unsigned)set <= PQC_SET_LAST && (among >> set & 1) ? &pqc_sets[set - PQC_SET_FIRST] : NULL;
+}
+
+/* NULL if the library does not know the ring. */
+const pqc_ring_info *pqc_find_ring(const pqc_ring *ring);
+
+PQC_INLINE unsigned pqc_ring_paths(const pqc_ring_info *ring)
+{
+    return PQC_PATHS(PQC_HW && ring->hw.codings, ring->cpu.codings);
+}
+
+size_t pqc_coded_bytes(const pqc_ring_info *ring, pqc_coding coding);
+
+/* The one of `paths` that `path` asks for, or 0. */
+PQC_INLINE unsigned pqc_choose(pqc_path path, unsigned paths)
+{
+    if (path == PQC_PATH_AUTO)
+        return paths & PQC_PATH_HW ? PQC_PATH_HW : paths;
+    return (unsigned)path <= PQC_PATH_CPU ? paths & path : 0;
+}
+
+#endif
