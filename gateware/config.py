@@ -3,6 +3,7 @@
 import zlib
 from dataclasses import dataclass
 
+from litepqc.model import lfsr
 from litepqc.model.codings import Coding
 from litepqc.model.distributions import Distribution
 from litepqc.model.rings import Ring
@@ -29,6 +30,8 @@ class Config:
     queue_words:  Depth of the command queue.
     keccak:       Whether there is a hash unit, with its seed registers.
     dma:          Whether bytes move by DMA, or through a port that the CPU reads and writes.
+    block_ram:    Whether the slots may be in block RAM, or must be in LUT RAM.
+    insecure_lfsr:  Whether an LFSR feeds the samplers, as in the lightweight paper. It keeps no secret.
     """
 
     rings: tuple[Ring, ...]
@@ -43,6 +46,8 @@ class Config:
     queue_words: int = 512
     keccak: bool = True
     dma: bool = True
+    block_ram: bool = True
+    insecure_lfsr: bool = False
 
     @property
     def width(self) -> int:
@@ -75,7 +80,13 @@ class Config:
 
     @property
     def distributions(self) -> list[tuple[Ring, Distribution]]:
-        return list(dict.fromkeys((s.ring, d) for s in self.accelerated for d in s.distributions))
+        """A build that is fed by the CPU leaves rejection sampling to it: its length is not known ahead."""
+        wanted = dict.fromkeys((s.ring, d) for s in self.accelerated for d in s.distributions)
+        return [(r, d) for r, d in wanted if self.keccak or self.insecure_lfsr or not d.is_uniform]
+
+    def fed_bytes(self, ring: Ring, distribution: Distribution) -> int:
+        """What a `sample` takes from the port, in a build without Keccak."""
+        return lfsr.SEED_BYTES if self.insecure_lfsr else ring.n * distribution.field_bits(ring) // 8
 
     @property
     def signature(self) -> int:

@@ -30,7 +30,7 @@ class Coprocessor(Registers):
         command, ring = Signal(64), Signal(max=max(2, len(config.rings)))
         self.datapath = datapath = ResetInserter()(Datapath(config, ring, bursting))
         geometry = datapath.multiplier.geometry(config)
-        self.slots = SlotMemory(geometry, config.banks, datapath.reads, datapath.writes)
+        self.slots = SlotMemory(geometry, config.banks, datapath.reads, datapath.writes, config.block_ram)
         self.dispatcher = dispatcher = ResetInserter()(Dispatcher(config, datapath.units, command, ring))
         self.sequencer = sequencer = Sequencer(config, dispatcher, command, ring)
         self.bus = datapath.mover.bus

@@ -17,6 +17,7 @@ from litepqc.gateware.hashing.comparator import Comparator
 from litepqc.gateware.hashing.seeds import Seeds
 from litepqc.gateware.hashing.sponge import Sponge
 from litepqc.gateware.multipliers import engine
+from litepqc.gateware.samplers.fed import LfsrSampler, PortSampler
 from litepqc.gateware.samplers.sampler import Sampler
 
 
@@ -58,9 +59,13 @@ class Datapath(LiteXModule):
             senders |= {Origin.SPONGE: sponge.sender, Origin.SEEDS: seeds.sender}
             receivers |= {Target.SPONGE: sponge.receiver, Target.SEEDS: seeds.receiver}
         if config.distributions:
-            self.sampler = sampler = Sampler(config, geometry)
+            kind = Sampler if config.keccak else LfsrSampler if config.insecure_lfsr else PortSampler
+            self.sampler = sampler = kind(config, geometry)
             self.writes.insert(-1, sampler.writer.port)
-            self.comb += [sponge.source.connect(sampler.sink), sponge.release.eq(sampler.release)]
+            if config.keccak:
+                self.comb += [sponge.source.connect(sampler.sink), sponge.release.eq(sampler.release)]
+            else:
+                receivers[Target.SAMPLER] = sampler.receiver
         if config.compares:
             self.comparator = comparator = Comparator()
             self.comb += comparator.verdict.connect(seeds.verdict)

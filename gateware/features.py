@@ -3,7 +3,7 @@
 from litepqc.gateware.commands import COMMANDS, FIELDS, Command
 from litepqc.gateware.config import Config, ConfigError
 from litepqc.gateware.multipliers import engine
-from litepqc.model.sets import SETS
+from litepqc.model.sets import SETS, RlweSet
 
 
 def check(config: Config) -> None:
@@ -26,8 +26,15 @@ def check(config: Config) -> None:
         raise ConfigError(
             f"banks must be 1, 2, 4 or 8 and divide the {config.slots} slots, not {config.banks}"
         )
-    if config.distributions and not config.keccak:
-        raise ConfigError("the samplers take their bits from Keccak; add it, or list no sets")
+    if config.accelerated and not config.keccak:
+        if config.dma:
+            raise ConfigError("without Keccak the CPU feeds the sampler through the port; add --no-dma")
+        if not all(isinstance(s, RlweSet) for s in config.accelerated):
+            raise ConfigError("ML-KEM and Saber need Keccak; add it, or list only R-LWE sets")
+    if config.insecure_lfsr and (config.keccak or not config.accelerated):
+        raise ConfigError(
+            "the LFSR feeds the sampler of an R-LWE build without Keccak; use --profile compact"
+        )
     engine(config).check(config)
 
 

@@ -16,7 +16,7 @@ class WipedMemory(LiteXModule):
     that was used only in part takes only that part's time. That record outlives any reset.
     """
 
-    def __init__(self, width: int, depth: int, async_read: bool = False) -> None:
+    def __init__(self, width: int, depth: int, async_read: bool = False, block_ram: bool = True) -> None:
         self.write = Signal()
         self.write_address = Signal(max=depth)
         self.write_data = Signal(width)
@@ -41,6 +41,8 @@ class WipedMemory(LiteXModule):
         )
 
         storage = Memory(width, depth)
+        if not block_ram:
+            storage.attr = {("ram_style", "distributed")}
         writer = storage.get_port(write_capable=True, mode=READ_FIRST)
         reader = storage.get_port(async_read=async_read, mode=READ_FIRST)
         self.specials += storage, writer, reader
@@ -60,14 +62,16 @@ class SlotMemory(LiteXModule):
     `writes` that asks. While `wipe` is high no port may ask, and all banks are swept at once.
     """
 
-    def __init__(self, geometry: Geometry, banks: int, reads: list[Port], writes: list[Port]) -> None:
+    def __init__(
+        self, geometry: Geometry, banks: int, reads: list[Port], writes: list[Port], block_ram: bool = True
+    ) -> None:
         self.wipe = Signal()
         self.clean = Signal()
 
         # # #
 
         bank_bits = banks.bit_length() - 1
-        bank = {port: port.slot[:bank_bits] if bank_bits else wire(self, 0) for port in reads + writes}
+        bank = {port: port.slot[:bank_bits] if bank_bits else wire(self, 0, 1) for port in reads + writes}
         address = {port: wire(self, Cat(port.row, port.slot >> bank_bits)) for port in reads + writes}
         for ports in (reads, writes):
             for i, port in enumerate(ports):
@@ -80,7 +84,9 @@ class SlotMemory(LiteXModule):
             return choice
 
         depth = geometry.rows * geometry.slots // banks
-        self.banks = [WipedMemory(geometry.row * geometry.width, depth) for _ in range(banks)]
+        self.banks = [
+            WipedMemory(geometry.row * geometry.width, depth, block_ram=block_ram) for _ in range(banks)
+        ]
         self.submodules += self.banks
         for index, memory in enumerate(self.banks):
             reader, writer = winner(reads, index), winner(writes, index)

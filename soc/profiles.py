@@ -17,6 +17,17 @@ _SABER = tuple(s.name for s in SABER_SETS)
 
 PROFILES: dict[str, Config] = {
     "default": Config(rings=(rings.RLWE256, rings.RLWE512, rings.MLKEM), sets=_RLWE + _MLKEM),
+    "compact": Config(
+        rings=(rings.RLWE256,),
+        sets=_RLWE,
+        multiplier="schoolbook",
+        slots=4,
+        banks=1,
+        queue_words=32,
+        keccak=False,
+        dma=False,
+        block_ram=False,
+    ),
     "mlkem": Config(rings=(rings.MLKEM,), sets=_MLKEM),
     "saber": Config(rings=(rings.SABER,), sets=_SABER, multiplier="lpma"),
     "mdf": Config(rings=(rings.RLWE512,), sets=_RLWE, multiplier="mdf", slots=8, banks=2),

@@ -25,6 +25,8 @@ class Target(IntEnum):
     """The comparator's side that memory feeds."""
     ACTUAL = 5
     """The comparator's side that the packer feeds."""
+    SAMPLER = 6
+    """Only in a build without Keccak."""
 
 
 ORIGINS = {
@@ -34,6 +36,7 @@ ORIGINS = {
     Target.SPONGE: (Origin.BUS, Origin.SEEDS, Origin.PACKER),
     Target.EXPECTED: (Origin.BUS,),
     Target.ACTUAL: (Origin.PACKER,),
+    Target.SAMPLER: (Origin.BUS,),
 }
 """Who can send to whom."""
 

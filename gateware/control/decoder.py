@@ -56,8 +56,12 @@ class Decoder(LiteXModule):
         distribution, has_distribution, drops = self._look_up(
             ring, operands["distribution"], {(r, d): int(d.drops(r)) for r, d in config.distributions}
         )
+        fed = None
+        if not config.keccak:
+            sizes = {(r, d): config.fed_bytes(r, d) for r, d in config.distributions}
+            fed = register(self, self._look_up(ring, operands["distribution"], sizes)[2])
         self._route(
-            routes(operands, register(self, coding), register(self, distribution), register(self, size))
+            routes(operands, register(self, coding), register(self, distribution), register(self, size), fed)
         )
         for mask, names in ((self.writes, _WRITTEN), (self.reads, _READ)):
             uses = [(self._has(name), operands[name]) for name in names]

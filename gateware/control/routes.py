@@ -12,12 +12,16 @@ Jobs = dict[str, dict[str, Any]]
 name if there is such an operand, and otherwise zero. "if" is a condition on the job."""
 
 
-def routes(operands: dict[str, Any], coding: Any, distribution: Any, size: Any) -> dict[str, Jobs]:
-    """`coding` and `distribution` are positions in the build's lists, and `size` is the coding's in bytes."""
-    bus, seeds, unpacker, sponge, expected, actual = (1 << target for target in Target)
+def routes(operands: dict[str, Any], coding: Any, distribution: Any, size: Any, fed: Any) -> dict[str, Jobs]:
+    """`coding` and `distribution` are positions in the build's lists, and `size` is the coding's in bytes.
+
+    `fed` is how many bytes the CPU feeds to the sampler, or None if Keccak does.
+    """
+    bus, seeds, unpacker, sponge, expected, actual, sampler = (1 << target for target in Target)
     also_hashed = operands["absorb"] << Target.SPONGE
     read_seed = {"access": Access.READ}
     write_seed = {"access": Access.WRITE}
+    bits = {"sponge": {"feed": 1}} if fed is None else {"mover": {"targets": sampler, "length": fed}}
     return {
         **{operation.name.lower(): {"multiplier": {"operation": operation}} for operation in Operation},
         "add": {"adder": {"subtract": 0}},
@@ -32,7 +36,7 @@ def routes(operands: dict[str, Any], coding: Any, distribution: Any, size: Any) 
             "mover": {"origin": Origin.PACKER, "length": size},
             "sponge": {"if": operands["absorb"], "gather": 1, "origin": Origin.PACKER},
         },
-        "sample": {"sponge": {"feed": 1}, "sampler": {"format": distribution}},
+        "sample": {**bits, "sampler": {"format": distribution}},
         "hash_begin": {"sponge": {"begin": 1}},
         "absorb": {"mover": {"targets": sponge}, "sponge": {"gather": 1, "origin": Origin.BUS}},
         "absorb_seed": {

@@ -7,24 +7,24 @@ from migen import Cat, Mux, Signal
 
 from litepqc.gateware.logic import choose, delay, register, wire
 from litepqc.gateware.samplers.base import Shaper
-from litepqc.model.distributions import GAUSSIAN_PRECISION, GAUSSIAN_TAIL
+from litepqc.model.distributions import GAUSSIAN_TAIL
 
 
 class Gaussian(Shaper):
     """One sample a cycle by inversion of the cumulative table tables[select], in constant time.
 
-    Bit 0 of `bits` is the sign. The next `precision` bits are placed among the 31 thresholds by a binary search
-    with one pipeline stage for each of its five steps. Each stage's thresholds are logic, not a memory.
+    Bit 0 of `bits` is the sign. The next bits, as many as a threshold has, are placed among the 31
+    thresholds by a binary search with one pipeline stage for each of its five steps. Each stage's thresholds
+    are logic, not a memory.
     """
 
-    def __init__(
-        self, tables: Sequence[Sequence[int]], select: Any, *common: Any, precision: int = GAUSSIAN_PRECISION
-    ) -> None:
+    def __init__(self, tables: Sequence[Sequence[int]], select: Any, *common: Any) -> None:
         super().__init__(*common)
 
         # # #
 
         advance, steps = self.advance, GAUSSIAN_TAIL.bit_length()
+        precision = max(table[-1] for table in tables).bit_length()
         word = wire(self, self.bits[1 : 1 + precision])
         found: list[Signal] = []  # The magnitude's bits so far, lowest first.
         for step in range(steps):

@@ -9,7 +9,7 @@ from migen import If, ResetInserter, Signal
 
 from litepqc.gateware.config import Config
 from litepqc.gateware.gearbox import Gearbox
-from litepqc.gateware.logic import choose, register
+from litepqc.gateware.logic import choose, register, wire
 from litepqc.gateware.ports import Geometry
 from litepqc.gateware.samplers.base import Shaper
 from litepqc.gateware.samplers.binomial import Binomial
@@ -18,7 +18,7 @@ from litepqc.gateware.samplers.gaussian import Gaussian
 from litepqc.gateware.samplers.uniform import Uniform
 from litepqc.gateware.streams import SlotWriter, lanes
 from litepqc.gateware.unit import Unit
-from litepqc.model.distributions import thresholds
+from litepqc.model.distributions import GAUSSIAN_PRECISION, thresholds
 
 
 class Sampler(Unit):
@@ -29,11 +29,14 @@ class Sampler(Unit):
     can go on from there; one that drops values takes a few more.
     """
 
+    precision = GAUSSIAN_PRECISION
+    """Bits in an entry of a Gaussian table."""
+    candidates = 4
+    """The most that `_draw` has bits for."""
+
     def __init__(self, config: Config, geometry: Geometry) -> None:
         formats = config.distributions
         super().__init__([("d", geometry.slot_bits), ("format", len(formats).bit_length())])
-        self.sink = sink = stream.Endpoint([("data", 64)])
-        self.release = Signal()
 
         # # #
 
@@ -44,6 +47,28 @@ class Sampler(Unit):
 
         # Emptied between jobs, of the candidates that rejection sampling had no need for.
         self.pipeline = pipeline = ResetInserter()(LiteXModule())
+        bits, valid = self._draw(config, count, advance)
+
+        shapers, kind = self._shapers(config, count, geometry.width, bits, advance)
+        pipeline.submodules += shapers
+        self.comb += [shaper.valid.eq(valid) for shaper in shapers]
+        values = [choose(kind, [shaper.values[lane] for shaper in shapers]) for lane in range(count)]
+        keep = wire(self, choose(kind, [shaper.keep[: self.candidates] for shaper in shapers]), count)
+        pipeline.compactor = compactor = Compactor(values, keep, advance)
+
+        self.sync += pipeline.reset.eq(writer.filled)
+        self.comb += [
+            writer.sink.valid.eq(compactor.valid),
+            writer.sink.data.eq(compactor.group),
+            self.done.eq(writer.done),
+        ]
+
+    def _draw(self, config: Config, count: int, advance: Signal) -> tuple[Signal, Signal]:
+        """The random bits for one cycle of the shapers, and whether they count."""
+        self.sink = sink = stream.Endpoint([("data", 64)])
+        self.release = Signal()
+
+        formats, pipeline, writer = config.distributions, self.pipeline, self.writer
         sizes, size = self._index(
             [d.field_bits(ring) * (1 if d.is_gaussian else count) for ring, d in formats]
         )
@@ -51,18 +76,11 @@ class Sampler(Unit):
         bits = register(pipeline, gearbox.source.data, enable=advance)
         valid = register(pipeline, gearbox.source.valid, enable=advance)
 
-        shapers, kind = self._shapers(config, count, geometry.width, bits, advance)
-        pipeline.submodules += shapers
-        self.comb += [shaper.valid.eq(valid) for shaper in shapers]
-        values = [choose(kind, [shaper.values[lane] for shaper in shapers]) for lane in range(count)]
-        pipeline.compactor = compactor = Compactor(values, choose(kind, [s.keep for s in shapers]), advance)
-
         needed = [ring.n * d.field_bits(ring) // len(sink.data) for ring, d in formats]
         drops = self.constant([d.drops(ring) for ring, d in formats])
         left, open_ = Signal(max=max(needed) + 1), Signal()
         taken = sink.valid & sink.ready
         self.sync += [
-            pipeline.reset.eq(writer.filled),
             self.release.eq(0),
             If(taken, left.eq(left - 1)),
             If((taken & (left == 1) & ~drops) | (writer.filled & drops), open_.eq(0), self.release.eq(1)),
@@ -72,10 +90,8 @@ class Sampler(Unit):
             gearbox.sink.valid.eq(sink.valid & open_),
             sink.ready.eq(gearbox.sink.ready & open_),
             gearbox.source.ready.eq(advance),
-            writer.sink.valid.eq(compactor.valid),
-            writer.sink.data.eq(compactor.group),
-            self.done.eq(writer.done),
         ]
+        return bits, valid
 
     def _index(self, keys: Sequence[Hashable]) -> tuple[list[Any], Signal]:
         """Given a key per format, or None, the distinct keys and the position of the current job's."""
@@ -89,7 +105,7 @@ class Sampler(Unit):
         formats = config.distributions
         q = self.constant([ring.q for ring, _ in formats])
         options: list[tuple[Any, Hashable]] = [
-            (Gaussian, thresholds(d))
+            (Gaussian, thresholds(d, self.precision))
             if d.is_gaussian
             else (Binomial, d.eta)
             if d.eta

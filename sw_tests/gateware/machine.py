@@ -1,8 +1,9 @@
 """The coprocessor as a program sees it: one command after another, on the model's arithmetic."""
 
 from dataclasses import dataclass
+from io import BytesIO
 
-from litepqc.model import distributions, ntt
+from litepqc.model import distributions, lfsr, ntt
 from litepqc.model.codings import Coding, layout
 from litepqc.model.distributions import Distribution
 from litepqc.model.hashes import Hash
@@ -106,6 +107,14 @@ class Machine:
         self._mul_add(d2, a2, b, c2)
 
     def _sample(self, d, distribution):
+        if not self.config.keccak:  # The CPU feeds the sampler. Any bytes will do, so these are the memory's.
+            distribution = Distribution(distribution)
+            data = self._read(64 * d + len(self.program), self.config.fed_bytes(self.current, distribution))
+            if self.config.insecure_lfsr:
+                self.slots[d] = lfsr.sample(self.current, distribution, data)
+            else:
+                self.slots[d] = distributions.sample(self.current, distribution, BytesIO(data).read)
+            return
         self.slots[d] = distributions.sample(self.current, Distribution(distribution), self.output)
         if Distribution(distribution).drops(self.current):
             self.output = None

@@ -83,6 +83,8 @@ class Generator:
             return aligned
         if name == "hash_end":
             return machine.absorbed is not None
+        if name == "sample" and not self.config.keccak:
+            return o["distribution"] is not None
         if name in ("squeeze", "squeeze_seed", "sample"):
             # The standard defines only the start of a SHA-3 function's output.
             possible = machine.output is not None and machine.function.is_extendable
