@@ -14,9 +14,19 @@ from importlib.metadata import version
 
 from litepqc.gateware.config import ConfigError
 from litepqc.host.errors import Failure, UsageError
+from litepqc.soc.errors import LitepqcError
 
 COMMANDS: dict[str, tuple[str, str]] = {
     # name: (module in litepqc.host, summary)
+    "build": ("build", "build the SoC for a board or the simulator"),
+    "demo": ("demo", "encrypt and decrypt a message on the SoC, and show the cycles"),
+    "console": ("console", "open the firmware's console, or send it lines from a pipe"),
+    "bench": ("bench.command", "time the CPU alone against the coprocessor"),
+    "keygen": ("keys.keygen", "make a key pair"),
+    "encrypt": ("keys.encrypt", "encrypt a short message with R-LWE"),
+    "decrypt": ("keys.decrypt", "decrypt a message"),
+    "encaps": ("keys.encaps", "make a shared secret and its ciphertext with ML-KEM or Saber"),
+    "decaps": ("keys.decaps", "recover a shared secret"),
 }
 
 
@@ -57,7 +67,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it again at exit.
         return 1
-    except (UsageError, ConfigError, Failure, OSError) as error:
+    except (UsageError, ConfigError, Failure, LitepqcError, OSError) as error:
         print(f"litepqc {name}: {error}", file=stderr)
         return 2 if isinstance(error, UsageError | ConfigError) else 1
     finally:

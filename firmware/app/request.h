@@ -1,0 +1,70 @@
+/* A request line, split and decoded as it arrives, since there is no room to keep its text. */
+#ifndef REQUEST_H
+#define REQUEST_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define MAX_LINE 32768
+#define MAX_BYTES 4096 /* The longest byte string that is kept. A longer one is only measured. */
+#define MAX_WORD 31    /* The same for a name, a number or a word. */
+
+/* In three runs: words, numbers, byte strings. */
+enum argument {
+    ARG_SET,
+    ARG_PATH,
+    ARG_ALG,
+    ARG_N,
+    ARG_Q,
+    ARG_LEN,
+    ARG_ON,
+    ARG_TEXT,
+    ARG_MSG,
+    ARG_SEED,
+    ARG_COINS,
+    ARG_PK,
+    ARG_SK,
+    ARG_CT,
+    ARG_A,
+    ARG_B,
+    ARG_C,
+    ARG_DATA,
+    ARG_COUNT
+};
+
+#define ARG(name) (1u << ARG_##name)
+
+extern const char *const argument_names[ARG_COUNT];
+
+struct value {
+    bool given;
+    const char *word; /* In lower case. */
+    uint64_t number;
+    uint8_t *bytes; /* Word-aligned, with room for MAX_BYTES. */
+    size_t size;    /* As sent, so it may be more than MAX_BYTES. */
+};
+
+/* Building a line. */
+void request_add(uint8_t c);
+void request_truncate(uint32_t length);
+uint32_t request_length(void);
+
+/* If `c` is a digit that continues a hex value, adds it and returns true. Takes the same time for all digits.
+ */
+bool request_add_digit(uint8_t c);
+
+/* The line's first word in lower case, or NULL if it is blank. */
+const char *request_command(void);
+
+/* Checks the arguments against two masks of ARG() and fills `values`. Returns false after a syntax error. */
+bool request_arguments(uint32_t allowed, uint32_t required, struct value values[ARG_COUNT]);
+
+/* Word-aligned room for results, valid until request_clear. A line has four buffers of MAX_BYTES, and each of
+ * its byte strings and each call of this function takes one. */
+uint8_t *request_buffer(size_t size);
+
+/* Forgets the line, and zeroes all that it and its results occupied. */
+void request_clear(void);
+
+#endif

@@ -1,0 +1,86 @@
+#include "schemes.h"
+
+#include "measure.h"
+#include "reply.h"
+
+static bool same_name(const char *typed, const char *name)
+{
+    for (; *typed; typed++)
+        if (*typed != '-' && *typed != *name++)
+            return false;
+    return !*name;
+}
+
+bool find_set(const char *name, pqc_set *set)
+{
+    for (pqc_set s = PQC_SET_FIRST; s <= PQC_SET_LAST; s++) {
+        if (pqc_has_set(s, PQC_PATH_AUTO) && same_name(name, pqc_get_set(s)->name)) {
+            *set = s;
+            return true;
+        }
+    }
+    return reply_error("unsupported: there is no set '%s'; info lists them", name);
+}
+
+int scheme_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
+{
+    int result;
+    if (pqc_get_set(set)->msg_bytes)
+        MEASURE(result, pqc_rlwe_keygen_derand(set, path, pk, sk, seed));
+    else
+        MEASURE(result, pqc_kem_keygen_derand(set, path, pk, sk, seed));
+    return result;
+}
+
+int scheme_seal(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *payload, const uint8_t *pk,
+                const uint8_t *coins)
+{
+    int result;
+    if (pqc_get_set(set)->msg_bytes)
+        MEASURE(result, pqc_rlwe_encrypt_derand(set, path, ct, pk, payload, coins));
+    else
+        MEASURE(result, pqc_kem_encaps_derand(set, path, ct, payload, pk, coins));
+    return result;
+}
+
+int scheme_open(pqc_set set, pqc_path path, uint8_t *payload, const uint8_t *sk, const uint8_t *ct)
+{
+    const pqc_set_info *info = pqc_get_set(set);
+    int result = info->scheme == PQC_SCHEME_MLKEM ? pqc_mlkem_check_sk(set, path, sk) : 0;
+    if (result)
+        return result;
+    if (info->msg_bytes)
+        MEASURE(result, pqc_rlwe_decrypt(set, path, payload, sk, ct));
+    else
+        MEASURE(result, pqc_kem_decaps(set, path, payload, sk, ct));
+    return result;
+}
+
+int seed_generator(void)
+{
+    uint8_t samples[PLATFORM_ENTROPY_BYTES];
+    int error = platform_entropy(samples) ? pqc_random_seed(samples, sizeof samples) : PQC_ERR_ENTROPY;
+    pqc_zero(samples, sizeof samples);
+    return error;
+}
+
+int fresh_random(uint8_t *out, size_t size)
+{
+    if (platform_entropy_failed())
+        return PQC_ERR_ENTROPY;
+    int error = pqc_random(out, size);
+    /* A lock-out at boot leaves the generator unseeded. */
+    if (error == PQC_ERR_ENTROPY && !(error = seed_generator()))
+        error = pqc_random(out, size);
+    return error;
+}
+
+bool reply_failure(int error)
+{
+    if (error == PQC_ERR_HARDWARE)
+        return reply_error("hardware: %s", pqc_hardware_cause());
+    if (error != PQC_ERR_ENTROPY)
+        return reply_error("hardware: the library failed with the error '%s'", pqc_error_name(error));
+    return reply_error("entropy: %s", platform_entropy_failed() ? "the entropy source failed its health test"
+                                                                : "the generator is unseeded");
+}

@@ -1,0 +1,1 @@
+"""`litepqc bench`: the CPU alone against the coprocessor."""

@@ -1,0 +1,83 @@
+"""The command line of the benchmark, and what it chooses to time."""
+
+import argparse
+import json
+from typing import Any
+
+from litepqc.host import device
+from litepqc.host.bench import report, size, targets
+from litepqc.host.bench.timing import Timer
+from litepqc.host.client import Client
+from litepqc.host.errors import Failure
+from litepqc.model.rings import Ring
+from litepqc.model.sets import SETS, ParameterSet
+from litepqc.soc import profiles
+from litepqc.soc.tools import progress
+
+FORMAT = 1
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument(
+        "--set",
+        dest="sets",
+        action="append",
+        type=_sets,
+        metavar="SET",
+        help="a set, several with commas, or all; repeatable (default: those that the build accelerates)",
+    )
+    parser.add_argument("--path", choices=("hw", "cpu"), help="time only this path")
+    parser.add_argument("--runs", type=device.positive, default=3, help="runs of each (default: %(default)s)")
+    device.add_arguments(parser)
+
+
+def _sets(text: str) -> list[ParameterSet]:
+    return list(SETS.values()) if text == "all" else [device.parameter_set(name) for name in text.split(",")]
+
+
+def _paths(only: str | None, accelerated: bool) -> list[str]:
+    return [path for path in ("hw", "cpu") if only in (None, path) and (accelerated or path == "cpu")]
+
+
+def measure(client: Client, chosen: list[ParameterSet], only: str | None, runs: int) -> dict[str, Any]:
+    """The report, less its code sizes and targets. With no sets chosen, what the build accelerates."""
+    info = client.request("info")
+    accelerated = [SETS[name] for name in info.items("accelerated") if name in SETS]
+    fast_rings = [profiles.parse_ring(text) for text in info.items("accelerated_rings")]
+    sets = list(dict.fromkeys(chosen or accelerated))
+    if only == "hw" and (slow := [s.name for s in sets if s not in accelerated]):
+        raise Failure(f"this build does not accelerate {', '.join(slow)}; leave out --path hw")
+    rings: list[Ring] = list(dict.fromkeys([s.ring for s in sets] + ([] if chosen else fast_rings)))
+    # Two operands must fit a line, in hex.
+    rings = [ring for ring in rings if 4 * ring.n * ring.word_bytes < int(info.values["max_line"])]
+
+    timer, rows, products = Timer(client, runs), [], []
+    client.request("stats", on=1)
+    permutation = timer.permutation()
+    for s in sets:
+        with progress(f"Timing {s.name}"):
+            rows += timer.scheme(s, _paths(only, s in accelerated), permutation)
+    for ring in rings:
+        with progress(f"Timing the product in {ring}"):
+            products.append(timer.product(ring, _paths(only, ring in fast_rings)))
+    client.request("stats", on=0)
+    client.request("wipe")
+    described = {name: info.values[name] for name in ("version", "profile", "multiplier", "compiler")}
+    return described | {
+        "clock_hz": int(info.values["clock_hz"]),
+        "runs": runs,
+        "permutation_cycles": permutation,
+        "operations": rows,
+        "products": products,
+    }
+
+
+def run(args: argparse.Namespace) -> None:
+    with device.connect(args) as client:
+        results = measure(client, [s for group in args.sets or [] for s in group], args.path, args.runs)
+    # A board's firmware is not at hand to be measured.
+    code = [] if args.port else size.rows(profiles.from_arguments(args), results["operations"])
+    results = {"format": FORMAT, "device": args.port or "litex_sim"} | results | {"code": code}
+    results["targets"] = targets.judge(results)
+    print(json.dumps(results, indent=1) if args.json else report.text(results))

@@ -1,0 +1,38 @@
+"""The size of a firmware that holds one set on one path, and nothing else but its start-up code."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from litepqc.host.bench.timing import Row
+from litepqc.model.sets import SETS, ParameterSet, RlweSet
+from litepqc.soc import firmware
+from litepqc.soc.headers import headers
+from litepqc.soc.profiles import Profile
+from litepqc.soc.sim import build
+
+
+def _image_bytes(include: Path, s: ParameterSet, path: str) -> int:
+    flags = [
+        f"-DPQC_SETS={1 << s.id}",
+        f"-DPQC_WITH_CPU={path == 'cpu':d}",
+        f"-DSET={s.id}",
+        f"-DENCRYPTS={isinstance(s, RlweSet):d}",
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        if path == "cpu":
+            include = Path(shutil.copytree(include, Path(folder, "include")))
+            for name, text in headers(None).items():
+                (include / "generated" / name).write_text(text)
+        built = firmware.build(include, [Path(__file__).with_name("one_set.c")], flags)
+    return (built / "firmware.bin").stat().st_size
+
+
+def rows(profile: Profile, operations: list[Row]) -> list[Row]:
+    """A row for each set that was timed, with the paths that were."""
+    include = build.design(profile) / "include"
+    return [
+        {"set": name}
+        | {f"{path}_bytes": row[path] and _image_bytes(include, SETS[name], path) for path in ("cpu", "hw")}
+        for name, row in {row["set"]: row for row in operations}.items()
+    ]

@@ -1,0 +1,108 @@
+"""Timing operations on the console, and checking every output that is timed against the model."""
+
+import hashlib
+import random
+from dataclasses import dataclass
+from statistics import median_low
+from typing import Any
+
+from litepqc.host.client import Client, Reply
+from litepqc.host.errors import Failure
+from litepqc.model import mlkem, rlwe, saber
+from litepqc.model.codings import Coding, layout
+from litepqc.model.rings import Ring
+from litepqc.model.sets import SEED_BYTES, MlkemSet, ParameterSet, RlweSet
+
+Row = dict[str, Any]
+"""A line of the report, as it stands in the JSON."""
+
+_SMALL = 5
+"""A magnitude that every multiplier takes in its second factor."""
+
+
+def operations(s: ParameterSet) -> tuple[str, str, str]:
+    return ("keygen", "encrypt", "decrypt") if isinstance(s, RlweSet) else ("keygen", "encaps", "decaps")
+
+
+def _require(condition: bool, what: str) -> None:
+    if not condition:
+        raise Failure(f"wrong result: {what}")
+
+
+@dataclass(frozen=True)
+class Timer:
+    """Makes `runs` runs of everything, with inputs that depend on the number of the run alone."""
+
+    client: Client
+    runs: int
+
+    def permutation(self) -> int:
+        """Cycles of one Keccak permutation on the CPU: what the byte that fills a block adds to a hash."""
+        cycles = []
+        for size in (71, 72):
+            reply = self.client.request("hash", alg="sha3-512", path="cpu", data=bytes(size))
+            _require(reply["digest"] == hashlib.sha3_512(bytes(size)).digest(), "SHA3-512 on the CPU")
+            cycles.append(reply.cycles)
+        return cycles[1] - cycles[0]
+
+    def round_trip(self, s: ParameterSet, path: str, run: int) -> list[Reply]:
+        rng, request = random.Random(f"{s.name} {run}"), self.client.request
+        seed, coins = rng.randbytes(s.seed_bytes), rng.randbytes(SEED_BYTES)
+        keys = request("keygen", set=s.name, path=path, seed=seed)
+        what = f"{s.name} on path {path}, run {run}"
+        if isinstance(s, RlweSet):
+            message = rng.randbytes(s.msg_bytes)
+            sealed = request("encrypt", path=path, msg=message, coins=coins)
+            opened = request("decrypt", path=path)
+            _require((keys["pk"], keys["sk"]) == rlwe.keygen(s, seed), f"keygen of {what}")
+            _require(sealed["ct"] == rlwe.encrypt(s, keys["pk"], message, coins), f"encrypt of {what}")
+            _require(opened["msg"] == rlwe.decrypt(s, keys["sk"], sealed["ct"]), f"decrypt of {what}")
+        else:
+            kem: Any = mlkem if isinstance(s, MlkemSet) else saber
+            sealed = request("encaps", path=path, coins=coins)
+            opened = request("decaps", path=path)
+            _require((keys["pk"], keys["sk"]) == kem.keygen(s, seed), f"keygen of {what}")
+            _require((sealed["ct"], sealed["ss"]) == kem.encaps(s, keys["pk"], coins), f"encaps of {what}")
+            _require(opened["ss"] == sealed["ss"], f"decaps of {what}")
+        return [keys, sealed, opened]
+
+    def scheme(self, s: ParameterSet, paths: list[str], permutation: int) -> list[Row]:
+        trips = {path: [self.round_trip(s, path, run) for run in range(self.runs)] for path in paths}
+        return [
+            {"set": s.name, "operation": operation}
+            | _summary({path: [trip[i] for trip in trips[path]] for path in paths}, permutation)
+            for i, operation in enumerate(operations(s))
+        ]
+
+    def product(self, ring: Ring, paths: list[str]) -> Row:
+        words, replies = layout(ring, Coding.WORDS), {path: list[Reply]() for path in paths}
+        for run in range(self.runs):
+            rng = random.Random(f"{ring} {run}")
+            a = [rng.randrange(ring.q) for _ in range(ring.n)]
+            b = [rng.randint(-_SMALL, _SMALL) % ring.q for _ in range(ring.n)]
+            for path in paths:
+                reply = self.client.request(
+                    "polymul", n=ring.n, q=ring.q, path=path, a=words.encode(a), b=words.encode(b)
+                )
+                _require(reply["d"] == words.encode(ring.mul(a, b)), f"the product in {ring} on path {path}")
+                replies[path].append(reply)
+        return {"ring": str(ring)} | _summary(replies, 0)
+
+
+def _summary(replies: dict[str, list[Reply]], permutation: int) -> Row:
+    row: Row = {"cpu": None, "hw": None, "speedup": None, "hash_share": None}
+    for path, runs in replies.items():
+        cycles = [reply.cycles for reply in runs]
+        stack = max(int(reply.values["stack"]) for reply in runs)
+        row[path] = {
+            "min": min(cycles),
+            "median": median_low(cycles),
+            "max": max(cycles),
+            "stack_bytes": stack,
+        }
+        if path == "cpu" and permutation:
+            hashing = permutation * sum(int(reply.values["permutations"]) for reply in runs)
+            row["hash_share"] = round(hashing / sum(cycles), 3)
+    if row["cpu"] and row["hw"]:
+        row["speedup"] = round(row["cpu"]["median"] / row["hw"]["median"], 1)
+    return row

@@ -1,0 +1,124 @@
+"""The host's end of the console protocol; see docs/console.md."""
+
+import os
+import re
+import time
+from dataclasses import dataclass
+from typing import Protocol
+
+from litepqc.host.errors import Failure
+
+PROMPT = b"pqc> "
+CTRL_C = b"\x03"
+
+_CLOSING = re.compile(
+    r"ok( cycles=(?P<cycles>\d+) path=(?P<path>\w+))?|error (?P<code>[\w-]+): (?P<cause>.*)"
+)
+_PATIENCE = 10
+"""A reply may take this many time-outs in all, so that a device that babbles is given up on too."""
+
+
+class Link(Protocol):
+    """Bytes to and from a console. `read` returns what has arrived, or nothing after `timeout` seconds."""
+
+    def write(self, data: bytes) -> None: ...
+    def read(self, timeout: float) -> bytes: ...
+
+
+class DeviceError(Failure):
+    """The console refused a request."""
+
+    def __init__(self, code: str, cause: str) -> None:
+        super().__init__(f"error {code}: {cause}")
+        self.code, self.cause = code, cause
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The answer to a request that succeeded. `reply[name]` is a byte string, and `values[name]` its text."""
+
+    values: dict[str, str]
+    cycles: int = 0
+    path: str = ""
+
+    def __getitem__(self, name: str) -> bytes:
+        try:
+            return bytes.fromhex(self.values[name])
+        except (KeyError, ValueError):
+            raise Failure(f"the device's reply has no sound {name}=; check the cable") from None
+
+    def items(self, name: str) -> list[str]:
+        """A comma-separated list."""
+        return [item for item in self.values[name].split(",") if item]
+
+
+class Client:
+    """Sends one request at a time, and gives up when `name` has been silent for `timeout` seconds."""
+
+    def __init__(self, link: Link, timeout: float, name: str = "the device") -> None:
+        self.link, self.timeout, self._name = link, timeout, name
+        self.synchronise()
+
+    def synchronise(self) -> None:
+        """Bring the console to a prompt from any state, turn echo off, and mix in the host's randomness.
+
+        An unknown command is quoted in its error, which marks where stale output ends. It is sent again at
+        growing intervals, since a device that is booting or busy may lose it.
+        """
+        deadline, interval, heard = time.monotonic() + self.timeout, 2.0, b""
+        while (now := time.monotonic()) < deadline:
+            mark = b"sync" + os.urandom(4).hex().encode()
+            self.link.write(CTRL_C + b"echo on=0\n" + mark + b"\n")
+            answer = re.compile(rb"ok\r\n%serror [^\n]*'%s'[^\n]*\n%s\Z" % (PROMPT, mark, PROMPT))
+            retry, interval = min(now + interval, deadline), 2 * interval
+            while (left := retry - time.monotonic()) > 0:
+                heard = heard[-256:] + self.link.read(left)
+                if answer.search(heard):
+                    self._exchange(b"seed data=" + os.urandom(32).hex().encode())
+                    return
+        if heard:
+            raise Failure(
+                f"{self._name} is not answering as a LitePQC console; check the firmware and baud rate"
+            )
+        raise Failure(f"{self._name} is silent after {self.timeout:g} s; check that the design is loaded")
+
+    def _exchange(self, line: bytes) -> list[str]:
+        self.link.write(line + b"\n")
+        deadline, heard = time.monotonic() + _PATIENCE * self.timeout, bytearray()
+        while heard != PROMPT and not heard.endswith(b"\n" + PROMPT):
+            data = self.link.read(self.timeout)
+            if not data:
+                raise Failure(f"{self._name} stopped answering: nothing came for {self.timeout:g} s")
+            if time.monotonic() > deadline:
+                raise Failure(f"{self._name} sent a reply that does not end")
+            heard += data
+        return heard.decode(errors="replace").split("\r\n")[:-1]
+
+    def send(self, line: bytes) -> list[str]:
+        """The lines that answer `line`, the closing one included. A blank line gets none."""
+        line = line.rpartition(CTRL_C)[2]  # As the console would, but without its second prompt.
+        lines = self._exchange(line)
+        end = next((i + 1 for i, text in enumerate(lines) if _CLOSING.fullmatch(text)), 0)
+        if lines and not end:
+            raise Failure(f"{self._name} restarted, or its reply was damaged")
+        if end < len(lines):  # A banner follows: it rebooted.
+            self.synchronise()
+        elif re.search(rb"echo|[\x08\x1b\x7f]", line, re.IGNORECASE):
+            self._exchange(b"echo on=0")
+        return lines[:end]
+
+    def request(self, command: str, **arguments: bytes | str | int | None) -> Reply:
+        """Make a request, leaving out arguments that are None. Raises DeviceError if it is refused."""
+        words = [
+            f"{name}={value.hex() if isinstance(value, bytes) else value}"
+            for name, value in arguments.items()
+            if value is not None
+        ]
+        *lines, last = self.send(" ".join([command, *words]).encode()) or [""]
+        closing = _CLOSING.fullmatch(last)
+        if not closing:
+            raise Failure(f"{self._name} did not answer {command}")
+        if closing["code"]:
+            raise DeviceError(closing["code"], closing["cause"])
+        values = {name: value for name, equals, value in (line.partition("=") for line in lines) if equals}
+        return Reply(values, int(closing["cycles"] or 0), closing["path"] or "")

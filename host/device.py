@@ -1,0 +1,72 @@
+"""Choosing between the simulator and a board, for the commands that run the SoC."""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from litepqc.host.client import Client
+from litepqc.host.errors import Failure, UsageError
+from litepqc.host.port import Port
+from litepqc.model.sets import SETS, ParameterSet
+from litepqc.soc import profiles
+from litepqc.soc.sim import Simulator
+
+PORT_TIMEOUT = 20
+SIMULATOR_TIMEOUT = 600
+
+
+def positive(text: str) -> int:
+    """An argparse type."""
+    if not (text.isascii() and text.isdigit() and 0 < int(text) < 1 << 31):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive whole number below 2^31")
+    return int(text)
+
+
+def parameter_set(text: str) -> ParameterSet:
+    """An argparse type. Like the console, it ignores case and hyphens."""
+    try:
+        return SETS[text.lower().replace("-", "")]
+    except KeyError:
+        raise argparse.ArgumentTypeError(f"there is no set {text!r}; choose from {', '.join(SETS)}") from None
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("where to run (the simulator, unless --port is given)")
+    group.add_argument("--port", metavar="DEVICE", help="a board's serial port, such as /dev/ttyUSB1")
+    group.add_argument("--baud", type=positive, default=115200, help="its baud rate (default: %(default)s)")
+    group.add_argument(
+        "--timeout",
+        type=positive,
+        metavar="SECONDS",
+        help=f"how long a silence to bear (default: {PORT_TIMEOUT}, or {SIMULATOR_TIMEOUT} for the simulator)",
+    )
+    group.add_argument("--trace", type=Path, metavar="FILE", help="write the simulator's waveform")
+    profiles.add_arguments(parser)
+
+
+def _refuse_simulator_flags(args: argparse.Namespace) -> None:
+    plain = argparse.ArgumentParser()
+    profiles.add_arguments(plain)
+    defaults = vars(plain.parse_args([])) | {"trace": None}
+    if given := [
+        f"--{name.replace('_', '-')}" for name, value in defaults.items() if vars(args)[name] != value
+    ]:
+        raise UsageError(f"{given[0]} is for the simulator; a board runs what was loaded into it")
+
+
+@contextmanager
+def connect(args: argparse.Namespace) -> Iterator[Client]:
+    if args.port is None:
+        with Simulator(profiles.from_arguments(args), trace=args.trace) as simulator:
+            yield Client(simulator, args.timeout or SIMULATOR_TIMEOUT, "the simulator")
+        return
+    _refuse_simulator_flags(args)
+    timeout = args.timeout or PORT_TIMEOUT
+    with closing(Port(args.port, args.baud, timeout)) as port:
+        client = Client(port, timeout, args.port)
+        try:
+            yield client
+        finally:
+            with suppress(Failure):  # For whoever opens a terminal next.
+                port.write(b"\x03echo on=1\n")

@@ -1,0 +1,100 @@
+"""ML-KEM keys in DER: SubjectPublicKeyInfo, and PKCS#8 in its seed, expanded and combined forms."""
+
+from typing import Any
+
+from pyasn1.codec.der import decoder, encoder
+from pyasn1.error import PyAsn1Error
+from pyasn1.type import tag, univ
+from pyasn1.type.namedtype import NamedType, NamedTypes, OptionalNamedType
+
+from litepqc.host.keys.material import FormatError, Kind, Material
+from litepqc.model.sets import MLKEM_SETS, MlkemSet
+
+_SETS = {f"2.16.840.1.101.3.4.4.{i}": s for i, s in enumerate(MLKEM_SETS, 1)}
+_OIDS = {s.name: oid for oid, s in _SETS.items()}
+
+
+def _sequence(*fields: Any) -> Any:
+    return univ.Sequence(componentType=NamedTypes(*fields))
+
+
+def _tagged(base: Any, number: int) -> Any:
+    return base.subtype(implicitTag=tag.Tag(tag.tagClassContext, tag.tagFormatSimple, number))
+
+
+_ALGORITHM = NamedType(
+    "algorithm",
+    _sequence(NamedType("oid", univ.ObjectIdentifier()), OptionalNamedType("parameters", univ.Any())),
+)
+_PUBLIC = _sequence(_ALGORITHM, NamedType("key", univ.BitString()))
+_PRIVATE = _sequence(
+    NamedType("version", univ.Integer()),
+    _ALGORITHM,
+    NamedType("key", univ.OctetString()),
+    OptionalNamedType("attributes", _tagged(univ.SetOf(componentType=univ.Any()), 0)),
+    OptionalNamedType("public", _tagged(univ.BitString(), 1)),
+)
+_ENCRYPTED = _sequence(_ALGORITHM, NamedType("data", univ.OctetString()))
+_FORMS = univ.Choice(
+    componentType=NamedTypes(
+        NamedType("seed", _tagged(univ.OctetString(), 0)),
+        NamedType("expanded", univ.OctetString()),
+        NamedType(
+            "both",
+            _sequence(NamedType("seed", univ.OctetString()), NamedType("expanded", univ.OctetString())),
+        ),
+    )
+)
+
+
+def _decode(data: bytes, schema: Any) -> Any:
+    """The value, or None unless `data` is exactly one of `schema`."""
+    try:
+        value, rest = decoder.decode(data, asn1Spec=schema)
+    # pyasn1 lets the built-in ones out for absurd lengths and nesting.
+    except (PyAsn1Error, OverflowError, MemoryError, RecursionError, ValueError, TypeError, IndexError):
+        return None
+    return None if rest or not value.isValue else value
+
+
+def _set(info: Any) -> MlkemSet:
+    oid = ".".join(str(arc) if arc < 1 << 128 else "?" for arc in info["algorithm"]["oid"][:16])
+    if oid not in _SETS:
+        raise FormatError(f"holds a key of the algorithm {oid}, which is not ML-KEM")
+    return _SETS[oid]
+
+
+def read(data: bytes) -> Material | None:
+    """The key in `data`, or None if that is no key in DER."""
+    if (info := _decode(data, _PUBLIC)) is not None:
+        s = _set(info)
+        if len(info["key"]) % 8:
+            raise FormatError("holds a public key that is not a whole number of bytes")
+        return Material(Kind.PUBLIC, s, info["key"].asOctets())
+    if (info := _decode(data, _PRIVATE)) is not None:
+        s = _set(info)
+        if info["version"] not in (0, 1) or (form := _decode(bytes(info["key"]), _FORMS)) is None:
+            raise FormatError(
+                f"holds an {s.name} private key that is not in the seed, expanded or combined form"
+            )
+        holder = form["both"] if form.getName() == "both" else form
+        parts = {name: bytes(part) for name, part in holder.items()}
+        if not all(parts.values()):
+            raise FormatError(f"holds an {s.name} private key with an empty part")
+        return Material(Kind.PRIVATE, s, parts.get("expanded", b""), parts.get("seed", b""))
+    if _decode(data, _ENCRYPTED) is not None:
+        raise FormatError("is encrypted; decrypt it first, such as with openssl pkey")
+    return None
+
+
+def write(key: Material) -> bytes:
+    """A public key as SubjectPublicKeyInfo, or a private one as PKCS#8 with the seed alone."""
+    if key.kind is Kind.PUBLIC:
+        info = _PUBLIC.clone()
+        info["key"] = univ.BitString.fromOctetString(key.data)
+    else:
+        info, form = _PRIVATE.clone(), _FORMS.clone()
+        form["seed"] = key.seed
+        info["version"], info["key"] = 0, encoder.encode(form)
+    info["algorithm"]["oid"] = _OIDS[key.set.name]
+    return bytes(encoder.encode(info))

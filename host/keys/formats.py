@@ -1,0 +1,156 @@
+"""Reading and writing keys and ciphertexts. ML-KEM has standard formats; the other sets have ours."""
+
+import base64
+import hashlib
+import json
+import re
+import textwrap
+
+from litepqc.host.keys import der
+from litepqc.host.keys.material import FormatError, Kind, Material
+from litepqc.model.codings import Coding, layout
+from litepqc.model.sets import MLKEM_SETS, SEED_BYTES, SETS, MlkemSet, ParameterSet
+
+VERSION = "1"
+
+_OURS = "LITEPQC "
+_BOUNDARY = re.compile(r"-----\s*(BEGIN|END)\s+([A-Z0-9][A-Z0-9\s]{0,60})-----", re.IGNORECASE | re.ASCII)
+_HEADER = re.compile(r"([A-Za-z-]{1,20}):\s*(\S*)")
+_LABELS = {
+    "PUBLIC KEY": Kind.PUBLIC,
+    "PRIVATE KEY": Kind.PRIVATE,
+    "ENCRYPTED PRIVATE KEY": Kind.PRIVATE,
+} | {_OURS + kind.value.upper(): kind for kind in Kind}
+
+
+def key_id(pk: bytes) -> str:
+    return hashlib.sha3_256(pk).hexdigest()[:16]
+
+
+def _armour(label: str, headers: str, body: str) -> bytes:
+    lines = "\n".join(textwrap.wrap(body, 64))
+    return f"-----BEGIN {label}-----\n{headers}{lines}\n-----END {label}-----\n".encode()
+
+
+def write(item: Material) -> bytes:
+    label = item.kind.value.upper()
+    if not isinstance(item.set, MlkemSet):
+        headers = f"Version: {VERSION}\nSet: {item.set.name}\nKey-Id: {item.key_id}\n\n"
+        return _armour(_OURS + label, headers, item.data.hex())
+    if item.kind is Kind.CIPHERTEXT:
+        return item.data
+    return _armour(label, "", base64.b64encode(der.write(item)).decode())
+
+
+def _hex(text: str) -> bytes | None:
+    try:
+        return bytes.fromhex("".join(text.split()))
+    except ValueError:
+        return None
+
+
+def _read_ours(kind: Kind, body: str) -> Material:
+    pairs = [(name.lower(), value.lower()) for name, value in _HEADER.findall(body)]
+    headers = dict(pairs)
+    if headers.get("version", VERSION) != VERSION:
+        raise FormatError(f"has format version {headers['version'][:20]!r}; this litepqc reads {VERSION}")
+    if sorted(name for name, _ in pairs) != ["key-id", "set", "version"]:
+        raise FormatError("must have the headers Version, Set and Key-Id, once each, and no others")
+    s = SETS.get(headers["set"].replace("-", ""))
+    if s is None or isinstance(s, MlkemSet):
+        raise FormatError(f"names the set {headers['set'][:20]!r}, which is no R-LWE or Saber set")
+    if not re.fullmatch("[0-9a-f]{16}", headers["key-id"]):
+        raise FormatError("has a Key-Id that is not 16 hex digits")
+    if (data := _hex(_HEADER.sub("", body))) is None:
+        raise FormatError("is damaged: its body is not whole bytes of hex")
+    item = Material(kind, s, data, key_id=headers["key-id"])
+    if kind is Kind.PUBLIC and key_id(data) != item.key_id:
+        raise FormatError("is damaged: the key does not match its Key-Id")
+    return item
+
+
+def _read_pem(body: str) -> Material:
+    try:
+        key = der.read(base64.b64decode("".join(body.split()), validate=True))
+    except ValueError:
+        raise FormatError("is damaged: its body is not base64") from None
+    if key is None:
+        raise FormatError("is damaged: its body is neither SubjectPublicKeyInfo nor PKCS#8")
+    return key
+
+
+def _read_armoured(boundaries: list[re.Match[str]], kind: Kind) -> Material:
+    marks = [(mark[1].upper(), " ".join(mark[2].upper().split())) for mark in boundaries]
+    begins = [i for i, (edge, label) in enumerate(marks) if edge == "BEGIN" and _LABELS.get(label) is kind]
+    if len(begins) > 1:
+        raise FormatError(f"holds {len(begins)} {kind.value}s; keep one")
+    if not begins:
+        edge, label = marks[0]
+        if edge == "END":
+            raise FormatError("has lost its BEGIN line")
+        raise FormatError(
+            f"holds a {_LABELS[label].value if label in _LABELS else label}, not a {kind.value}"
+        )
+    i, label = begins[0], marks[begins[0]][1]
+    if marks[i + 1 : i + 2] != [("END", label)]:
+        raise FormatError(f"is cut short: it has no END {label} line")
+    body = boundaries[i].string[boundaries[i].end() : boundaries[i + 1].start()]
+    return _read_ours(kind, body) if label.startswith(_OURS) else _read_pem(body)
+
+
+def _read_bare(data: bytes, kind: Kind, expected: ParameterSet | None) -> Material:
+    """ML-KEM alone comes without a label, so its size tells the set."""
+    for s in MLKEM_SETS:
+        if len(data) == kind.size(s):
+            return Material(kind, s, data)
+    if kind is Kind.PRIVATE and len(data) == MlkemSet.seed_bytes:
+        if not isinstance(expected, MlkemSet):
+            raise FormatError(
+                "is the size of an ML-KEM seed, which does not tell its set; name that with --set"
+            )
+        return Material(kind, expected, seed=data)
+    if key := der.read(data):
+        return key
+    for other, s in ((other, s) for other in Kind for s in MLKEM_SETS if len(data) == other.size(s)):
+        raise FormatError(f"is the size of an {s.name} {other.value}, not of a {kind.value}")
+    sizes = ", ".join(str(kind.size(s)) for s in MLKEM_SETS)
+    raise FormatError(
+        f"is not a {kind.value}: it has no BEGIN line, is not DER, and its {len(data)} bytes are no size of "
+        f"ML-KEM's ({sizes}) raw or in hex"
+    )
+
+
+def read(data: bytes, kind: Kind, expected: ParameterSet | None = None) -> Material:
+    """The `kind` in a file's content, which must be of the set `expected` if one is given."""
+    if not data.strip():
+        raise FormatError("is empty")
+    text = data.decode(json.detect_encoding(data), "replace")  # By its byte-order mark, if it has one.
+    if boundaries := list(_BOUNDARY.finditer(text)):
+        item = _read_armoured(boundaries, kind)
+    elif re.fullmatch(r"[0-9a-fA-F\s]+", text):
+        if (decoded := _hex(text)) is None:
+            raise FormatError("has an odd number of hex digits")
+        item = _read_bare(decoded, kind, expected)
+    elif len(text) > MlkemSet.seed_bytes and text.isascii() and "".join(text.split()).isprintable():
+        raise FormatError(f"is not a {kind.value}: it is text, but has no BEGIN line and is not all hex")
+    else:
+        item = _read_bare(data, kind, expected)
+    if item.kind is not kind:
+        raise FormatError(f"holds a {item.kind.value}, not a {kind.value}")
+    if expected and item.set != expected:
+        raise FormatError(f"holds a {kind.value} for {item.set.name}, not for {expected.name}")
+    return item
+
+
+def holds_key(data: bytes) -> bool:
+    """Whether this may be a key, ours or not, and so should not be written over."""
+    if re.search(rb"-----BEGIN [A-Z0-9 ]{0,60}KEY-----", data):
+        return True
+    for kind, expected in ((Kind.PUBLIC, None), (Kind.PRIVATE, None), (Kind.PRIVATE, MLKEM_SETS[0])):
+        try:
+            key = read(data, kind, expected)
+        except FormatError:
+            continue
+        # A ciphertext of mlkem1024 is as long as its public key, but does not pass for one.
+        return kind is Kind.PRIVATE or layout(key.set.ring, Coding.PACKED).is_valid(key.data[:-SEED_BYTES])
+    return False

@@ -1,0 +1,161 @@
+"""The client and `litepqc console`, against a console on a pseudo-terminal and against ports that misbehave."""
+
+import os
+import select
+import subprocess
+import sys
+import termios
+import threading
+from contextlib import closing
+
+import pytest
+
+from litepqc.host import cli
+from litepqc.host.client import Client
+from litepqc.host.errors import Failure
+from litepqc.host.port import Port
+from sw_tests.host import native
+
+LITEPQC = [sys.executable, "-m", "litepqc.host"]
+
+
+def piped(port, typed):
+    done = subprocess.run(
+        [*LITEPQC, "console", "--port", port], input=typed, capture_output=True, timeout=native.TIMEOUT
+    )
+    assert (done.returncode, done.stderr) == (0, b"")
+    return done.stdout.decode().splitlines()
+
+
+def test_a_pipe_gets_only_the_replies(port):
+    typed = '\ufeffwipe\r\n\nnope\recho on=1\nx\x03wipe\nreboot\nkeygen\nencrypt text="é"\ndecrypt'
+    lines = [line[:3] if len(line) > 100 else line for line in piped(port, typed.encode())]
+    done = "ok cycles=1 path=cpu"
+    error = "error syntax: unknown command 'nope'; help lists them"
+    assert lines == ["ok", error, "ok", "ok", "ok", "pk=", "sk=", done, "ct=", done, "msg", "text=é", done]
+
+
+@pytest.mark.parametrize(
+    "left", [b'encrypt text="half a li', b"\x1b[", b"keygen\nbench\nhelp\n", b"reboot\n"]
+)
+def test_connecting_recovers_from_whatever_was_left(port, left):
+    with closing(Port(port, 115200, native.TIMEOUT)) as link:
+        link.write(left)
+        assert Client(link, native.TIMEOUT).send(b"wipe") == ["ok"]
+
+
+def test_connecting_mixes_in_fresh_randomness(executable):
+    sent = []
+
+    class Spy(native.Process):
+        def write(self, data):
+            sent.append(data)
+            super().write(data)
+
+    with Spy(executable) as link:
+        Client(link, native.TIMEOUT).synchronise()
+    assert len({line for line in sent if line.startswith(b"seed data=") and len(line) == 75}) == 2
+
+
+def test_a_terminal_is_passed_through_and_restored(port):
+    keyboard, terminal = os.openpty()
+    before, shown = termios.tcgetattr(terminal), b""
+    with subprocess.Popen([*LITEPQC, "console", "--port", port], stdin=terminal, stdout=terminal) as process:
+        try:
+            for awaited, typed in [(b"pqc> ", b"x\x03wipx\x7fe\r"), (b"ok\r\npqc> ", b"\x04")]:
+                while not shown.endswith(awaited):
+                    assert select.select([keyboard], [], [], native.TIMEOUT)[0]
+                    shown += os.read(keyboard, 1024)
+                os.write(keyboard, typed)
+            assert process.wait(native.TIMEOUT) == 0
+        finally:
+            process.kill()
+    assert shown == b"pqc> x^C\r\npqc> wipx\b \be\r\nok\r\npqc> "
+    assert termios.tcgetattr(terminal) == before
+    os.close(keyboard)
+    os.close(terminal)
+
+
+def failure(capsys, port):
+    assert cli.main(["demo", "--port", str(port), "--timeout", "1"]) == 1
+    return capsys.readouterr().err
+
+
+def test_a_missing_port(capsys, tmp_path):
+    assert "no such device" in failure(capsys, tmp_path / "ttyUSB9")
+
+
+def test_a_file_is_no_port(capsys, tmp_path):
+    (tmp_path / "file").touch()
+    assert "not a serial port" in failure(capsys, tmp_path / "file")
+
+
+def test_a_busy_port(capsys, port):
+    with closing(Port(port, 115200, 1)):
+        assert "busy" in failure(capsys, port)
+
+
+def test_a_silent_port(capsys):
+    with native.terminal() as (_, port):
+        assert "is silent" in failure(capsys, port)
+
+
+def test_an_unplugged_port(capsys):
+    with native.terminal() as (device, port):
+        unplug = threading.Thread(target=lambda: (device.read(1), device.close()), daemon=True)
+        unplug.start()
+        assert "unplugged" in failure(capsys, port)
+
+
+class Scripted:
+    """A link that answers everything with the same bytes, for ever."""
+
+    def __init__(self, answer):
+        self.answer = answer
+
+    def write(self, data):
+        pass
+
+    def read(self, timeout):
+        return self.answer
+
+
+def test_a_device_that_is_something_else():
+    with pytest.raises(Failure, match="not answering as a LitePQC console"):
+        Client(Scripted(b"litex> "), 0.05)
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        (b"", "stopped answering"),
+        (b"x", "does not end"),
+        (b"\r\nLitePQC\r\npqc> ", "restarted"),
+        (b"pk=0g\r\nok\r\npqc> ", "no sound pk="),
+    ],
+)
+def test_a_device_that_goes_wrong_later(console, answer, message):
+    console.link, console.timeout = Scripted(answer), 0.01
+    with pytest.raises(Failure, match=message):
+        console.request("keygen")["pk"]
+
+
+@pytest.mark.parametrize(
+    ("argv", "message"),
+    [
+        (["demo", "x" * 65], "at most 64 bytes"),
+        (["demo", "--port", "unused", "--butterflies", "2"], "for the simulator"),
+        (["demo", "--butterflies", "3"], "butterflies"),
+    ],
+)
+def test_bad_usage_is_status_2(capsys, argv, message):
+    assert cli.main(argv) == 2
+    assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", cli.COMMANDS)
+def test_every_command_has_help(capsys, name):
+    with pytest.raises(SystemExit) as caught:
+        cli.main([name, "--help"])
+    assert caught.value.code == 0
+    assert "usage:" in capsys.readouterr().out
