@@ -31,10 +31,8 @@ def check(config: Config) -> None:
             raise ConfigError("without Keccak the CPU feeds the sampler through the port; add --no-dma")
         if not all(isinstance(s, RlweSet) for s in config.accelerated):
             raise ConfigError("ML-KEM and Saber need Keccak; add it, or list only R-LWE sets")
-    if config.insecure_lfsr and (config.keccak or not config.accelerated):
-        raise ConfigError(
-            "the LFSR feeds the sampler of an R-LWE build without Keccak; use --profile compact"
-        )
+    if config.insecure_lfsr and (config.keccak or config.accelerated != [SETS["rlwe256"]]):
+        raise ConfigError("the LFSR is only for rlwe256 on a build without Keccak; use --profile compact")
     engine(config).check(config)
 
 

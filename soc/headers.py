@@ -59,6 +59,7 @@ def _build(config: Config | None) -> Iterable[str]:
         "HW_KECCAK": int("keccak" in present),
         "HW_TRANSFORMS": int("transforms" in present),
         "HW_TWIN_PRODUCTS": int("twin_products" in present),
+        "INSECURE_LFSR": int(config is not None and config.insecure_lfsr),
         "HW_DMA": int(config is not None and config.dma),
     }
     if config:

@@ -26,12 +26,12 @@ def _square(ring: Ring) -> bytes:
     return layout(ring, Coding.WORDS).encode(ring.add(ring.mul(a, a), a))
 
 
-def _round_trip(s: ParameterSet) -> bytes:
+def _round_trip(s: ParameterSet, insecure_lfsr: bool) -> bytes:
     """The ciphertext, what it decrypts to, and for a KEM the secret when its first bit is wrong."""
     seed, coins = _PATTERN[: s.seed_bytes], _PATTERN[-32:]
     if isinstance(s, RlweSet):
-        pk, sk = rlwe.keygen(s, seed)
-        ct = rlwe.encrypt(s, pk, _PATTERN[: s.msg_bytes], coins)
+        pk, sk = rlwe.keygen(s, seed, insecure_lfsr)
+        ct = rlwe.encrypt(s, pk, _PATTERN[: s.msg_bytes], coins, insecure_lfsr)
         return ct + rlwe.decrypt(s, sk, ct)
     scheme = mlkem if isinstance(s, MlkemSet) else saber
     pk, sk = scheme.keygen(s, seed)
@@ -47,5 +47,8 @@ def answers(config: Config | None) -> Iterable[str]:
     yield array("static const uint32_t ring_answers[]", (_checksum(_square(ring)) for ring in rings(config)))
     yield array(
         "static const uint32_t set_answers[]",
-        (_checksum(_round_trip(s)) if s in accelerated else 0 for s in SETS.values()),
+        (
+            _checksum(_round_trip(s, bool(config and config.insecure_lfsr))) if s in accelerated else 0
+            for s in SETS.values()
+        ),
     )

@@ -44,7 +44,7 @@ _SWAPS: dict[object, dict[str, object]] = {
 _OWNERS = {"butterflies": "ntt", "schoolbook": "schoolbook", "channels": "lpma", "lanes": "mdf"}
 
 # The fields of Config that a flag overrides. Each is the `dest` of its flag, whose default is None.
-_OVERRIDES = ("multiplier", *_OWNERS, "rings", "dma")
+_OVERRIDES = ("multiplier", *_OWNERS, "rings", "dma", "insecure_lfsr")
 
 
 @dataclass(frozen=True)
@@ -93,6 +93,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument(
         "--no-dma", dest="dma", action="store_false", default=None, help="let the CPU move the bytes"
+    )
+    group.add_argument(
+        "--insecure-lfsr",
+        action="store_true",
+        default=None,
+        help="sample from the lightweight paper's LFSR, which keeps no secret (compact profile)",
     )
 
 

@@ -1,4 +1,5 @@
 /* The requests that take a set, and the values that they remember. */
+#include <generated/pqc_build.h>
 #include <string.h>
 
 #include "commands.h"
@@ -100,7 +101,9 @@ static bool succeed(const struct job *job)
             kept.held |= 1u << argument;
         }
     }
-    if (!job->info->reliable)
+    if (PQC_INSECURE_LFSR && job->set == PQC_RLWE256)
+        print("warning=this build draws rlwe256 from an LFSR, which keeps no secret and fits no other\n");
+    else if (!job->info->reliable)
         print("warning=%s silently decrypts about 1 message in %u wrongly; use rlwe512r or ML-KEM\n",
               job->info->name, job->set == PQC_RLWE256 ? 110 : 40);
     return reply_cost(job->path);

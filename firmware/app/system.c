@@ -12,6 +12,8 @@
 void boot(void)
 {
     print("\nLitePQC %s, profile %s. Type help for the requests.\n", PQC_VERSION, platform_profile());
+    if (PQC_INSECURE_LFSR)
+        print("WARNING: built with --insecure-lfsr. Its rlwe256 keeps no secret; use it only to measure.\n");
     if (pqc_selftest())
         print("Operations are locked out: %s.\n", pqc_hardware_cause());
     else if (seed_generator())

@@ -30,6 +30,8 @@ def test_one_flag_swaps_the_multiplier(flags, sets):
 @pytest.mark.parametrize(
     ("flags", "advice"),
     [
+        ("--insecure-lfsr", "use --profile compact"),
+        ("--profile compact --insecure-lfsr --ring 512:12289", "only for rlwe256"),
         ("--channels 8", "add --multiplier lpma"),
         ("--profile saber --butterflies 2", "add --multiplier ntt"),
         ("--profile saber --channels 100", "the nearest is 128"),

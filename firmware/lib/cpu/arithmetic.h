@@ -93,4 +93,7 @@ void pqc_encode(const pqc_cpu_ring *r, const pqc_layout *layout, uint8_t *data, 
 /* sample.c. Draws from the software sponge. */
 void pqc_sample(const pqc_cpu_ring *r, uint16_t *d, unsigned distribution);
 
+/* lfsr.c, in a build with the insecure LFSR. The sponge gives only the seed. */
+void pqc_lfsr_sample(const pqc_cpu_ring *r, uint16_t *d, const pqc_sampler *sampler);
+
 #endif

@@ -93,6 +93,12 @@ static void gaussian(const pqc_cpu_ring *r, uint16_t *d, const pqc_sampler *samp
 void pqc_sample(const pqc_cpu_ring *r, uint16_t *d, unsigned distribution)
 {
     const pqc_sampler *sampler = &pqc_samplers[distribution];
+#if PQC_INSECURE_LFSR
+    if (r->n == 256 && (sampler->thresholds || distribution == PQC_DIST_UNIFORM16)) { /* rlwe256 */
+        pqc_lfsr_sample(r, d, sampler);
+        return;
+    }
+#endif
     if (sampler->thresholds)
         gaussian(r, d, sampler);
     else if (sampler->eta)

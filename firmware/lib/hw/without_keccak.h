@@ -46,6 +46,13 @@ OP void op_sample(unsigned d, unsigned distribution)
     const pqc_sampler *sampler = &pqc_samplers[distribution];
     size_t n = current_ring->ring.n, length = sampler->thresholds ? 8 * n : n / 4 * sampler->eta;
     uint8_t *bytes = (uint8_t *)staged;
+    if (PQC_INSECURE_LFSR) { /* It takes only a seed. */
+        PQC_CMD_SAMPLE(put, d, distribution);
+        op_squeeze(8, bytes);
+        feed(bytes, 8);
+        pqc_zero(staged, 8);
+        return;
+    }
     if (PQC_HW_DMA || !length) {
         pqc_sample(&pqc_cpu_rings[current_ring->id.table], staged, distribution);
         op_load(d, PQC_CODING_WORDS, UNCHECKED, PLAIN, bytes);
