@@ -6,17 +6,8 @@
 #include "driver.h"
 #include "registers.h"
 
-/* No scheme's operation is longer, so a queue this deep is written without a look at its level. */
-#define MOST_WORDS 256
-
 /* The most words that one step of a polynomial program writes. */
 #define STEP_WORDS 8
-
-PQC_INLINE void put(uint32_t word)
-{
-    if (PQC_HW_QUEUE_WORDS >= MOST_WORDS || pqc_driver_drain(PQC_HW_QUEUE_WORDS - 1))
-        pqc_command_write(word);
-}
 
 /* An address as a command's operand. The CPU's writes to that memory must come first. */
 PQC_INLINE uint32_t address(const void *data)
@@ -50,7 +41,7 @@ PQC_INLINE size_t bytes_of(unsigned coding)
 
 OP void op_ring(pqc_ring_id ring)
 {
-    PQC_CMD_RING(put, ring.hw);
+    PQC_CMD_RING(pqc_put, ring.hw);
     if (CPU_HELPS)
         current_ring = &pqc_rings[ring.table];
 }
@@ -65,36 +56,42 @@ OP int op_sync(int invalid)
     return pqc_driver_sync(invalid);
 }
 
+PQC_INLINE int wipe_and_sync(int invalid)
+{
+    PQC_CMD_WIPE(pqc_put);
+    return op_sync(invalid);
+}
+
 OP void op_add(unsigned d, unsigned a, unsigned b)
 {
-    PQC_CMD_ADD(put, d, a, b);
+    PQC_CMD_ADD(pqc_put, d, a, b);
 }
 
 OP void op_sub(unsigned d, unsigned a, unsigned b)
 {
-    PQC_CMD_SUB(put, d, a, b);
+    PQC_CMD_SUB(pqc_put, d, a, b);
 }
 
 #if TRANSFORMS
 
 OP void op_ntt(unsigned d, unsigned a)
 {
-    PQC_CMD_NTT(put, d, a);
+    PQC_CMD_NTT(pqc_put, d, a);
 }
 
 OP void op_intt(unsigned d, unsigned a)
 {
-    PQC_CMD_INTT(put, d, a);
+    PQC_CMD_INTT(pqc_put, d, a);
 }
 
 OP void op_pointwise(unsigned d, unsigned a, unsigned b)
 {
-    PQC_CMD_POINTWISE(put, d, a, b);
+    PQC_CMD_POINTWISE(pqc_put, d, a, b);
 }
 
 OP void op_pointwise_add(unsigned d, unsigned a, unsigned b, unsigned c)
 {
-    PQC_CMD_POINTWISE_ADD(put, d, a, b, c);
+    PQC_CMD_POINTWISE_ADD(pqc_put, d, a, b, c);
 }
 
 OP void op_product(unsigned d, unsigned a, unsigned b, unsigned scratch)
@@ -109,12 +106,12 @@ OP void op_product(unsigned d, unsigned a, unsigned b, unsigned scratch)
 
 OP void op_mul(unsigned d, unsigned a, unsigned b)
 {
-    PQC_CMD_MUL(put, d, a, b);
+    PQC_CMD_MUL(pqc_put, d, a, b);
 }
 
 OP void op_mul_add(unsigned d, unsigned a, unsigned b, unsigned c)
 {
-    PQC_CMD_MUL_ADD(put, d, a, b, c);
+    PQC_CMD_MUL_ADD(pqc_put, d, a, b, c);
 }
 
 OP void op_product(unsigned d, unsigned a, unsigned b, unsigned scratch)
@@ -128,7 +125,7 @@ OP void op_product(unsigned d, unsigned a, unsigned b, unsigned scratch)
 #if TWIN_PRODUCTS
 OP void op_mul_add2(unsigned d, unsigned a, unsigned b, unsigned c, unsigned d2, unsigned a2, unsigned c2)
 {
-    PQC_CMD_MUL_ADD2(put, d, a, b, c, d2, a2, c2);
+    PQC_CMD_MUL_ADD2(pqc_put, d, a, b, c, d2, a2, c2);
 }
 #endif
 

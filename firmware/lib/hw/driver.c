@@ -4,9 +4,8 @@
 
 #if PQC_HW
 
+#include "cache.h"
 #include "registers.h"
-
-#include <system.h>
 
 #define BUSY PQC_FIELD_MASK(STATUS_BUSY)
 #define FLAGS PQC_FIELD_MASK(STATUS_FLAGS)
@@ -77,20 +76,13 @@ __attribute__((cold, noinline)) static int recover(int invalid)
     else
         result = fault || flags & 1 ? invalid : PQC_ERR_CIPHERTEXT;
     int failed = pqc_driver_reset();
-    if (PQC_HW_DMA)
-        flush_cpu_dcache();
+    pqc_cache_flush();
     return failed ? failed : result;
 }
 
-static void put(uint32_t word)
+static void sleep_until_done(void)
 {
-    if (pqc_driver_drain(PQC_HW_QUEUE_WORDS - 1))
-        pqc_command_write(word);
-}
-
-__attribute__((cold, noinline)) static void sleep_until_done(void)
-{
-    PQC_CMD_NOTIFY(put);
+    PQC_CMD_NOTIFY(pqc_put);
     for (uint32_t calls = PQC_PATIENCE; (pqc_status_read() & (BUSY | FAULT)) == BUSY; calls--) {
         if (driver.timed_out || !calls || driver.wait()) {
             time_out();
@@ -99,26 +91,34 @@ __attribute__((cold, noinline)) static void sleep_until_done(void)
     }
 }
 
-__attribute__((flatten)) void pqc_driver_settle(void)
+void pqc_driver_settle(void)
 {
     if (driver.wait)
         sleep_until_done();
     pqc_driver_await(BUSY, 0);
-    if (PQC_HW_DMA)
-        flush_cpu_dcache();
-    PQC_BARRIER();
+    pqc_cache_flush();
 }
 
-__attribute__((flatten)) int pqc_driver_sync(int invalid)
+__attribute__((noinline)) static int sync_slowly(int invalid)
 {
     pqc_driver_settle();
     return driver.timed_out || pqc_status_read() & (FLAGS | FAULT) ? recover(invalid) : 0;
 }
 
-__attribute__((flatten)) int pqc_driver_end(int invalid)
+/* Every operation ends here, so the usual case has no stack frame and no call. */
+__attribute__((flatten)) int pqc_driver_sync(int invalid)
 {
-    PQC_CMD_WIPE(put);
-    return pqc_driver_sync(invalid);
+    if (driver.wait || driver.timed_out)
+        return sync_slowly(invalid);
+    uint32_t seal = pqc_cache_before_wait(), polls = PQC_PATIENCE, status;
+    do
+        status = pqc_status_read() & (BUSY | FLAGS | FAULT);
+    while (status == BUSY && --polls);
+    pqc_cache_after_wait(seal);
+    if (!status)
+        return 0;
+    driver.timed_out = !polls;
+    return sync_slowly(invalid);
 }
 
 int pqc_use_interrupt(int (*wait)(void))

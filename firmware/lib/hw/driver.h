@@ -7,9 +7,8 @@
 /* Checks the signature, drops all commands and wipes. */
 int pqc_driver_reset(void);
 
-/* op_sync and op_end of schemes/interface.h. After an error the coprocessor has been reset. */
+/* op_sync of schemes/interface.h. After an error the coprocessor has been reset. */
 int pqc_driver_sync(int invalid);
-int pqc_driver_end(int invalid);
 
 /* These return early once the coprocessor has stopped or has timed out, which pqc_driver_sync reports. */
 

@@ -2,7 +2,7 @@
 #ifndef PQC_REGISTERS_H
 #define PQC_REGISTERS_H
 
-#include "../options.h"
+#include "driver.h"
 
 #include <generated/csr.h>
 #include <generated/pqc_commands.h>
@@ -18,6 +18,15 @@
 #ifndef PQC_PATIENCE
 #define PQC_PATIENCE (PQC_HW_N < 512 ? 1u << 20 : 4u * PQC_HW_N * PQC_HW_N)
 #endif
+
+/* No scheme's operation is longer, so a queue this deep is written without a look at its level. */
+#define PQC_MOST_WORDS 256
+
+PQC_INLINE void pqc_put(uint32_t word)
+{
+    if (PQC_HW_QUEUE_WORDS >= PQC_MOST_WORDS || pqc_driver_drain(PQC_HW_QUEUE_WORDS - 1))
+        pqc_command_write(word);
+}
 
 /* Polls until (status & mask) == wanted. False on a fault or a time-out. */
 bool pqc_driver_await(uint32_t mask, uint32_t wanted);

@@ -3,94 +3,94 @@
 
 OP int op_end(int invalid)
 {
-    return pqc_driver_end(invalid);
+    return wipe_and_sync(invalid);
 }
 
 OP void op_load(unsigned d, unsigned coding, unsigned flags, unsigned absorb, const uint8_t *data)
 {
-    PQC_CMD_LOAD(put, d, coding, flags, absorb, address(data));
+    PQC_CMD_LOAD(pqc_put, d, coding, flags, absorb, address(data));
     feed(data, bytes_of(coding));
 }
 
 OP void op_store(unsigned a, unsigned coding, unsigned absorb, uint8_t *data)
 {
-    PQC_CMD_STORE(put, a, coding, absorb, address(data));
+    PQC_CMD_STORE(pqc_put, a, coding, absorb, address(data));
     collect(data, bytes_of(coding));
 }
 
 OP void op_compare(unsigned a, unsigned coding, const uint8_t *data)
 {
-    PQC_CMD_COMPARE(put, a, coding, address(data));
+    PQC_CMD_COMPARE(pqc_put, a, coding, address(data));
     feed(data, bytes_of(coding));
 }
 
 OP void op_sample(unsigned d, unsigned distribution)
 {
-    PQC_CMD_SAMPLE(put, d, distribution);
+    PQC_CMD_SAMPLE(pqc_put, d, distribution);
 }
 
 OP void op_hash_begin(pqc_hash_alg alg)
 {
-    PQC_CMD_HASH_BEGIN(put, alg);
+    PQC_CMD_HASH_BEGIN(pqc_put, alg);
 }
 
 OP void op_absorb(size_t length, const uint8_t *data)
 {
-    PQC_CMD_ABSORB(put, length, address(data));
+    PQC_CMD_ABSORB(pqc_put, length, address(data));
     feed(data, length);
 }
 
 OP void op_absorb_seed(unsigned seed)
 {
-    PQC_CMD_ABSORB_SEED(put, seed);
+    PQC_CMD_ABSORB_SEED(pqc_put, seed);
 }
 
 OP void op_hash_end(unsigned count, unsigned suffix)
 {
-    PQC_CMD_HASH_END(put, count, suffix);
+    PQC_CMD_HASH_END(pqc_put, count, suffix);
 }
 
 OP void op_hash_seed(pqc_hash_alg alg, unsigned seed, unsigned count, unsigned suffix)
 {
-    PQC_CMD_HASH_SEED(put, alg, seed, count, suffix);
+    PQC_CMD_HASH_SEED(pqc_put, alg, seed, count, suffix);
 }
 
 OP void op_squeeze(size_t length, uint8_t *data)
 {
-    PQC_CMD_SQUEEZE(put, length, address(data));
+    PQC_CMD_SQUEEZE(pqc_put, length, address(data));
     collect(data, length);
 }
 
 OP void op_squeeze_seed(unsigned seed)
 {
-    PQC_CMD_SQUEEZE_SEED(put, seed);
+    PQC_CMD_SQUEEZE_SEED(pqc_put, seed);
 }
 
 OP void op_seed_load(unsigned seed, const uint8_t *data)
 {
-    PQC_CMD_SEED_LOAD(put, seed, address(data));
+    PQC_CMD_SEED_LOAD(pqc_put, seed, address(data));
     feed(data, PQC_SEED_BYTES);
 }
 
 OP void op_seed_store(unsigned seed, uint8_t *data)
 {
-    PQC_CMD_SEED_STORE(put, seed, address(data));
+    PQC_CMD_SEED_STORE(pqc_put, seed, address(data));
     collect(data, PQC_SEED_BYTES);
 }
 
 OP void op_seed_decode(unsigned d, unsigned coding, unsigned seed)
 {
-    PQC_CMD_SEED_DECODE(put, d, coding, seed);
+    PQC_CMD_SEED_DECODE(pqc_put, d, coding, seed);
 }
 
 OP void op_seed_encode(unsigned a, unsigned coding, unsigned seed)
 {
-    PQC_CMD_SEED_ENCODE(put, a, coding, seed);
+    PQC_CMD_SEED_ENCODE(pqc_put, a, coding, seed);
 }
 
 OP void op_select(unsigned seed, unsigned other)
 {
-    PQC_CMD_SELECT(put, seed, other);
+    PQC_CMD_SELECT(pqc_put, seed, other);
 }
 
 OP void op_publish(unsigned seed)

@@ -10,12 +10,12 @@ static _Alignas(4) uint16_t staged[512];
 OP int op_end(int invalid)
 {
     pqc_zero(&pqc_sponge, sizeof pqc_sponge);
-    return pqc_driver_end(invalid);
+    return wipe_and_sync(invalid);
 }
 
 OP void op_load(unsigned d, unsigned coding, unsigned flags, unsigned absorb, const uint8_t *data)
 {
-    PQC_CMD_LOAD(put, d, coding, flags, PLAIN, address(data));
+    PQC_CMD_LOAD(pqc_put, d, coding, flags, PLAIN, address(data));
     feed(data, bytes_of(coding));
     if (PQC_HW_DMA)
         pqc_driver_settle();
@@ -25,7 +25,7 @@ OP void op_load(unsigned d, unsigned coding, unsigned flags, unsigned absorb, co
 
 OP void op_store(unsigned a, unsigned coding, unsigned absorb, uint8_t *data)
 {
-    PQC_CMD_STORE(put, a, coding, PLAIN, address(data));
+    PQC_CMD_STORE(pqc_put, a, coding, PLAIN, address(data));
     collect(data, bytes_of(coding));
     if (PQC_HW_DMA)
         pqc_driver_settle();
@@ -59,7 +59,7 @@ OP void op_sample(unsigned d, unsigned distribution)
         pqc_zero(staged, 2 * n);
         return;
     }
-    PQC_CMD_SAMPLE(put, d, distribution);
+    PQC_CMD_SAMPLE(pqc_put, d, distribution);
     for (; length; length -= 4 * PQC_PORT_WORDS) {
         op_squeeze(4 * PQC_PORT_WORDS, bytes);
         feed(bytes, 4 * PQC_PORT_WORDS);
