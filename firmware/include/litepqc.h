@@ -42,12 +42,11 @@ typedef enum { PQC_PATH_AUTO, PQC_PATH_HW, PQC_PATH_CPU } pqc_path;
 
 /* ---- Start-up and housekeeping ---- */
 
-/* Resets the coprocessor and checks that it is the one that this library was built for. The first call that
- * needs the coprocessor does this itself; calling it at boot reports a mismatch early. */
+/* Resets the coprocessor, and checks that it is the one that this library was built for. Call it at boot. */
 PQC_MUST_CHECK int pqc_init(void);
 
 /* Known-answer tests of each scheme and path in the build. After a failure, every operation returns
- * PQC_ERR_HARDWARE until this passes. It takes about 9 KiB of stack with all sets. */
+ * PQC_ERR_HARDWARE until this passes. It takes 7 KiB of stack. */
 PQC_MUST_CHECK int pqc_selftest(void);
 
 /* Resets and zeroes the coprocessor and the library's working memory. The generator keeps its state. */

@@ -1,8 +1,9 @@
-/* What schemes/ compiles to: each function once as pqc_hw_<name>, and once as pqc_cpu_<name>. */
+/* What schemes/ compiles to: each function once as pqc_hw_<name>, and once as pqc_cpu_<name>.
+ * All but poly_begin and poly_step finish the call that pqc_enter started. */
 #ifndef PQC_BACKENDS_H
 #define PQC_BACKENDS_H
 
-#include "sets.h"
+#include "call.h"
 
 /* digest = alg(data). With a prefix, next ‖ digest = alg(prefix ‖ data), where `next` takes one seed. */
 typedef struct {
@@ -49,7 +50,8 @@ typedef struct {
     PQC_DECLARE_KEM(name##_mlkem);                                                                           \
     PQC_DECLARE_KEM(name##_saber);                                                                           \
     int name##_hash(const pqc_hash_job *job);                                                                \
-    int name##_polymul(pqc_ring_id ring, uint8_t *d, const uint8_t *a, const uint8_t *b, const uint8_t *c);  \
+    int name##_polymul(pqc_ring_id ring, pqc_output d, const uint8_t *a, const uint8_t *b,                   \
+                       const uint8_t *c);                                                                    \
     int name##_poly_begin(pqc_ring_id ring); /* Returns how many slots a program has. */                     \
     int name##_poly_step(const pqc_step *step);                                                              \
     int name##_poly_end(int error)

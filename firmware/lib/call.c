@@ -9,7 +9,7 @@
 #define PQC_BURN_BYTES 1024
 #endif
 
-volatile pqc_obstacles pqc_state = {.unchecked = PQC_HW};
+volatile pqc_obstacles pqc_state;
 
 static const char *last_cause = "no hardware error has occurred";
 
@@ -17,6 +17,11 @@ int pqc_hardware_error(const char *cause)
 {
     last_cause = cause;
     return PQC_ERR_HARDWARE;
+}
+
+int pqc_wrong_coprocessor(void)
+{
+    return pqc_hardware_error("this firmware was built for a different coprocessor");
 }
 
 const char *pqc_hardware_cause(void)
@@ -42,19 +47,25 @@ const char *pqc_error_name(int error)
     return index < PQC_COUNT(names) ? names[index] : "unknown";
 }
 
-int pqc_enter_slowly(unsigned path)
+int pqc_deliver(int result, pqc_output first, pqc_output second)
 {
+    if (result) {
+        pqc_zero(first.data, first.length);
+        pqc_zero(second.data, second.length);
+    }
+    return result;
+}
+
+int pqc_refuse(unsigned path, pqc_output first, pqc_output second)
+{
+    int error = PQC_ERR_BUSY;
     if (!path)
-        return PQC_ERR_UNSUPPORTED;
-    if (pqc_state.busy)
-        return PQC_ERR_BUSY;
-    if (pqc_state.locked_out)
-        return PQC_ERR_HARDWARE;
-    pqc_state.busy = 1;
-    int error = PQC_HW && path == PQC_PATH_HW && pqc_state.unchecked ? pqc_driver_reset() : 0;
-    if (error)
-        pqc_state.busy = 0;
-    return error ? error : (int)path;
+        error = PQC_ERR_UNSUPPORTED;
+    else if (path == PQC_PATH_HW && !pqc_is_our_coprocessor())
+        error = pqc_wrong_coprocessor();
+    else if (pqc_state.locked_out)
+        error = PQC_ERR_HARDWARE;
+    return pqc_deliver(error, first, second);
 }
 
 int pqc_init(void)
@@ -63,7 +74,7 @@ int pqc_init(void)
         return PQC_ERR_BUSY;
     pqc_state.busy = 1;
     int result = PQC_HW ? pqc_driver_reset() : 0;
-    pqc_state.busy = 0;
+    pqc_leave();
     return result;
 }
 

@@ -1,68 +1,77 @@
-/* The frame around every operation: one at a time, on a sound machine, leaving nothing behind. */
+/* The frame around every operation: one at a time, on a sound machine, leaving nothing behind.
+ *
+ * A public function starts the call with pqc_enter and jumps to a back end, whose op_end finishes it. Neither
+ * needs a stack frame on the accelerated path, where each cold instruction costs four cycles.
+ */
 #ifndef PQC_CALL_H
 #define PQC_CALL_H
 
 #include "sets.h"
 
-/* Why a call cannot start at once. All zero in the usual case, so that one load checks them. */
+#if PQC_HW
+#include <generated/csr.h>
+#endif
+
+/* Why a call cannot start. One load checks both. */
 typedef union {
     struct {
         uint8_t busy;
         uint8_t locked_out; /* The self-test failed. */
-        uint8_t unchecked;  /* The coprocessor must be reset and identified before it is used. */
     };
-    uint32_t any;
+    uint16_t any;
 } pqc_obstacles;
 
 extern volatile pqc_obstacles pqc_state;
 
-/* Records the cause for pqc_hardware_cause, and returns PQC_ERR_HARDWARE. */
-int pqc_hardware_error(const char *cause);
+/* A buffer to zero if the call fails. */
+typedef struct {
+    void *data;
+    size_t length;
+} pqc_output;
 
-int pqc_enter_slowly(unsigned path);
-void pqc_burn_stack(void);
+#define PQC_OUTPUT(data, length) ((pqc_output){data, length})
+#define PQC_NO_OUTPUT PQC_OUTPUT(NULL, 0)
 
-/* Takes the library for one call. Returns the one of `paths` to run on, or an error. */
-PQC_INLINE int pqc_enter(pqc_path path, unsigned paths)
+PQC_INLINE bool pqc_is_our_coprocessor(void)
 {
-    unsigned chosen = pqc_choose(path, paths);
-    if (__builtin_expect(!chosen || pqc_state.any, 0))
-        return pqc_enter_slowly(chosen);
+#if PQC_HW
+    return pqc_signature_read() == PQC_HW_SIGNATURE;
+#else
+    return false;
+#endif
+}
+
+/* Takes the library for one call, on the path that pqc_choose gave. */
+PQC_INLINE bool pqc_enter(unsigned path)
+{
+    if (!path || (path == PQC_PATH_HW && !pqc_is_our_coprocessor()) || pqc_state.any)
+        return false;
     pqc_state.busy = 1;
-    return (int)chosen;
+    return true;
 }
 
-/* Whether secrets pass through the CPU on this path. */
-PQC_INLINE bool pqc_cpu_sees_secrets(int path)
-{
-    return path == PQC_PATH_CPU || !(PQC_HW_KECCAK && PQC_HW_DMA);
-}
+/* The error of a call that could not enter. */
+int pqc_refuse(unsigned path, pqc_output first, pqc_output second);
 
-/* Ends a call that entered on `path`, and returns `result`. */
-PQC_INLINE int pqc_leave(int path, int result)
+PQC_INLINE void pqc_leave(void)
 {
-    if (pqc_cpu_sees_secrets(path))
-        pqc_burn_stack();
     pqc_state.busy = 0;
-    return result;
 }
 
-/* Returns `result`, after zeroing the output if that is an error. */
-PQC_INLINE int pqc_deliver(int result, void *output, size_t length)
-{
-    if (__builtin_expect(result != 0, 0))
-        pqc_zero(output, length);
-    return result;
-}
+/* Returns `result`, after zeroing the outputs if that is an error. */
+int pqc_deliver(int result, pqc_output first, pqc_output second);
+
+/* Record the cause for pqc_hardware_cause, and return PQC_ERR_HARDWARE. */
+int pqc_hardware_error(const char *cause);
+int pqc_wrong_coprocessor(void);
+
+/* Zeroes the stack below the caller, where functions that have returned may have left secrets. */
+void pqc_burn_stack(void);
 
 /* Calls pqc_hw_<name> or pqc_cpu_<name>. `possible` is constant, so an absent back end is never linked. */
 #define PQC_ON(path, possible, name, ...)                                                                    \
     (((possible) & PQC_PATH_HW) && (path) == PQC_PATH_HW ? pqc_hw_##name(__VA_ARGS__)                        \
      : ((possible) & PQC_PATH_CPU)                       ? pqc_cpu_##name(__VA_ARGS__)                       \
                                                          : PQC_ERR_UNSUPPORTED)
-
-/* A whole call, given the result of pqc_enter in a variable. */
-#define PQC_RUN(entered, possible, ...)                                                                      \
-    ((entered) < 0 ? (entered) : pqc_leave(entered, PQC_ON(entered, possible, __VA_ARGS__)))
 
 #endif

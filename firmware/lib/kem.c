@@ -4,19 +4,24 @@
 
 #define KEM_SETS (PQC_MLKEM_SETS | PQC_SABER_SETS)
 
-#define RUN(entered, operation, p, ...)                                                                      \
-    ((p)->info.scheme == PQC_SCHEME_MLKEM                                                                    \
-         ? PQC_RUN(entered, PQC_SET_PATHS(PQC_MLKEM_SETS), mlkem_##operation, p, __VA_ARGS__)                \
-         : PQC_RUN(entered, PQC_SET_PATHS(PQC_SABER_SETS), saber_##operation, p, __VA_ARGS__))
+PQC_INLINE bool is_mlkem(pqc_set set)
+{
+    return set <= PQC_MLKEM1024;
+}
+
+#define RUN(on, operation, set, ...)                                                                         \
+    (is_mlkem(set) ? PQC_ON(on, PQC_SET_PATHS(PQC_MLKEM_SETS), mlkem_##operation, __VA_ARGS__)               \
+                   : PQC_ON(on, PQC_SET_PATHS(PQC_SABER_SETS), saber_##operation, __VA_ARGS__))
 
 int pqc_kem_keygen_derand(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
 {
     const pqc_params *p = pqc_find_set(set, KEM_SETS);
     if (!p)
         return PQC_ERR_UNSUPPORTED;
-    int entered = pqc_enter(path, PQC_SET_PATHS(1u << set));
-    int result = RUN(entered, keygen, p, pk, sk, seed);
-    return pqc_deliver(pqc_deliver(result, pk, p->info.pk_bytes), sk, p->info.sk_bytes);
+    unsigned on = pqc_choose_for(set, path);
+    if (!pqc_enter(on))
+        return pqc_refuse(on, PQC_OUTPUT(pk, p->info.pk_bytes), PQC_OUTPUT(sk, p->info.sk_bytes));
+    return RUN(on, keygen, set, p, pk, sk, seed);
 }
 
 int pqc_kem_encaps_derand(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
@@ -25,9 +30,10 @@ int pqc_kem_encaps_derand(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, 
     const pqc_params *p = pqc_find_set(set, KEM_SETS);
     if (!p)
         return PQC_ERR_UNSUPPORTED;
-    int entered = pqc_enter(path, PQC_SET_PATHS(1u << set));
-    int result = RUN(entered, encaps, p, ct, ss, pk, coins);
-    return pqc_deliver(pqc_deliver(result, ct, p->info.ct_bytes), ss, PQC_SS_BYTES);
+    unsigned on = pqc_choose_for(set, path);
+    if (!pqc_enter(on))
+        return pqc_refuse(on, PQC_OUTPUT(ct, p->info.ct_bytes), PQC_OUTPUT(ss, PQC_SS_BYTES));
+    return RUN(on, encaps, set, p, ct, ss, pk, coins);
 }
 
 int pqc_kem_decaps(pqc_set set, pqc_path path, uint8_t *ss, const uint8_t *sk, const uint8_t *ct)
@@ -35,9 +41,10 @@ int pqc_kem_decaps(pqc_set set, pqc_path path, uint8_t *ss, const uint8_t *sk, c
     const pqc_params *p = pqc_find_set(set, KEM_SETS);
     if (!p)
         return PQC_ERR_UNSUPPORTED;
-    int entered = pqc_enter(path, PQC_SET_PATHS(1u << set));
-    int result = RUN(entered, decaps, p, ss, sk, ct);
-    return pqc_deliver(result, ss, PQC_SS_BYTES);
+    unsigned on = pqc_choose_for(set, path);
+    if (!pqc_enter(on))
+        return pqc_refuse(on, PQC_OUTPUT(ss, PQC_SS_BYTES), PQC_NO_OUTPUT);
+    return RUN(on, decaps, set, p, ss, sk, ct);
 }
 
 int pqc_kem_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk)
@@ -50,7 +57,7 @@ int pqc_kem_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk)
     if (!result)
         result = pqc_kem_keygen_derand(set, path, pk, sk, seed);
     pqc_zero(seed, sizeof seed);
-    return pqc_deliver(pqc_deliver(result, pk, p->info.pk_bytes), sk, p->info.sk_bytes);
+    return pqc_deliver(result, PQC_OUTPUT(pk, p->info.pk_bytes), PQC_OUTPUT(sk, p->info.sk_bytes));
 }
 
 int pqc_kem_encaps(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, const uint8_t *pk)
@@ -63,7 +70,7 @@ int pqc_kem_encaps(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, const u
     if (!result)
         result = pqc_kem_encaps_derand(set, path, ct, ss, pk, coins);
     pqc_zero(coins, sizeof coins);
-    return pqc_deliver(pqc_deliver(result, ct, p->info.ct_bytes), ss, PQC_SS_BYTES);
+    return pqc_deliver(result, PQC_OUTPUT(ct, p->info.ct_bytes), PQC_OUTPUT(ss, PQC_SS_BYTES));
 }
 
 int pqc_mlkem_check_sk(pqc_set set, pqc_path path, const uint8_t *sk)

@@ -27,6 +27,9 @@
 #define PQC_HASH_PATHS PQC_PATHS(PQC_HW_KECCAK, true)
 #define PQC_ALL_PATHS PQC_PATHS(PQC_HW, true)
 
+/* Whether the CPU moves or hashes bytes for the coprocessor, so that secrets pass through it. */
+#define PQC_CPU_HELPS (!PQC_HW_DMA || !PQC_HW_KECCAK)
+
 /* Marks bytes that were computed from a secret but are public. A constant-time checker defines it. */
 #ifndef PQC_DECLASSIFY
 #define PQC_DECLASSIFY(data, length) ((void)(data), (void)(length))

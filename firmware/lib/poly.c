@@ -4,8 +4,8 @@
 
 static struct {
     const pqc_ring_info *ring; /* NULL while no program is open. */
-    int path, error;
-    unsigned slots;
+    unsigned path, slots;
+    int error;
 } program;
 
 int pqc_polymul(const pqc_ring *ring, pqc_path path, uint8_t *d, const uint8_t *a, const uint8_t *b,
@@ -14,19 +14,21 @@ int pqc_polymul(const pqc_ring *ring, pqc_path path, uint8_t *d, const uint8_t *
     const pqc_ring_info *info = pqc_find_ring(ring);
     if (!info)
         return PQC_ERR_UNSUPPORTED;
-    int entered = pqc_enter(path, pqc_ring_paths(info));
-    int result = PQC_RUN(entered, PQC_ALL_PATHS, polymul, info->id, d, a, b, c);
-    return pqc_deliver(result, d, info->ring.n / 8 * info->word_bits);
+    pqc_output output = {d, info->ring.n / 8 * info->word_bits};
+    unsigned on = pqc_choose(path, pqc_ring_paths(info));
+    if (!pqc_enter(on))
+        return pqc_refuse(on, output, PQC_NO_OUTPUT);
+    return PQC_ON(on, PQC_ALL_PATHS, polymul, info->id, output, a, b, c);
 }
 
 int pqc_poly_begin(const pqc_ring *ring, pqc_path path)
 {
     const pqc_ring_info *info = pqc_find_ring(ring);
-    int entered = info ? pqc_enter(path, pqc_ring_paths(info)) : PQC_ERR_UNSUPPORTED;
-    if (entered < 0)
-        return entered;
-    program.slots = (unsigned)PQC_ON(entered, PQC_ALL_PATHS, poly_begin, info->id);
-    program.path = entered;
+    unsigned on = info ? pqc_choose(path, pqc_ring_paths(info)) : 0;
+    if (!pqc_enter(on))
+        return pqc_refuse(on, PQC_NO_OUTPUT, PQC_NO_OUTPUT);
+    program.slots = (unsigned)PQC_ON(on, PQC_ALL_PATHS, poly_begin, info->id);
+    program.path = on;
     program.error = 0;
     program.ring = info;
     return 0;
@@ -37,7 +39,7 @@ int pqc_poly_end(void)
     if (!program.ring)
         return PQC_ERR_USAGE;
     program.ring = NULL;
-    return pqc_leave(program.path, PQC_ON(program.path, PQC_ALL_PATHS, poly_end, program.error));
+    return PQC_ON(program.path, PQC_ALL_PATHS, poly_end, program.error);
 }
 
 unsigned pqc_poly_slots(void)
@@ -88,7 +90,7 @@ static int run(const pqc_step *step)
     if (!is_supported(step))
         return program.error = PQC_ERR_UNSUPPORTED;
     program.error = PQC_ON(program.path, PQC_ALL_PATHS, poly_step, step);
-    if (pqc_cpu_sees_secrets(program.path))
+    if (program.path == PQC_PATH_CPU || PQC_CPU_HELPS)
         pqc_burn_stack();
     return program.error;
 }
@@ -106,7 +108,8 @@ int pqc_poly_load(unsigned d, pqc_coding coding, const uint8_t *data)
 int pqc_poly_store(uint8_t *data, pqc_coding coding, unsigned a)
 {
     int result = run(&(pqc_step){.kind = PQC_STEP_STORE, .a = a, .format = coding, .out = data});
-    return pqc_deliver(result, data, program.ring ? pqc_poly_bytes(&program.ring->ring, coding) : 0);
+    size_t length = program.ring ? pqc_poly_bytes(&program.ring->ring, coding) : 0;
+    return pqc_deliver(result, PQC_OUTPUT(data, length), PQC_NO_OUTPUT);
 }
 
 int pqc_poly_sample(unsigned d, pqc_distribution distribution, pqc_hash_alg alg, const uint8_t *data,

@@ -6,12 +6,10 @@
 #include "backends.h"
 #include "call.h"
 
-#define KEY_WORDS (PQC_SEED_BYTES / 4)
-
 enum { MIX = 1, DRAW = 2 };
 
 static struct {
-    uint32_t key[KEY_WORDS];
+    uint8_t key[PQC_SEED_BYTES];
     uint32_t purpose;
 } state;
 
@@ -20,24 +18,24 @@ static int (*fresh_source)(uint8_t *out, size_t length);
 
 static int advance(uint32_t purpose, const uint8_t *input, size_t length, uint8_t *out, size_t out_length)
 {
-    int path = pqc_enter(PQC_PATH_AUTO, PQC_HASH_PATHS);
-    if (path < 0)
-        return path;
-    uint32_t next[KEY_WORDS];
+    unsigned on = pqc_choose(PQC_PATH_AUTO, PQC_HASH_PATHS);
+    if (!pqc_enter(on))
+        return pqc_refuse(on, PQC_NO_OUTPUT, PQC_NO_OUTPUT);
     pqc_hash_job job = {.alg = PQC_SHAKE256,
                         .prefix = (const uint8_t *)&state,
                         .prefix_length = sizeof state,
                         .data = input,
                         .length = length,
-                        .next = (uint8_t *)next,
+                        .next = state.key,
                         .digest = out,
                         .digest_length = out_length};
+    /* A hash that fails loses the key. */
+    bool was_seeded = seeded;
+    seeded = false;
     state.purpose = purpose;
-    int result = PQC_ON(path, PQC_HASH_PATHS, hash, &job);
-    for (size_t i = 0; !result && i < KEY_WORDS; i++)
-        state.key[i] = next[i];
-    pqc_zero(next, sizeof next);
-    return pqc_leave(path, result);
+    int result = PQC_ON(on, PQC_HASH_PATHS, hash, &job);
+    seeded = was_seeded && !result;
+    return result;
 }
 
 int pqc_random_mix(const uint8_t *data, size_t length)
@@ -64,10 +62,12 @@ int pqc_random(uint8_t *out, size_t length)
     int result;
     if (pqc_state.busy)
         result = PQC_ERR_BUSY;
+    else if (pqc_state.locked_out)
+        result = PQC_ERR_HARDWARE;
     else if (fresh_source ? fresh_source(fresh, sizeof fresh) != 0 : !seeded)
         result = PQC_ERR_ENTROPY;
     else
         result = advance(DRAW, fresh, sizeof fresh, out, length);
     pqc_zero(fresh, sizeof fresh);
-    return pqc_deliver(result, out, length);
+    return pqc_deliver(result, PQC_OUTPUT(out, length), PQC_NO_OUTPUT);
 }

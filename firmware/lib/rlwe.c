@@ -9,9 +9,10 @@ int pqc_rlwe_keygen_derand(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk,
     const pqc_params *p = pqc_find_set(set, PQC_RLWE_SETS);
     if (!p)
         return PQC_ERR_UNSUPPORTED;
-    int entered = pqc_enter(path, PQC_SET_PATHS(1u << set));
-    int result = PQC_RUN(entered, PATHS, rlwe_keygen, p, pk, sk, seed);
-    return pqc_deliver(pqc_deliver(result, pk, p->info.pk_bytes), sk, p->info.sk_bytes);
+    unsigned on = pqc_choose_for(set, path);
+    if (!pqc_enter(on))
+        return pqc_refuse(on, PQC_OUTPUT(pk, p->info.pk_bytes), PQC_OUTPUT(sk, p->info.sk_bytes));
+    return PQC_ON(on, PATHS, rlwe_keygen, p, pk, sk, seed);
 }
 
 int pqc_rlwe_encrypt_derand(pqc_set set, pqc_path path, uint8_t *ct, const uint8_t *pk, const uint8_t *msg,
@@ -20,9 +21,10 @@ int pqc_rlwe_encrypt_derand(pqc_set set, pqc_path path, uint8_t *ct, const uint8
     const pqc_params *p = pqc_find_set(set, PQC_RLWE_SETS);
     if (!p)
         return PQC_ERR_UNSUPPORTED;
-    int entered = pqc_enter(path, PQC_SET_PATHS(1u << set));
-    int result = PQC_RUN(entered, PATHS, rlwe_encrypt, p, ct, pk, msg, coins);
-    return pqc_deliver(result, ct, p->info.ct_bytes);
+    unsigned on = pqc_choose_for(set, path);
+    if (!pqc_enter(on))
+        return pqc_refuse(on, PQC_OUTPUT(ct, p->info.ct_bytes), PQC_NO_OUTPUT);
+    return PQC_ON(on, PATHS, rlwe_encrypt, p, ct, pk, msg, coins);
 }
 
 int pqc_rlwe_decrypt(pqc_set set, pqc_path path, uint8_t *msg, const uint8_t *sk, const uint8_t *ct)
@@ -30,9 +32,10 @@ int pqc_rlwe_decrypt(pqc_set set, pqc_path path, uint8_t *msg, const uint8_t *sk
     const pqc_params *p = pqc_find_set(set, PQC_RLWE_SETS);
     if (!p)
         return PQC_ERR_UNSUPPORTED;
-    int entered = pqc_enter(path, PQC_SET_PATHS(1u << set));
-    int result = PQC_RUN(entered, PATHS, rlwe_decrypt, p, msg, sk, ct);
-    return pqc_deliver(result, msg, p->info.msg_bytes);
+    unsigned on = pqc_choose_for(set, path);
+    if (!pqc_enter(on))
+        return pqc_refuse(on, PQC_OUTPUT(msg, p->info.msg_bytes), PQC_NO_OUTPUT);
+    return PQC_ON(on, PATHS, rlwe_decrypt, p, msg, sk, ct);
 }
 
 int pqc_rlwe_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk)
@@ -45,7 +48,7 @@ int pqc_rlwe_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk)
     if (!result)
         result = pqc_rlwe_keygen_derand(set, path, pk, sk, seed);
     pqc_zero(seed, sizeof seed);
-    return pqc_deliver(pqc_deliver(result, pk, p->info.pk_bytes), sk, p->info.sk_bytes);
+    return pqc_deliver(result, PQC_OUTPUT(pk, p->info.pk_bytes), PQC_OUTPUT(sk, p->info.sk_bytes));
 }
 
 int pqc_rlwe_encrypt(pqc_set set, pqc_path path, uint8_t *ct, const uint8_t *pk, const uint8_t *msg)
@@ -58,5 +61,5 @@ int pqc_rlwe_encrypt(pqc_set set, pqc_path path, uint8_t *ct, const uint8_t *pk,
     if (!result)
         result = pqc_rlwe_encrypt_derand(set, path, ct, pk, msg, coins);
     pqc_zero(coins, sizeof coins);
-    return pqc_deliver(result, ct, p->info.ct_bytes);
+    return pqc_deliver(result, PQC_OUTPUT(ct, p->info.ct_bytes), PQC_NO_OUTPUT);
 }

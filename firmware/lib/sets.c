@@ -11,7 +11,7 @@ const pqc_set_info *pqc_get_set(pqc_set set)
 
 bool pqc_has_set(pqc_set set, pqc_path path)
 {
-    return pqc_get_set(set) && pqc_choose(path, PQC_SET_PATHS(1u << set));
+    return pqc_get_set(set) && pqc_choose_for(set, path);
 }
 
 const pqc_ring_info *pqc_find_ring(const pqc_ring *ring)

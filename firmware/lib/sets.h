@@ -21,15 +21,15 @@ typedef struct {
     pqc_formats hw, cpu;
 } pqc_ring_info;
 
-/* Aligned to a cache line, so that reading one costs two misses at most. */
+/* What an operation reads first is in one cache line. */
 typedef struct {
-    _Alignas(16) pqc_set_info info;
-    pqc_ring_id ring;
+    _Alignas(32) pqc_ring_id ring;
     uint16_t poly_bytes; /* One polynomial in PQC_CODING_PACKED. */
     uint16_t u_bytes;    /* One polynomial in coding `u`. */
     uint8_t id, rank;
     uint8_t noise;        /* The distribution of the secret. */
     uint8_t secret, u, v; /* A KEM's codings: of its secret, and of the two parts of a ciphertext. */
+    pqc_set_info info;
 } pqc_params;
 
 extern const pqc_params pqc_sets[];
@@ -54,9 +54,17 @@ size_t pqc_coded_bytes(const pqc_ring_info *ring, pqc_coding coding);
 /* The one of `paths` that `path` asks for, or 0. */
 PQC_INLINE unsigned pqc_choose(pqc_path path, unsigned paths)
 {
-    if (path == PQC_PATH_AUTO)
-        return paths & PQC_PATH_HW ? PQC_PATH_HW : paths;
-    return (unsigned)path <= PQC_PATH_CPU ? paths & path : 0;
+    if ((unsigned)path <= PQC_PATH_HW && (paths & PQC_PATH_HW))
+        return PQC_PATH_HW;
+    return path == PQC_PATH_AUTO || path == PQC_PATH_CPU ? paths & PQC_PATH_CPU : 0;
+}
+
+/* The same for a set that exists. */
+PQC_INLINE unsigned pqc_choose_for(pqc_set set, pqc_path path)
+{
+    if ((unsigned)path <= PQC_PATH_HW && (((PQC_SETS)&PQC_HW_SETS) >> set & 1))
+        return PQC_PATH_HW;
+    return pqc_choose(path, PQC_PATHS(false, (PQC_SETS) >> set & 1));
 }
 
 #endif

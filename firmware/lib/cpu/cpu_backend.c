@@ -69,11 +69,14 @@ OP int op_sync(int invalid)
     return machine.flags & BAD_INPUT ? invalid : machine.flags ? PQC_ERR_CIPHERTEXT : 0;
 }
 
-OP int op_end(int invalid)
+/* Inlined, so that the stack is burnt from the depth at which the scheme called everything else. */
+PQC_INLINE int op_end(int invalid, pqc_output first, pqc_output second)
 {
     int result = op_sync(invalid);
     wipe(machine.used);
-    return result;
+    pqc_burn_stack();
+    pqc_leave();
+    return pqc_deliver(result, first, second);
 }
 
 OP void op_load(unsigned d, unsigned coding, unsigned flags, unsigned absorb, const uint8_t *data)

@@ -23,7 +23,8 @@ PQC_INLINE void pqc_cache_flush(void)
 
 #include <irq.h>
 
-/* Every trap sets mepc. While interrupts are on it holds nothing that is needed, so it can serve as a seal. */
+/* Every trap sets mepc. While interrupts are on it holds nothing that is needed, so it can serve as a seal.
+ */
 PQC_INLINE uint32_t pqc_cache_before_wait(void)
 {
     if (irq_getie())

@@ -29,20 +29,18 @@ PQC_INLINE void collect(uint8_t *data, size_t length)
         pqc_port_read(data, length);
 }
 
-/* Only a CPU that moves or hashes the bytes needs to know their number. */
-#define CPU_HELPS (!PQC_HW_DMA || !PQC_HW_KECCAK)
-
+/* Only a CPU that helps needs to know how many bytes a command moves. */
 static const pqc_ring_info *current_ring;
 
 PQC_INLINE size_t bytes_of(unsigned coding)
 {
-    return CPU_HELPS ? pqc_coded_bytes(current_ring, (pqc_coding)coding) : 0;
+    return PQC_CPU_HELPS ? pqc_coded_bytes(current_ring, (pqc_coding)coding) : 0;
 }
 
 OP void op_ring(pqc_ring_id ring)
 {
     PQC_CMD_RING(pqc_put, ring.hw);
-    if (CPU_HELPS)
+    if (PQC_CPU_HELPS)
         current_ring = &pqc_rings[ring.table];
 }
 
@@ -56,10 +54,12 @@ OP int op_sync(int invalid)
     return pqc_driver_sync(invalid);
 }
 
-PQC_INLINE int wipe_and_sync(int invalid)
+PQC_INLINE int wipe_and_end(int invalid, pqc_output first, pqc_output second)
 {
     PQC_CMD_WIPE(pqc_put);
-    return op_sync(invalid);
+    if (PQC_CPU_HELPS)
+        pqc_burn_stack();
+    return pqc_driver_end(invalid, first, second);
 }
 
 OP void op_add(unsigned d, unsigned a, unsigned b)

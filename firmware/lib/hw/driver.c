@@ -1,7 +1,5 @@
 #include "driver.h"
 
-#include "../call.h"
-
 #if PQC_HW
 
 #include "cache.h"
@@ -48,14 +46,12 @@ bool pqc_driver_drain(unsigned level)
 
 int pqc_driver_reset(void)
 {
-    pqc_state.unchecked = 1;
-    if (pqc_signature_read() != PQC_HW_SIGNATURE)
-        return pqc_hardware_error("this firmware was built for a different coprocessor");
+    if (!pqc_is_our_coprocessor())
+        return pqc_wrong_coprocessor();
     driver.timed_out = false;
     pqc_control_write(PQC_FIELD_MASK(CONTROL_RESET));
     if (!pqc_driver_await(BUSY | FLAGS, 0))
         return pqc_hardware_error("the coprocessor does not come out of reset");
-    pqc_state.unchecked = 0;
     return 0;
 }
 
@@ -99,26 +95,35 @@ void pqc_driver_settle(void)
     pqc_cache_flush();
 }
 
-__attribute__((noinline)) static int sync_slowly(int invalid)
+int pqc_driver_sync(int invalid)
 {
     pqc_driver_settle();
     return driver.timed_out || pqc_status_read() & (FLAGS | FAULT) ? recover(invalid) : 0;
 }
 
-/* Every operation ends here, so the usual case has no stack frame and no call. */
-__attribute__((flatten)) int pqc_driver_sync(int invalid)
+__attribute__((noinline)) static int end_slowly(int invalid, pqc_output first, pqc_output second)
+{
+    int result = pqc_driver_sync(invalid);
+    pqc_leave();
+    return pqc_deliver(result, first, second);
+}
+
+/* Every operation ends here, so the usual case reads no memory and makes no call. */
+__attribute__((flatten)) int pqc_driver_end(int invalid, pqc_output first, pqc_output second)
 {
     if (driver.wait || driver.timed_out)
-        return sync_slowly(invalid);
+        return end_slowly(invalid, first, second);
     uint32_t seal = pqc_cache_before_wait(), polls = PQC_PATIENCE, status;
     do
         status = pqc_status_read() & (BUSY | FLAGS | FAULT);
     while (status == BUSY && --polls);
     pqc_cache_after_wait(seal);
-    if (!status)
-        return 0;
-    driver.timed_out = !polls;
-    return sync_slowly(invalid);
+    if (status) {
+        driver.timed_out = !polls;
+        return end_slowly(invalid, first, second);
+    }
+    pqc_leave();
+    return 0;
 }
 
 int pqc_use_interrupt(int (*wait)(void))

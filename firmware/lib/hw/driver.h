@@ -2,13 +2,14 @@
 #ifndef PQC_DRIVER_H
 #define PQC_DRIVER_H
 
-#include "../options.h"
+#include "../call.h"
 
 /* Checks the signature, drops all commands and wipes. */
 int pqc_driver_reset(void);
 
-/* op_sync of schemes/interface.h. After an error the coprocessor has been reset. */
+/* op_sync and the end of op_end, of schemes/interface.h. After an error the coprocessor has been reset. */
 int pqc_driver_sync(int invalid);
+int pqc_driver_end(int invalid, pqc_output first, pqc_output second);
 
 /* These return early once the coprocessor has stopped or has timed out, which pqc_driver_sync reports. */
 

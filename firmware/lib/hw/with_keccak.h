@@ -1,9 +1,9 @@
 /* The rest of schemes/interface.h on a coprocessor that has Keccak: one command each. */
 #include "commands.h"
 
-OP int op_end(int invalid)
+PQC_INLINE int op_end(int invalid, pqc_output first, pqc_output second)
 {
-    return wipe_and_sync(invalid);
+    return wipe_and_end(invalid, first, second);
 }
 
 OP void op_load(unsigned d, unsigned coding, unsigned flags, unsigned absorb, const uint8_t *data)

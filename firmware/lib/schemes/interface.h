@@ -35,9 +35,11 @@ OP void op_ring(pqc_ring_id ring);
 OP int op_make_room(void);
 
 /* Waits for all operations. Returns `invalid` for BAD_INPUT or a factor that is too large for the
- * multiplier, else PQC_ERR_CIPHERTEXT for BAD_CIPHERTEXT, or PQC_ERR_HARDWARE. op_end also wipes. */
+ * multiplier, else PQC_ERR_CIPHERTEXT for BAD_CIPHERTEXT, or PQC_ERR_HARDWARE. */
 OP int op_sync(int invalid);
-OP int op_end(int invalid);
+
+/* The same, but it also wipes, zeroes the outputs on an error, and finishes the call. */
+PQC_INLINE int op_end(int invalid, pqc_output first, pqc_output second);
 
 OP void op_load(unsigned d, unsigned coding, unsigned flags, unsigned absorb, const uint8_t *data);
 OP void op_store(unsigned a, unsigned coding, unsigned absorb, uint8_t *data);

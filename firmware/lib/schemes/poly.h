@@ -1,7 +1,7 @@
 /* A single product, and the steps of a caller's polynomial program. */
 #include "hash.h"
 
-int NAME(polymul)(pqc_ring_id ring, uint8_t *d, const uint8_t *a, const uint8_t *b, const uint8_t *c)
+int NAME(polymul)(pqc_ring_id ring, pqc_output d, const uint8_t *a, const uint8_t *b, const uint8_t *c)
 {
     enum { A, B, D, SCRATCH, C = A };
 
@@ -13,8 +13,8 @@ int NAME(polymul)(pqc_ring_id ring, uint8_t *d, const uint8_t *a, const uint8_t 
         op_load(C, PQC_CODING_WORDS, BAD_INPUT, PLAIN, c);
         op_add(D, D, C);
     }
-    op_store(D, PQC_CODING_WORDS, PLAIN, d);
-    return op_end(PQC_ERR_RANGE);
+    op_store(D, PQC_CODING_WORDS, PLAIN, d.data);
+    return op_end(PQC_ERR_RANGE, d, PQC_NO_OUTPUT);
 }
 
 int NAME(poly_begin)(pqc_ring_id ring)
@@ -70,6 +70,6 @@ int NAME(poly_step)(const pqc_step *step)
 
 int NAME(poly_end)(int error)
 {
-    int ended = op_end(PQC_ERR_RANGE);
+    int ended = op_end(PQC_ERR_RANGE, PQC_NO_OUTPUT, PQC_NO_OUTPUT);
     return error ? error : ended;
 }
