@@ -95,6 +95,11 @@ def _build(files: Mapping[str, str], flags: list[str]) -> Path:
     return _cached((sorted(files.items()), flags), build)
 
 
+def without_comments(source: str) -> str:
+    """LiteX's comments hold dates, which would spoil a cache's key."""
+    return re.sub(r"(?m)^\s*//.*\n|/\*(?s:.*?)\*/", "", source)
+
+
 def to_verilog(module: Any, inputs: Mapping[str, Any], outputs: Mapping[str, Any]) -> dict[str, str]:
     """`top.v` and its memory images, free of dates. Ports are `sys_clk`, `sys_rst` and `io_<name>`."""
     top = Module()
@@ -107,7 +112,7 @@ def to_verilog(module: Any, inputs: Mapping[str, Any], outputs: Mapping[str, Any
         ports.add(port)
     converted = verilog.convert(top, ports, "top")
     files = {
-        "top.v": re.sub(r"(?m)^\s*//.*\n|/\*(?s:.*?)\*/", "", converted.main_source),
+        "top.v": without_comments(converted.main_source),
         **converted.data_files,
     }
     # Migen names signals after variables, and inside an `assert` pytest's own begin with "@".

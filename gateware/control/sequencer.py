@@ -87,6 +87,7 @@ class Sequencer(LiteXModule):
                 self.push
                 | self.restart
                 | fsm.reset
+                | self.hold
                 | (queue.level != 0)
                 | ~fsm.ongoing("FETCH")
                 | ~dispatcher.idle

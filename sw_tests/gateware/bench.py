@@ -1,5 +1,8 @@
 """The coprocessor on LiteX's own interconnect, with a RAM, a rival master and a slave that answers with errors."""
 
+from functools import cache
+
+import pytest
 from litex.gen import LiteXModule
 from litex.soc.interconnect import csr_bus, wishbone
 from migen import Cat, If, Signal
@@ -82,6 +85,11 @@ class Bench:
         if self.config.dma:
             self.sim.set(stalls=int(on))
 
+    def reset(self):
+        self.sim.set(reset=1)
+        self.sim.tick()
+        self.sim.set(reset=0)
+
     def restart(self):
         self.write_csr("control", 2)
         self.wait()
@@ -148,3 +156,21 @@ class Bench:
             data += self.port().to_bytes(4, "little")
         if data:
             self._memory[step.operands[-1] : step.operands[-1] + step.size_out] = data[: step.size_out]
+
+
+_built = cache(Bench)
+
+
+def fresh_bench(config, inspect=False):
+    """A bench just out of reset, with its RAM zeroed. Elaborating one takes seconds, so they are shared."""
+    bench = _built(config, inspect=inspect)
+    bench.stalls(False)
+    bench.reset()
+    bench.wait()
+    bench.write(0, bytes(RAM_BYTES))
+    return bench
+
+
+def some_full(names, *slow):
+    """Test parameters, of which the `slow` ones run only under --full."""
+    return [pytest.param(name, marks=[pytest.mark.full] * (name in slow)) for name in names]

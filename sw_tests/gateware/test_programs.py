@@ -1,0 +1,52 @@
+"""Random programs against the instruction-level model. This is what checks the scoreboard and the switch."""
+
+import random
+
+import pytest
+
+from litepqc.gateware.control import dispatcher
+from litepqc.gateware.control.scoreboard import Usage
+from litepqc.model.rings import Ring
+from litepqc.soc.profiles import PROFILES, named
+from sw_tests.gateware.bench import Bench, fresh_bench, some_full
+from sw_tests.gateware.programs import check_random_program
+
+LENGTH = 200
+
+VARIANTS = {
+    "port, 2 butterflies": ({"dma": False, "butterflies": 2}, True),
+    "no bursts, 1 butterfly, 1 bank": ({"butterflies": 1, "banks": 1, "slots": 4, "queue_words": 32}, False),
+    "16 butterflies": ({"butterflies": 16}, True),
+    "wide rings": (
+        {"rings": (Ring(256, 1049089), Ring(256, 2**57 + 25 * 2**13 + 1)), "butterflies": 2},
+        True,
+    ),
+}
+
+
+def run(bench, commands, seed=0):
+    for index in range(commands // LENGTH):
+        check_random_program(bench, random.Random(seed + index), LENGTH)
+
+
+@pytest.mark.parametrize("name", some_full(PROFILES, "mlkem", "mdf"))
+def test_profile(name):
+    run(fresh_bench(PROFILES[name]), 10_000 if name == "default" else 1_000)
+
+
+@pytest.mark.parametrize("name", some_full(VARIANTS, "16 butterflies"))
+def test_variant(name):
+    overrides, bursting = VARIANTS[name]
+    run(Bench(named(**overrides).config, bursting), 1_600)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("part", range(10))
+def test_a_million_commands(part):
+    run(fresh_bench(PROFILES["default"]), 100_000, seed=1_000 * (1 + part))
+
+
+def test_a_scoreboard_that_forgets_reads_is_caught(monkeypatch):
+    monkeypatch.setitem(dispatcher.SLOT_USERS, "adder", Usage(4, reads=False, writes=True))
+    with pytest.raises(AssertionError):
+        run(Bench(named(keccak=False, sets=()).config), 10_000)

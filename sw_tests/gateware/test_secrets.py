@@ -1,0 +1,154 @@
+"""Neither the bus nor what is left behind depends on a secret.
+
+Each test runs one program twice, on different secrets, and compares the two runs.
+"""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from litepqc.gateware import features
+from litepqc.gateware.memory import WipedMemory
+from litepqc.model.codings import Coding, layout
+from litepqc.model.hashes import Hash
+from litepqc.soc.profiles import PROFILES
+from sw_tests.gateware.bench import RAM_BYTES, UNMAPPED, Bench, fresh_bench, some_full
+from sw_tests.gateware.machine import Machine
+
+SECRET_BYTES = 0x1000
+OUTPUT = 0x2000
+
+
+def program(config, secret):
+    """Puts secrets through every unit and into every slot, in every ring. Only rejection sampling is left out."""
+    machine = Machine(config, secret.ljust(RAM_BYTES, b"\0"))
+    names = {command.name for command in features.commands(config)}
+    for index, ring in enumerate(config.rings):
+        machine.do("ring", index)
+        codings = [
+            coding for r, coding in config.codings if r == ring and layout(r, coding).bits <= ring.bits
+        ]
+        for slot in range(config.slots):
+            machine.do("load", slot, codings[slot % len(codings)], 0, 0, 3 + 40 * slot)
+        if config.hashes:
+            for seed in range(8):
+                machine.do("seed_load", seed, 32 * seed)
+            machine.do("hash_seed", Hash.SHAKE256, 1, 1, 7)
+        for r, distribution in config.distributions:
+            if r == ring and not distribution.drops(ring):
+                machine.do("sample", 1, distribution)
+        steps = [
+            ("add", 2, 0, 2),
+            ("ntt", 3, 0),
+            ("pointwise_add", 3, 3, 2, 0),
+            ("intt", 3, 3),
+            ("mul_add", 3, 0, 1, 2),
+        ]
+        steps += [("store", 3, coding, 0, OUTPUT + 1) for coding in codings]
+        steps += [("compare", 3, codings[0], 0), ("select", 0, 1), ("squeeze", 99, OUTPUT)]
+        for step in steps:
+            if step[0] in names:
+                machine.do(*step)
+    return machine.program
+
+
+def start(config, seed, inspect=False):
+    bench, secret = fresh_bench(config, inspect=inspect), random.Random(seed).randbytes(SECRET_BYTES)
+    bench.write(0, secret)
+    return bench, program(config, secret)
+
+
+def differences(config, finish):
+    """The registers and memories that differ between two runs, once the system's own RAM is zeroed."""
+    states = []
+    for seed in (1, 2):
+        bench, steps = start(config, seed, inspect=True)
+        finish(bench, steps)
+        bench.wait()
+        bench.write(0, bytes(OUTPUT + 0x1000))
+        bench.sim.tick(4)
+        states.append(bench.sim.state())
+    assert len(states[0]) > 500
+    return [name for name in states[0] if states[0][name] != states[1][name]]
+
+
+def wipe(bench, steps):
+    bench.run(steps)
+    assert not bench.fault()
+    bench.push("wipe")
+
+
+@pytest.mark.parametrize("name", some_full(PROFILES, *set(PROFILES) - {"default"}))
+def test_a_wipe_leaves_nothing(name):
+    assert differences(PROFILES[name], wipe) == []
+
+
+def test_without_a_wipe_much_is_left():
+    assert len(differences(PROFILES["default"], Bench.run)) > 50
+
+
+@pytest.mark.full
+def test_a_sweep_that_stops_short_is_caught(monkeypatch):
+    build = WipedMemory.__init__
+
+    def hasty(self, *args, **options):
+        build(self, *args, **options)
+        self.sync += self.clean.eq(self.wipe)
+
+    monkeypatch.setattr(WipedMemory, "__init__", hasty)
+    assert differences(replace(PROFILES["mlkem"], butterflies=1), wipe)
+
+
+@pytest.mark.parametrize("how", ["system reset", "control.reset", "fault"])
+def test_stopping_in_mid_operation_leaves_nothing(how):
+    def stop(bench, steps):
+        for step in steps:
+            bench.push(step.name, *step.operands)
+        bench.sim.tick(2_700)
+        assert bench.status("busy")
+        if how == "system reset":
+            bench.reset()
+        elif how == "control.reset":
+            bench.write_csr("control", 2)
+        else:
+            bench.push("seed_load", 0, UNMAPPED)
+
+    assert differences(PROFILES["default"], stop) == []
+
+
+def bus_trace(config, steps, secret):
+    bench = fresh_bench(config)
+    bench.write(0, secret)
+    trace = []
+    for step in steps:
+        bench.push(step.name, *step.operands)
+    while bench.sim.get("busy") and len(trace) < 200_000:
+        trace.append([bench.sim.get(f"bus_{name}") for name in ("cyc", "we", "adr")])
+        bench.sim.tick()
+    assert not bench.status("busy") and not bench.fault()
+    return trace
+
+
+@pytest.mark.parametrize(
+    "name", some_full([n for n, config in PROFILES.items() if config.dma], "mlkem", "mdf")
+)
+def test_the_bus_trace_is_the_same(name):
+    config = PROFILES[name]
+    secrets = [bytes(SECRET_BYTES), b"\xff" * SECRET_BYTES, random.Random(3).randbytes(SECRET_BYTES)]
+    first, *others = (bus_trace(config, program(config, secret), secret) for secret in secrets)
+    assert all(trace == first for trace in others)
+
+
+def test_rejection_sampling_of_a_secret_would_be_caught():
+    config, traces = PROFILES["default"], []
+    for seed in range(4):
+        secret = random.Random(seed).randbytes(32)
+        machine = Machine(config, secret.ljust(RAM_BYTES, b"\0"))
+        machine.do("ring", 1)
+        machine.do("seed_load", 0, 0)
+        machine.do("hash_seed", Hash.SHAKE128, 0, 0, 0)
+        machine.do("sample", 0, 0)
+        machine.do("store", 0, Coding.PACKED, 0, OUTPUT)
+        traces.append(bus_trace(config, machine.program, secret))
+    assert any(trace != traces[0] for trace in traces)

@@ -1,0 +1,197 @@
+"""Each unit alone against the model, on extreme and random operands, with its streams stalled."""
+
+import random
+from itertools import product
+
+import pytest
+from migen import Signal
+
+from litepqc.gateware.adder import Adder
+from litepqc.gateware.codec.packer import Packer
+from litepqc.gateware.codec.unpacker import Unpacker
+from litepqc.gateware.config import Config
+from litepqc.gateware.hashing.seeds import Access, Seeds
+from litepqc.gateware.hashing.sponge import Sponge
+from litepqc.gateware.ports import Geometry
+from litepqc.gateware.samplers.sampler import Sampler
+from litepqc.model import rings
+from litepqc.model.codings import layout, pack
+from litepqc.model.distributions import sample, thresholds
+from litepqc.model.hashes import Hash
+from litepqc.model.sets import SETS
+from sw_tests.gateware.drivers import Collector, Feeder, Slots, UnitBench, operands
+
+EVERYTHING = Config(rings=(rings.RLWE256, rings.RLWE512, rings.MLKEM, rings.SABER), sets=tuple(SETS))
+STALLS = (0, 0.2, 0.7)
+
+
+@pytest.fixture(params=[8, 2], ids=["4 lanes", "1 lane"])
+def geometry(request):
+    return Geometry(4, 512 // request.param, request.param, 14)
+
+
+def test_adder(geometry):
+    rng, select = random.Random(1), Signal(2)
+    unit = Adder(EVERYTHING, geometry, select)
+    slots = Slots(geometry, unit.read, unit.write)
+    bench = UnitBench(unit, [slots], {"ring": select})
+    for index, ring in enumerate(EVERYTHING.rings):
+        bench.sim.set(ring=index)
+        for a, b, subtract in product(operands(ring, rng), operands(ring, rng), (0, 1)):
+            slots.rows.clear()
+            slots.put(0, a)
+            slots.put(1, b)
+            d = rng.randrange(3)
+            bench.run(rng, rng.choice(STALLS), subtract=subtract, d=d, a=0, b=1)
+            assert slots.take(d) == (ring.sub(a, b) if subtract else ring.add(a, b))
+
+
+def test_packer(geometry):
+    rng, unit = random.Random(2), Packer(EVERYTHING, geometry)
+    slots, collector = Slots(geometry, read=unit.reader.port), Collector(unit.sender)
+    bench = UnitBench(unit, [slots, collector])
+    for index, (ring, coding) in enumerate(EVERYTHING.codings):
+        form = layout(ring, coding)
+        every_residue = [[x % ring.q for x in range(i, i + ring.n)] for i in range(0, ring.q, ring.n)]
+        for a in operands(ring, rng) + (every_residue if form.encoder and geometry.row == 8 else []):
+            slots.put(2, a)
+            bench.run(rng, rng.choice(STALLS), a=2, format=index)
+            assert collector.take() == form.encode(a)
+
+
+@pytest.fixture
+def unpacker(geometry):
+    unit = Unpacker(EVERYTHING, geometry)
+    slots, feeder = Slots(geometry, write=unit.writer.port), Feeder(unit.receiver)
+    bench, rng = UnitBench(unit, [slots, feeder], watch={"flags": unit.flags}), random.Random(3)
+
+    def decode(index, data, stalls=None):
+        feeder.load(data)
+        cycles = bench.run(rng, rng.choice(STALLS) if stalls is None else stalls, d=1, format=index, flags=2)
+        assert 4 * feeder.taken == len(data)
+        return slots.take(1), bench.seen["flags"], cycles
+
+    return decode
+
+
+def test_unpacker(unpacker):
+    rng = random.Random(4)
+    for index, (ring, coding) in enumerate(EVERYTHING.codings):
+        form = layout(ring, coding)
+        inputs = [form.encode(a) for a in operands(ring, rng)]
+        if form.bits <= ring.bits:
+            inputs += [rng.randbytes(form.size), b"\xff" * form.size]
+        for data in inputs:
+            assert unpacker(index, data)[:2] == (
+                form.decode(data),
+                0 if form.decoder or form.is_valid(data) else 2,
+            )
+
+
+def test_unpacker_flags_one_bad_field_in_the_same_time(unpacker):
+    for index, (ring, coding) in enumerate(EVERYTHING.codings):
+        form, q = layout(ring, coding), ring.q
+        if form.decoder:
+            continue
+        edges = {q - 1: 0, q: 2, (1 << form.bits) - 1: 2}
+        if form.limit:
+            edges |= {form.limit: 0, form.limit + 1: 2, q - form.limit: 0, q - form.limit - 1: 2, q - 1: 0}
+        times = set()
+        for (value, flags), position in zip(edges.items(), [0, 1, 2, 3, -1, -2, -3], strict=False):
+            if value >> form.bits == 0:
+                for where in (position, -1 - position):
+                    fields = [0] * ring.n
+                    fields[where] = value
+                    _, seen, cycles = unpacker(index, pack(fields, form.bits), stalls=0)
+                    assert seen == flags, (ring, coding, value, where)
+                    times.add(cycles)
+        assert len(times) == 1
+
+
+@pytest.fixture
+def sampler(geometry):
+    unit = Sampler(EVERYTHING, geometry)
+    slots, feeder = Slots(geometry, write=unit.writer.port), Feeder(unit.sink)
+    bench, rng = UnitBench(unit, [slots, feeder], watch={"release": unit.release}), random.Random(5)
+
+    def check(index, data, stalls):
+        ring, distribution = EVERYTHING.distributions[index]
+        feeder.load(data)
+        cycles = bench.run(rng, stalls, d=3, format=index)
+        rest = memoryview(data + bytes(8 * ring.n))
+
+        def stream(size):
+            nonlocal rest
+            piece, rest = rest[:size], rest[size:]
+            return bytes(piece)
+
+        assert slots.take(3) == sample(ring, distribution, stream)
+        assert bench.seen["release"]
+        assert distribution.drops(ring) or 64 * feeder.taken == ring.n * distribution.field_bits(ring)
+        return cycles
+
+    return check
+
+
+def test_sampler(sampler):
+    rng = random.Random(6)
+    for index, (ring, distribution) in enumerate(EVERYTHING.distributions):
+        size = 8 * ring.n
+        for stalls in STALLS:
+            sampler(index, rng.randbytes(size), stalls)
+        times = {sampler(index, data, 0) for data in (bytes(size), b"\xff" * size, rng.randbytes(size))}
+        assert distribution.drops(ring) or len(times) == 1
+
+
+def test_gaussian_at_every_threshold(sampler):
+    for index, (_, distribution) in enumerate(EVERYTHING.distributions):
+        if distribution.is_gaussian:
+            words = [min(t + step, 2**63 - 1) for t in thresholds(distribution) for step in (-1, 0, 1)]
+            sampler(index, pack([2 * u + sign for u in words for sign in (0, 1)], 64), 0.2)
+
+
+def test_uniform_on_a_stream_that_is_mostly_rejected(sampler):
+    rng = random.Random(7)
+    for index, (ring, distribution) in enumerate(EVERYTHING.distributions):
+        if distribution.drops(ring):
+            choices = [0, ring.q - 1, ring.q, ring.q + 1, (1 << ring.bits) - 1]
+            fields = rng.choices(choices, [1, 1, 8, 4, 4], k=12 * ring.n)
+            sampler(index, pack(fields, distribution.field_bits(ring)), 0.1)
+
+
+@pytest.mark.parametrize("function", Hash, ids=lambda h: h.name)
+def test_sponge_around_the_block_size(function):
+    rng, unit = random.Random(8), Sponge()
+    feeder, collector = Feeder(unit.receiver), Collector(unit.sender)
+    bench, rate = UnitBench(unit, [feeder, collector]), function.rate
+    lengths = [*range(6), *range(rate - 5, rate + 6), *range(2 * rate - 1, 2 * rate + 2)]
+    for length, size in zip(lengths, reversed(lengths), strict=True):
+        data, stalls = rng.randbytes(length), rng.choice(STALLS)
+        suffix = rng.randbytes(0 if length % 4 else rng.randrange(3))
+        size = size + 1 if function.is_extendable else (200 - rate) // 2
+        feeder.load(data)
+        bench.run(rng, stalls, begin=1, hash=function, gather=length > 0)
+        bench.run(rng, stalls, end=1, count=len(suffix), suffix=int.from_bytes(suffix, "little"))
+        bench.run(rng, stalls, squeeze=1, length=size)
+        assert collector.take()[:size] == function.digest(data + suffix, size)
+
+
+def test_seeds_hold_and_select():
+    rng, unit = random.Random(9), Seeds()
+    feeder, collector = Feeder(unit.receiver), Collector(unit.sender)
+    bench = UnitBench(
+        unit, [feeder, collector], {"valid": unit.verdict.valid, "differs": unit.verdict.differs}
+    )
+    seeds = [rng.randbytes(32) for _ in range(8)]
+    for index, seed in enumerate(seeds):
+        feeder.load(seed)
+        bench.run(rng, rng.choice(STALLS), access=Access.WRITE, seed=index)
+    times = set()
+    for differs in (0, 1):
+        bench.sim.set(valid=1, differs=differs)
+        times.add(bench.run(rng, 0, access=Access.SELECT, seed=differs, other=7))
+    seeds[1] = seeds[7]
+    for index, seed in enumerate(seeds):
+        bench.run(rng, rng.choice(STALLS), access=Access.READ, seed=index)
+        assert collector.take() == seed
+    assert len(times) == 1
