@@ -47,7 +47,7 @@ OP void op_sample(unsigned d, unsigned distribution)
     size_t n = current_ring->ring.n, length = sampler->thresholds ? 8 * n : n / 4 * sampler->eta;
     uint8_t *bytes = (uint8_t *)staged;
     if (PQC_INSECURE_LFSR) { /* It takes only a seed. */
-        PQC_CMD_SAMPLE(put, d, distribution);
+        PQC_CMD_SAMPLE(pqc_put, d, distribution);
         op_squeeze(8, bytes);
         feed(bytes, 8);
         pqc_zero(staged, 8);
