@@ -28,6 +28,7 @@ COMMANDS: dict[str, tuple[str, str]] = {
     "encaps": ("keys.encaps", "make a shared secret and its ciphertext with ML-KEM or Saber"),
     "decaps": ("keys.decaps", "recover a shared secret"),
     "synth": ("synth", "measure area with Yosys, and the clock rate with nextpnr"),
+    "gen": ("gen", "write the coprocessor alone, as Verilog with its C library"),
 }
 
 

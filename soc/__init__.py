@@ -1,1 +1,7 @@
-"""The coprocessor inside a LiteX SoC."""
+"""The coprocessor inside a LiteX SoC. `add_litepqc`, `write_library` and `profiles` are public."""
+
+from litepqc.soc import profiles
+from litepqc.soc.integration import add_litepqc
+from litepqc.soc.library import write_library
+
+__all__ = ["add_litepqc", "profiles", "write_library"]

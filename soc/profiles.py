@@ -44,7 +44,7 @@ _SWAPS: dict[object, dict[str, object]] = {
 _OWNERS = {"butterflies": "ntt", "schoolbook": "schoolbook", "channels": "lpma", "lanes": "mdf"}
 
 # The fields of Config that a flag overrides. Each is the `dest` of its flag, whose default is None.
-_OVERRIDES = ("multiplier", *_OWNERS, "rings", "dma", "insecure_lfsr")
+OVERRIDES = ("multiplier", *_OWNERS, "rings", "dma", "insecure_lfsr")
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def from_arguments(args: argparse.Namespace) -> Profile:
     """The profile that the flags ask for. Raises ConfigError if it cannot be built."""
-    overrides = {name: getattr(args, name) for name in _OVERRIDES if getattr(args, name) is not None}
+    overrides = {name: getattr(args, name) for name in OVERRIDES if getattr(args, name) is not None}
     if "rings" in overrides:
         overrides["rings"] = tuple(map(parse_ring, overrides["rings"]))
     return named(args.profile or "default", **overrides)

@@ -1,0 +1,38 @@
+"""Handing the C library to someone else's firmware build."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from litepqc.gateware.config import Config, ConfigError
+from litepqc.soc.firmware import SOURCES
+from litepqc.soc.headers import headers
+
+_MAKEFILE = """\
+# Include this in a Makefile, and link $(LITEPQC_OBJECTS), compiled with $(LITEPQC_CFLAGS).
+LITEPQC_DIR := $(dir $(lastword $(MAKEFILE_LIST)))
+LITEPQC_CFLAGS := -I$(LITEPQC_DIR)include
+LITEPQC_SOURCES := $(addprefix $(LITEPQC_DIR), \\
+    {sources})
+LITEPQC_OBJECTS := $(LITEPQC_SOURCES:.c=.o)
+"""
+
+
+def write_library(soc: Any, folder: str | Path) -> None:
+    """Write the C library for the coprocessor in `soc`: include/, lib/, and litepqc.mk, which lists them."""
+    if not hasattr(soc, "pqc"):
+        raise ConfigError("this SoC has no coprocessor; call add_litepqc(soc) first")
+    write_for(soc.pqc.config, Path(folder))
+
+
+def write_for(config: Config, folder: Path) -> None:
+    """`write_library` without a SoC. Private to LitePQC."""
+    for name in ("include", "lib"):
+        shutil.copytree(SOURCES / name, folder / name, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    (folder / "include/generated").mkdir(exist_ok=True)
+    generated = {f"include/generated/{name}": text for name, text in headers(config).items()}
+    for name, text in generated.items():
+        (folder / name).write_text(text)
+    sources = [str(file.relative_to(SOURCES)) for file in sorted((SOURCES / "lib").rglob("*.c"))]
+    sources += [name for name in generated if name.endswith(".c")]
+    (folder / "litepqc.mk").write_text(_MAKEFILE.format(sources=" \\\n    ".join(sources)))

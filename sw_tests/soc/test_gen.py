@@ -1,0 +1,102 @@
+"""`litepqc gen`, and the Verilog that it writes."""
+
+import json
+import random
+import struct
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from litepqc.gateware.commands import COMMANDS
+from litepqc.host import cli
+from litepqc.model.codings import Coding
+from litepqc.model.rings import RLWE256
+from litepqc.soc import firmware, tools
+from sw_tests.soc.support import PATIENCE, ROOT
+
+PRODUCT = [
+    ("load", 0, Coding.WORDS, 0, 0, 0),
+    ("load", 1, Coding.WORDS, 0, 0, 512),
+    ("ntt", 0, 0),
+    ("ntt", 1, 1),
+    ("pointwise", 2, 0, 1),
+    ("intt", 2, 2),
+    ("store", 2, Coding.WORDS, 0, 1024),
+    ("notify",),
+]
+
+
+def generate(folder, text):
+    (folder / "core.yml").write_text(text)
+    return cli.main(["gen", str(folder / "core.yml"), "--output-dir", str(folder / "out")])
+
+
+@pytest.mark.parametrize(
+    ("bus", "dma"),
+    [
+        ("wishbone", True),
+        ("axi-lite", True),
+        pytest.param("wishbone", False, marks=pytest.mark.full),
+        pytest.param("axi-lite", False, marks=pytest.mark.full),
+    ],
+)
+def test_the_verilog_is_clean_and_multiplies(tmp_path, bus, dma):
+    options = f"profile: mlkem\nrings: [256:7681]\nbutterflies: 1\nbus: {bus}\ndma: {dma}\n"
+    assert generate(tmp_path, options) == 0
+    out = tmp_path / "out"
+    assert tools.run(["verilator", "--lint-only", "litepqc.v"], out) == ""
+    flags = f"-DAXI={bus == 'axi-lite':d} -I../include"
+    bench = Path(__file__).with_name("standalone_bench.cpp")
+    (out / bench.name).write_bytes(bench.read_bytes())
+    make = ["-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0"]
+    tools.run(
+        ["verilator", "--cc", "--exe", "--build", *make, "-CFLAGS", flags, "litepqc.v", bench.name], out
+    )
+
+    rng = random.Random(5)
+    a, b = ([rng.randrange(RLWE256.q) for _ in range(256)] for _ in range(2))
+    words = [str(word) for name, *operands in PRODUCT for word in COMMANDS[name].encode(*operands)]
+    ram = struct.pack("<512H", *a, *b) + bytes(1024)
+    after = subprocess.check_output([out / "obj_dir/Vlitepqc", *words], input=ram, cwd=out, timeout=PATIENCE)
+    assert after == struct.pack("<768H", *a, *b, *RLWE256.mul(a, b)) + bytes(512)
+
+
+def test_the_example_is_clean_and_its_library_compiles_without_litex(tmp_path):
+    assert generate(tmp_path, (ROOT / "examples/gen.yml").read_text()) == 0
+    out = tmp_path / "out"
+    assert tools.run(["verilator", "--lint-only", "litepqc.v"], out) == ""
+    assert json.loads((out / "csr.json").read_text())["csr_registers"]["pqc_status"]["addr"] == 0x43C00004
+    flags = f"-march=rv32im -mabi=ilp32 -ffreestanding -Wall -Werror -I{firmware.SOURCES}/platform/libc"
+    (out / "Makefile").write_text(
+        f"include litepqc.mk\nCC = {firmware.compiler()}\nCFLAGS = $(LITEPQC_CFLAGS) {flags}\n"
+        "all.o: $(LITEPQC_OBJECTS)\n\t$(CC) $(CFLAGS) -nostdlib -r $^ -o $@\n"
+    )
+    tools.run(["make"], out)
+    needed = tools.run([firmware.compiler().removesuffix("gcc") + "nm", "-uj", "all.o"], out).split()
+    assert {name for name in needed if not name.startswith(("mem", "__"))} == {"flush_cpu_dcache"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("bus: [", "is not YAML"),
+        ("- mlkem", "key: value"),
+        ("buss: wishbone", "no key 'buss'"),
+        ("bus: ahb", "wishbone or axi-lite"),
+        ("bus: axi-lite\nbursting: true", "no bursts"),
+        ("butterflies: four", "a whole number"),
+        ("butterflies: 3", "the nearest is"),
+        ("dma: 0", "true or false"),
+        ("rings: 256:7681", "a list such as"),
+        ("rings: [256]", "a ring is N:Q"),
+        ("rings: []", "1 to 16 rings"),
+        ("profile: huge", "no profile 'huge'"),
+        ("name: ../x", "Verilog identifier"),
+        ("base: 0x100", "multiple of 0x1000"),
+    ],
+)
+def test_a_bad_file_is_refused_before_anything_is_written(tmp_path, capsys, text, message):
+    assert generate(tmp_path, text) == 2
+    assert message in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()

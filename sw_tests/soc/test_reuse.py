@@ -1,0 +1,67 @@
+"""LitePQC outside its checkout: in someone else's SoC, and installed."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from kyber_py.ml_kem import ML_KEM_768
+
+from litepqc.soc import tools
+from sw_tests.soc.support import ROOT
+
+UV = shutil.which("uv") or ROOT / "build/uv/bin/uv"
+
+
+@pytest.fixture
+def clone(tmp_path):
+    """A repository with the checkout's tracked files as they are now."""
+    folder = tmp_path / "clone"
+    for name in tools.run(["git", "ls-files"], ROOT).splitlines():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, folder / name)
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
+    for command in (["init"], ["add", "."], [*identity, "commit", "-m", "Test"]):
+        tools.run(["git", *command], folder)
+    return folder
+
+
+def wheel(clone):
+    tools.run([UV, "build", "--wheel", "--python", sys.executable], clone)
+    return next(clone.glob("dist/*.whl"))
+
+
+@pytest.mark.full
+def test_the_wheel_holds_every_source(clone):
+    layers = ("model", "gateware", "soc", "boards", "host", "firmware")
+    sources = {f"litepqc/{name}" for name in tools.run(["git", "ls-files", *layers], clone).splitlines()}
+    assert sources - set(zipfile.ZipFile(wheel(clone)).namelist()) == set()
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("kind", ["wheel", "git"])
+def test_an_install_runs_the_demo(clone, tmp_path, kind):
+    package = wheel(clone) if kind == "wheel" else f"git+{clone.as_uri()}"
+    tools.run([sys.executable, "-m", "venv", "an environment"], tmp_path)
+    programs = tmp_path / "an environment/bin"
+    tools.run([programs / "python", "-m", "pip", "install", package], tmp_path)
+    shutil.rmtree(clone)
+    environment = os.environ | {"LITEPQC_CACHE": str(tmp_path / "cache")}
+    command = [programs / "litepqc", "demo", "far from home"]
+    output = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
+    assert output.count("far from home") >= 2
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("flags", ["", "--cpu-type picorv32", "--bus-standard axi-lite"])
+def test_the_stock_soc_example(tmp_path, flags):
+    output = tools.run([sys.executable, ROOT / "examples/stock_soc/soc.py", *flags.split()], tmp_path)
+    public, _ = ML_KEM_768.key_derive(b"\x01" + bytes(63))
+    secret, _ = ML_KEM_768._encaps_internal(public, b"\x02" + bytes(31))
+    assert re.findall(r"(sent|received)=(\w+)", output) == [
+        ("sent", secret.hex()),
+        ("received", secret.hex()),
+    ]
