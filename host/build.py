@@ -13,6 +13,7 @@ from litex.build.parser import LiteXArgumentParser  # A circular import, if it i
 from litepqc.boards import design, fit, programmers, toolchains
 from litepqc.boards.board import Board
 from litepqc.boards.catalogue import BOARDS
+from litepqc.host import console
 from litepqc.host.errors import UsageError
 from litepqc.soc import firmware, profiles, project
 from litepqc.soc.sim import Simulator
@@ -115,8 +116,6 @@ def _build_simulator(argv: list[str]) -> None:
             print(f"The console is on {simulator.port} until Ctrl-C.", file=sys.stderr)
             simulator.wait()
     elif runs:
-        import litepqc.host.console as console
-
         plain = argparse.ArgumentParser()
         console.add_arguments(plain)
         console.run(plain.parse_args([], args))  # Adds the defaults of the console's own options.
