@@ -50,6 +50,7 @@ class Adder(Unit):
         lower = [register(self, result) for result in results]
 
         written = wire(self, write.valid & write.ready)
+        self.comb += self.working.eq(granted)
         self.comb += self.done.eq(written & (write.row == last_row))
         self.sync += [
             If(

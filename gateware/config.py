@@ -32,6 +32,7 @@ class Config:
     dma:          Whether bytes move by DMA, or through a port that the CPU reads and writes.
     block_ram:    Whether the slots may be in block RAM, or must be in LUT RAM.
     insecure_lfsr:  Whether an LFSR feeds the samplers, as in the lightweight paper. It keeps no secret.
+    profiling:    Whether there are counters of what each unit does.
     """
 
     rings: tuple[Ring, ...]
@@ -48,6 +49,7 @@ class Config:
     dma: bool = True
     block_ram: bool = True
     insecure_lfsr: bool = False
+    profiling: bool = False
 
     @property
     def width(self) -> int:

@@ -10,6 +10,7 @@ from litepqc.gateware.control.sequencer import Sequencer
 from litepqc.gateware.datapath import Datapath
 from litepqc.gateware.logic import all_of, register
 from litepqc.gateware.memory import SlotMemory
+from litepqc.gateware.profiler import Profiler
 from litepqc.gateware.registers import Registers
 
 
@@ -56,6 +57,9 @@ class Coprocessor(Registers):
             status.flags.eq(status.flags | datapath.unpacker.flags),
             If(control.clear_flags | control.reset, status.flags.eq(0)),
         ]
+        if config.profiling:
+            others = {"cpu": (sequencer.push, 0), "wipe": (sequencer.hold, 0)}
+            self.profiler = Profiler(dispatcher.activity | others)
         if not config.dma:
             self.comb += [
                 status.port_ready.eq(datapath.mover.can_write),

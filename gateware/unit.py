@@ -16,6 +16,7 @@ class Unit(LiteXModule):
     job:    The next job.
     start:  High in the cycle in which a job is taken.
     busy:   High from the next cycle through that of `done`.
+    working: High in the cycles in which it gets on with the job. Only the profiler looks.
     """
 
     def __init__(self, layout: list[tuple[str, int]]) -> None:
@@ -24,6 +25,7 @@ class Unit(LiteXModule):
         self.start = Signal()
         self.busy = Signal()
         self.done = Signal()
+        self.working = Signal()
 
         # # #
 

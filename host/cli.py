@@ -27,6 +27,7 @@ COMMANDS: dict[str, tuple[str, str]] = {
     "decrypt": ("keys.decrypt", "decrypt a message"),
     "encaps": ("keys.encaps", "make a shared secret and its ciphertext with ML-KEM or Saber"),
     "decaps": ("keys.decaps", "recover a shared secret"),
+    "profile": ("profile.command", "draw one operation as a timeline of the units"),
     "synth": ("synth", "measure area with Yosys, and the clock rate with nextpnr"),
     "gen": ("gen", "write the coprocessor alone, as Verilog with its C library"),
 }

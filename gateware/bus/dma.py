@@ -55,6 +55,7 @@ class Dma(Mover):
         last_beat = wire(self, final | (beat == BURST_WORDS - 1))
         lanes = [(~first | (offset <= k)) & (~final | (end[:2] >= k)) for k in range(4)]
         self.comb += [
+            self.working.eq(acknowledged),
             bus.stb.eq(bus.cyc),
             bus.we.eq(~inward),
             bus.sel.eq(Mux(inward, 0b1111, Cat(lanes))),

@@ -32,6 +32,7 @@ class WordPort(Mover):
         access = wire(self, bus.cyc & bus.stb & ~answered)
         written = wire(self, access & bus.we & open_ & inward & (self.level < BUFFER_WORDS - 1))
         self.comb += [
+            self.working.eq(access),
             bus.ack.eq(answered),
             self.can_write.eq(open_ & inward & (self.level < BUFFER_WORDS - PORT_WORDS - 1)),
             self.can_read.eq(open_ & ~inward & (self.level != 0)),

@@ -63,5 +63,6 @@ class Packer(Unit):
             sender.last.eq(output.source.last),
             sender.targets.eq(self.current.targets),
             output.source.ready.eq(sender.ready),
+            self.working.eq(sender.fire | (valid & advance)),
             self.done.eq(sender.fire & sender.last),
         ]

@@ -46,6 +46,7 @@ class Unpacker(Unit):
             gearbox.sink.valid.eq(receiver.valid),
             gearbox.source.ready.eq(advance),
             self.done.eq(writer.done),
+            self.working.eq(receiver.valid | (gearbox.source.valid & advance)),
         ]
 
         scales = [form.decoder or Scale(0, 0) for form in layouts]

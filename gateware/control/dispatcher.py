@@ -9,7 +9,7 @@ from migen import Signal
 from litepqc.gateware.config import Config
 from litepqc.gateware.control.decoder import Decoder
 from litepqc.gateware.control.scoreboard import Scoreboard, Usage
-from litepqc.gateware.logic import all_of
+from litepqc.gateware.logic import all_of, any_of
 
 SLOT_USERS = {
     "multiplier": Usage(4, reads=True, writes=True),
@@ -25,12 +25,14 @@ class Dispatcher(LiteXModule):
     """Gives the decoded `command`'s jobs to all their units' queues at once, on `issue`, while there is `room`.
 
     A job leaves its queue when its unit is free and the scoreboard allows. `idle` is high when none is left.
+    `activity` is for the profiler.
     """
 
     def __init__(self, config: Config, units: dict[str, Any], command: Signal, ring: Signal) -> None:
         self.issue = Signal()
         self.room = Signal()
         self.idle = Signal()
+        self.activity: dict[str, tuple[Any, Any]] = {}
 
         # # #
 
@@ -57,6 +59,11 @@ class Dispatcher(LiteXModule):
                 unit.job.payload.eq(queue.source.payload),
                 queue.source.ready.eq(unit.job.ready & allowed),
             ]
+            # A multiplier never waits for the slots, so it works from a job's start to its end.
+            working = getattr(unit, "working", None)
+            if working is None:
+                working = scoreboard.running(name)
+            self.activity[name] = (working, any_of(track.live) if track else queue.source.valid | unit.busy)
             room.append(~decoder.wanted[name] | (track.room if track else queue.sink.ready))
             if track:
                 self.comb += [

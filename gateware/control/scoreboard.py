@@ -1,6 +1,7 @@
 """The scoreboard, which keeps each slot's accesses in program order."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from litex.gen import LiteXModule
 from migen import If, Signal
@@ -73,6 +74,13 @@ class Scoreboard(LiteXModule):
                 blocked.append(wire(self, any_of(waits)))
             self.comb += track.may_start.eq(~choose(self._pointer(track, track.start), blocked))
         self.comb += self.empty.eq(~any_of(live for _, live, _ in others))
+
+    def running(self, unit: str) -> Any:
+        """Whether the unit has a job that has started and not finished."""
+        track = self.tracks[unit]
+        count = Signal(max=track.usage.depth + 1)
+        self.sync += count.eq(count + track.start - track.finish)
+        return count != 0
 
     def _pointer(self, track: Track, step: Signal) -> Signal:
         pointer = Signal(max=track.usage.depth)

@@ -92,6 +92,9 @@ class Sponge(Unit):
             sender.data.eq(Mux(upper, lane[32:], lane[:32])),
             sender.last.eq(job.length <= 4),
             sender.targets.eq(job.targets),
+            self.working.eq(
+                (self.busy & keccak.running) | keccak.absorb | source.valid & source.ready | sender.fire
+            ),
             If(fetch & last_lane, keccak.permute.eq(1)),
         ]
         self.sync += [

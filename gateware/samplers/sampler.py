@@ -61,6 +61,7 @@ class Sampler(Unit):
             writer.sink.valid.eq(compactor.valid),
             writer.sink.data.eq(compactor.group),
             self.done.eq(writer.done),
+            self.working.eq(valid & advance),
         ]
 
     def _draw(self, config: Config, count: int, advance: Signal) -> tuple[Signal, Signal]:

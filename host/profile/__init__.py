@@ -1,0 +1,1 @@
+"""`litepqc profile`: where the cycles of one operation go."""

@@ -1,0 +1,35 @@
+"""The arguments of `litepqc profile`."""
+
+import argparse
+from pathlib import Path
+
+from litepqc.host.device import parameter_set
+from litepqc.host.errors import UsageError
+from litepqc.host.profile import drawing
+from litepqc.host.profile.recording import record
+from litepqc.model.sets import RlweSet
+from litepqc.soc import profiles
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("set", type=parameter_set, metavar="SET", help="a parameter set")
+    parser.add_argument(
+        "operation", type=str.lower, metavar="OP", help="keygen, encrypt, decrypt, encaps or decaps"
+    )
+    parser.add_argument("--svg", type=Path, metavar="FILE", help="also draw the timeline into this file")
+    profiles.add_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    profile, parameters = profiles.from_arguments(args), args.set
+    steps = ["keygen", *(("encrypt", "decrypt") if isinstance(parameters, RlweSet) else ("encaps", "decaps"))]
+    if args.operation not in steps:
+        raise UsageError(f"{parameters.name} has no {args.operation}; choose from {', '.join(steps)}")
+    if parameters not in profile.config.accelerated:
+        other = next(name for name, config in profiles.PROFILES.items() if parameters in config.accelerated)
+        raise UsageError(f"this build does not accelerate {parameters.name}; try --profile {other}")
+    recording = record(profile, parameters, steps.index(args.operation))
+    title = f"{parameters.name} {args.operation} on the {profile.name} profile"
+    print(drawing.text(title, recording))
+    if args.svg:
+        args.svg.write_text(drawing.svg(title, recording))
