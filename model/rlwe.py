@@ -1,10 +1,14 @@
-"""R-LWE encryption: the reference for the firmware. It does not check its inputs."""
+"""R-LWE encryption: the reference for the firmware, which does not check its inputs, and its failure rate."""
+
+from decimal import MAX_EMAX, MAX_PREC, Decimal, localcontext
+from functools import cache
+from itertools import pairwise
 
 from collections.abc import Callable
 
 from litepqc.model import lfsr
 from litepqc.model.codings import Coding, layout
-from litepqc.model.distributions import Distribution, sample
+from litepqc.model.distributions import GAUSSIAN_PRECISION, Distribution, sample, thresholds
 from litepqc.model.hashes import Hash
 from litepqc.model.rings import Poly
 from litepqc.model.sets import SEED_BYTES, RlweSet
@@ -45,3 +49,41 @@ def decrypt(s: RlweSet, sk: bytes, ct: bytes) -> bytes:
     ring, packed = s.ring, layout(s.ring, Coding.PACKED)
     c1, c2 = packed.decode(ct[: packed.size]), packed.decode(ct[packed.size :])
     return layout(ring, Coding.MESSAGE).encode(ring.add(ring.mul(c1, packed.decode(sk)), c2))
+
+
+_DIGITS = 80
+"""A law is the probability of each residue, as an integer with this many decimal places."""
+
+
+def _convolve(a: list[int], b: list[int]) -> list[int]:
+    """The law of a sum, from one product of long decimals, which `decimal` does far faster than `int`."""
+    width, q = 2 * _DIGITS + 1, len(a)
+    with localcontext(prec=MAX_PREC, Emax=MAX_EMAX):
+        x, y = (Decimal("".join(f"{p:0{width}}" for p in law)) for law in (a, b))
+        digits = str(x * y).zfill((2 * q - 1) * width)
+    terms = [int(digits[i : i + width]) for i in range(0, len(digits), width)] + [0]
+    return [(terms[i] + terms[q + i]) // 10**_DIGITS for i in range(q)]
+
+
+@cache
+def failure_rate(s: RlweSet) -> float:
+    """How often a random message decrypts wrongly, at most: n times the chance for one bit.
+
+    A bit's error, a coefficient of r1 e1 + r2 e2 + e3, is a sum of 2n products of samples and one more sample.
+    """
+    n, q, one = s.ring.n, s.ring.q, 10**_DIGITS
+    edges = [-1, *thresholds(s.noise), (1 << GAUSSIAN_PRECISION) - 1]
+    shares = [(high - low) * one >> (GAUSSIAN_PRECISION + 1) for low, high in pairwise(edges)]
+    samples = [(sign * magnitude, share) for magnitude, share in enumerate(shares) for sign in (1, -1)]
+    single, law = [0] * q, [0] * q
+    for x, p in samples:
+        single[x % q] += p
+        for y, r in samples:
+            law[x * y % q] += p * r // one
+    for _ in range(n.bit_length()):
+        law = _convolve(law, law)
+    law = _convolve(law, single)
+    wrong = sum(
+        p for e, p in enumerate(law) for bit in (0, 1) if (q < 4 * ((e + bit * (q // 2)) % q) < 3 * q) != bit
+    )
+    return n * wrong / (2 * one)
