@@ -10,7 +10,7 @@ from litepqc.gateware.logic import register, split, wire
 from litepqc.gateware.ports import Geometry
 from litepqc.gateware.streams import SlotReader
 from litepqc.gateware.unit import Unit
-from litepqc.model.codings import ENCODE_SHIFT, Scale, layout
+from litepqc.model.codings import ENCODE_SHIFT, Layout, Scale, layout, unpack
 
 
 class Packer(Unit):
@@ -27,19 +27,14 @@ class Packer(Unit):
         # # #
 
         sizes = sorted({form.bits for form in layouts})
-        scales = [form.encoder or Scale(0, 0) for form in layouts]
         lossy = self.constant([form.encoder is not None for form in layouts])
-        factor, bias = self.constant([s.factor for s in scales]), self.constant([s.bias for s in scales])
-        lossy_bits = max((form.bits for form in layouts if form.encoder), default=1)
         last_row = self.constant([form.ring.n // geometry.row - 1 for form in layouts])
         self.reader = reader = SlotReader(geometry, self.start, self.current.a, last_row)
 
         advance = reader.source.ready
+        values = [register(self, x, enable=advance) for x in split(reader.source.data, geometry.width)]
         fields = []
-        for value in split(reader.source.data, geometry.width):
-            value = register(self, value, enable=advance)
-            product = register(self, value * factor, ENCODE_SHIFT + lossy_bits, enable=advance)
-            scaled = wire(self, product + bias, len(product))[ENCODE_SHIFT:]
+        for value, scaled in zip(values, self._round(layouts, values, advance), strict=True):
             field = register(self, Mux(lossy, scaled, register(self, value, enable=advance)), enable=advance)
             fields.append(Cat(field, Constant(0, max(sizes))))
         valid, last = reader.source.valid, reader.source.last
@@ -66,3 +61,21 @@ class Packer(Unit):
             self.working.eq(sender.fire | (valid & advance)),
             self.done.eq(sender.fire & sender.last),
         ]
+
+    def _round(self, layouts: list[Layout], values: list[Signal], advance: Signal) -> list[Signal]:
+        """The values in the job's lossy coding, a step later."""
+        bits = max((form.bits for form in layouts if form.encoder), default=1)
+        if bits == 1:  # Only R-LWE's message, which is 1 in one run of residues and needs no multiplier.
+            runs = [_ones(form) if form.encoder else [0] for form in layouts]
+            low, high = self.constant([run[0] for run in runs]), self.constant([run[-1] for run in runs])
+            return [register(self, (x >= low) & (x <= high), 1, enable=advance) for x in values]
+        scales = [form.encoder or Scale(0, 0) for form in layouts]
+        factor, bias = self.constant([s.factor for s in scales]), self.constant([s.bias for s in scales])
+        products = [register(self, x * factor, ENCODE_SHIFT + bits, enable=advance) for x in values]
+        return [wire(self, product + bias, len(product))[ENCODE_SHIFT:] for product in products]
+
+
+def _ones(form: Layout) -> list[int]:
+    """The residues that a coding of one bit encodes as 1."""
+    q = form.ring.q
+    return [x for x, bit in enumerate(unpack(form.encode([*range(q), *[0] * (-q % 8)]), 1)) if bit]

@@ -52,6 +52,7 @@ class Unpacker(Unit):
         scales = [form.decoder or Scale(0, 0) for form in layouts]
         lossy = self.constant([form.decoder is not None for form in layouts])
         factor, bias = self.constant([s.factor for s in scales]), self.constant([s.bias for s in scales])
+        lossy_bits = max((form.bits for form in layouts if form.decoder), default=1)
         q = self.constant([form.ring.q for form in layouts])
         limited = self.constant([form.limit is not None for form in layouts])
         limit = self.constant([form.limit or 0 for form in layouts])
@@ -66,7 +67,7 @@ class Unpacker(Unit):
             exact = register(self, Mux(less[-1], field, less), width, enable=advance)
             large = limited & (field > limit) & (field < least_negative)
             invalid.append(register(self, ~less[-1] | large, 1, enable=advance))
-            product = register(self, field[:DECODE_SHIFT] * factor, DECODE_SHIFT + width, enable=advance)
+            product = register(self, field[:lossy_bits] * factor, DECODE_SHIFT + width, enable=advance)
             scaled = wire(self, product + bias, len(product))[DECODE_SHIFT:]
             values.append(register(self, Mux(lossy, scaled, exact), enable=advance))
 
