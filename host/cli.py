@@ -22,6 +22,8 @@ COMMANDS: dict[str, tuple[str, str]] = {
     "demo": ("demo", "encrypt and decrypt a message on the SoC, and show the cycles"),
     "console": ("console", "open the firmware's console, or send it lines from a pipe"),
     "bench": ("bench.command", "time the CPU alone against the coprocessor"),
+    "reproduce": ("engines.reproduce", "simulate the published designs, beside their papers' cycles"),
+    "sweep": ("engines.sweep", "compare the multipliers in one ring"),
     "keygen": ("keys.keygen", "make a key pair"),
     "encrypt": ("keys.encrypt", "encrypt a short message with R-LWE"),
     "decrypt": ("keys.decrypt", "decrypt a message"),

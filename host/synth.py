@@ -1,7 +1,6 @@
 """`litepqc synth`: area from Yosys and, on request, the clock rate from nextpnr."""
 
 import argparse
-import json
 import tempfile
 from collections.abc import Callable
 from dataclasses import asdict
@@ -10,11 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from litepqc.boards.design import write_verilog
+from litepqc.host.engines import area, results
 from litepqc.host.errors import UsageError
 from litepqc.soc import parts, profiles, synthesis
 from litepqc.soc.harness import to_verilog, without_comments
-
-TARGET_MHZ = 60
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +20,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "parts", nargs="*", metavar="PART", help="a unit, `coprocessor` or `soc` (default: all)"
     )
     parser.add_argument("--clock", action="store_true", help="also place and route on an ECP5, which is slow")
-    parser.add_argument("--json", action="store_true", help="print JSON")
+    results.add_formats(parser)
+    group = parser.add_argument_group("the published designs")
+    group.add_argument(
+        "--engines",
+        action="store_true",
+        help="measure those instead; each PART is a filter, as in `reproduce`",
+    )
+    group.add_argument("--plot", type=Path, metavar="FILE", help="also draw cycles against area, as SVG")
+    group.add_argument(
+        "--vivado", type=Path, metavar="FOLDER", help="only write an out-of-context Vivado project for each"
+    )
     profiles.add_arguments(parser)
 
 
@@ -40,7 +48,7 @@ def _measure(name: str, ported: Callable[[], parts.Ported], clock: bool) -> dict
     figures = asdict(synthesis.area(to_verilog(*ported()), f"the {name}"))
     if clock:
         design = synthesis.between_registers(*ported())
-        figures["mhz"] = round(synthesis.clock_mhz(design, f"the {name}", TARGET_MHZ), 1)
+        figures["mhz"] = round(synthesis.clock_mhz(design, f"the {name}", area.TARGET_MHZ), 1)
     return figures
 
 
@@ -50,31 +58,29 @@ def measure(profile: profiles.Profile, names: list[str], clock: bool = False) ->
     known = [*parts.units(config), "coprocessor", "soc"]
     if unknown := [name for name in names if name not in known]:
         raise UsageError(f"this build has no part {unknown[0]!r}; choose from {', '.join(known)}")
-    results = {}
+    found = {}
     for name in names or known:
         if name == "soc":
-            results[name] = asdict(soc_area(profile))
+            found[name] = asdict(soc_area(profile))
         else:
-            results[name] = _measure(name, partial(parts.part, config, name), clock)
-    return results
+            found[name] = _measure(name, partial(parts.part, config, name), clock)
+    return found
 
 
 def run(args: argparse.Namespace) -> None:
-    profile = profiles.from_arguments(args)
-    results = measure(profile, args.parts, args.clock)
-    if args.json:
-        print(
-            json.dumps(
-                {"profile": profile.name, "tools": synthesis.tool_versions(), "parts": results}, indent=2
+    if args.engines:
+        if profiles.from_arguments(args) != profiles.named():
+            raise UsageError(
+                "--engines measures the papers' configurations; leave out the coprocessor options"
             )
-        )
+        area.run(args)
         return
-    columns = {"lut": "LUT", "ff": "FF", "dsp": "DSP", "bram": "RAMB36"} | (
-        {"mhz": "ECP5 MHz"} if args.clock else {}
-    )
-    print(f"{'part':<12}" + "".join(f"{title:>10}" for title in columns.values()))
-    for name, figures in results.items():
-        print(
-            f"{name:<12}"
-            + "".join(f"{figures[key]:>10g}" if key in figures else f"{'-':>10}" for key in columns)
-        )
+    if args.vivado or args.plot:
+        raise UsageError("--vivado and --plot are for the published designs; add --engines")
+    profile = profiles.from_arguments(args)
+    rows = [
+        {"profile": profile.name, "part": name, **figures}
+        for name, figures in measure(profile, args.parts, args.clock).items()
+    ]
+    titles = {"part": "Part", "lut": "LUT", "ff": "FF", "dsp": "DSP", "bram": "RAMB36", "mhz": "ECP5 MHz"}
+    results.show(args, rows, results.table(rows, titles))

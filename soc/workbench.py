@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from litex.gen import LiteXModule
-from migen import Cat, If, ResetInserter, Signal
+from migen import Cat, If, Mux, ResetInserter, Signal
 
 from litepqc.gateware.config import Config
 from litepqc.gateware.memory import SlotMemory
@@ -36,6 +36,8 @@ class Workbench:
             faulted.eq(faulted | unit.fault),
             If(unit.wipe, finished.eq(0), faulted.eq(0)),
         ]
+        computed = Signal(32)
+        top.sync += computed.eq(Mux(unit.wipe, 0, computed + getattr(unit, "computing", 0)))
         top.comb += top.memory.wipe.eq(unit.wipe), read.slot.eq(write.slot), read.row.eq(write.row)
 
         inputs = {name: getattr(unit.job, name) for name, *_ in unit.job.payload.layout}
@@ -47,7 +49,11 @@ class Workbench:
             "faulted": faulted,
             "clean": unit.clean & top.memory.clean,
         }
-        outputs |= {"fetched": read.data, "written": Cat(port.data for port in unit.writes)}
+        outputs |= {
+            "computed": computed,
+            "fetched": read.data,
+            "written": Cat(port.data for port in unit.writes),
+        }
         self.sim = Harness(top, inputs | {"data": write.data}, outputs, inspect)
         self.wipe()
 

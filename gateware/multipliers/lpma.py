@@ -44,7 +44,7 @@ class _Channel(LiteXModule):
 class LpmaMultiplier(ProductMultiplier):
     """d = a * b + c modulo x^256 + 1 and 2^13 or 2^10, for b within +-5, on v channels with no DSP or RAM.
 
-    It takes 256^2 / v + v + 14 cycles, reading and writing included.
+    It takes 256^2 / v + v + 12 cycles, reading and writing included.
 
     Each cycle one coefficient of a goes to all channels, with its multiples, which are formed once. The
     coefficients of b travel down a window, one channel a cycle, and pick a multiple in each. In step s, which
@@ -96,6 +96,7 @@ class LpmaMultiplier(ProductMultiplier):
     def _stream_b(self) -> tuple[Any, Any]:
         v, step = self.config.channels, self.step
         feeding, index = Signal(), Signal(9, reset=2 * N - 1)
+        self.computing = feeding  # Each channel works for as many cycles, from a later start.
         round_ends = wire(self, feeding & (step[:8] == N - 1))
         self.sync += [
             feeding.eq(self.start | feeding & (step != N * N // v - 1)),

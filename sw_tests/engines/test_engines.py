@@ -8,7 +8,7 @@ import pytest
 from litepqc.gateware.config import Config
 from litepqc.gateware.multipliers import ENGINES, engine
 from litepqc.gateware.multipliers.base import Operation
-from litepqc.model.rings import RLWE256, RLWE512, SABER, Ring
+from litepqc.model.rings import MLKEM, RLWE256, RLWE512, SABER, Ring
 from litepqc.soc.workbench import Workbench
 
 
@@ -17,6 +17,7 @@ def build(multiplier, *rings, **options):
 
 
 QUICK = {
+    "ntt-2": build("ntt", Ring(256, 65537), butterflies=2),
     "plain": build("schoolbook", RLWE256, schoolbook="plain"),
     "narrow": build("schoolbook", RLWE256, schoolbook="narrow"),
     "packed-both": build("schoolbook", RLWE256, RLWE512, schoolbook="packed"),
@@ -25,6 +26,9 @@ QUICK = {
     "mdf-2": build("mdf", RLWE256, lanes=2),
 }
 LONG = {
+    "ntt-1": build("ntt", RLWE256, MLKEM, butterflies=1),
+    "ntt-16": build("ntt", RLWE256, MLKEM, Ring(4096, 40961), butterflies=16),
+    "ntt-4-widest": build("ntt", Ring(2048, 2**57 + 25 * 2**13 + 1), butterflies=4),
     "plain-both": build("schoolbook", RLWE512, RLWE256, schoolbook="plain"),
     "narrow-both": build("schoolbook", RLWE512, RLWE256, schoolbook="narrow"),
     "packed": build("schoolbook", RLWE256, schoolbook="packed"),
@@ -68,7 +72,7 @@ def operands(bench, seed):
 
 
 def test_every_engine_is_in_the_quick_suite():
-    assert {config.multiplier for config in QUICK.values()} >= set(ENGINES) - {"ntt"}
+    assert {config.multiplier for config in QUICK.values()} == set(ENGINES)
 
 
 def test_products_match_the_model_in_constant_time(bench):

@@ -1,0 +1,1 @@
+"""`litepqc reproduce`, `sweep` and `synth --engines`: the multipliers beside their papers and each other."""

@@ -1,0 +1,168 @@
+"""`litepqc synth --engines`: each published design's area and clock beside ours."""
+
+import argparse
+import sys
+from dataclasses import replace
+from typing import Any
+
+from migen import Cat, Module, Signal
+
+from litepqc.gateware.config import Config
+from litepqc.gateware.memory import SlotMemory
+from litepqc.gateware.multipliers import engine
+from litepqc.gateware.multipliers.mdf_stages import Datapath, Schedule
+from litepqc.gateware.ports import Port
+from litepqc.host.engines import plot, reproduce, results, vivado
+from litepqc.host.engines.designs import DESIGNS, RESOURCES, Design
+from litepqc.host.engines.results import Row
+from litepqc.model import ntt
+from litepqc.soc import parts, synthesis
+from litepqc.soc.errors import BuildError
+from litepqc.soc.harness import to_verilog
+
+TARGET_MHZ = 60
+
+_NAMES = {"lut": "LUT", "ff": "FF", "dsp": "DSP", "bram18": "RAMB18"}
+_MEASURES = {"mhz": "MHz", "us": "µs", "kbps_per_lut": "kbit/s/LUT", "lut_us": "LUT·µs"}
+
+
+def _ends(reads: list[Port], writes: list[Port]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The signals that the memory drives, and those that it senses. A first port is always ready."""
+    answers = {f"read{i}_data": port.data for i, port in enumerate(reads)}
+    requests = {f"write{i}_data": port.data for i, port in enumerate(writes)}
+    for kind, ports in (("read", reads), ("write", writes)):
+        for i, port in enumerate(ports):
+            requests |= {f"{kind}{i}_{name}": getattr(port, name) for name in ("valid", "slot", "row")}
+            answers |= {f"{kind}{i}_ready": port.ready} if i else {}
+    return answers, requests
+
+
+def _multiplier(config: Config) -> parts.Ported:
+    unit = engine(config)(config)
+    inputs, outputs = _ends(unit.reads, unit.writes)
+    inputs |= {f"job_{name}": getattr(unit.job, name) for name, *_ in [("valid",), *unit.job.payload.layout]}
+    outputs |= {"job_ready": unit.job.ready, "done": unit.done, "fault": unit.fault, "clean": unit.clean}
+    return unit, inputs | {"wipe": unit.wipe}, outputs
+
+
+def _operands(config: Config) -> parts.Ported:
+    """The memory for two polynomials."""
+    geometry = replace(engine(config).geometry(config), slots=2)
+    reads, writes = [Port(geometry)], [Port(geometry)]
+    answers, requests = _ends(reads, writes)
+    return SlotMemory(geometry, 1, reads, writes), requests, answers
+
+
+def _mdf_stage(config: Config) -> parts.Ported:
+    """A delay-feedback stage with the longest line and a twiddle for each beat. The whole fits no ECP5."""
+    top, ring = Module(), config.rings[0]
+    beats = ring.n // config.lanes
+    cycle, lanes = Signal(max=beats), [Signal(ring.bits) for _ in range(config.lanes)]
+    top.submodules += (path := Datapath(ring.q)), (schedule := Schedule(cycle))
+    twiddle = schedule.play(list(ntt.twiddles(ring)[:beats]), 0, ring.bits)
+    pairing = schedule.play([2 * beat // beats for beat in range(beats)], 1, 1)
+    outputs = path.along([path.multiply(x, twiddle) for x in lanes], beats // 2, pairing)
+    return top, {"cycle": cycle, "lanes": Cat(lanes)}, {"results": Cat(outputs)}
+
+
+def _ported(design: Design) -> parts.Ported:
+    return parts.whole(design.config) if design.whole else _multiplier(design.config)
+
+
+def resources(design: Design) -> Row:
+    """A multiplier's figures leave out the slots, except that the NTT's block RAM has two, as in its paper."""
+
+    def synthesise() -> Row:
+        area = synthesis.area(to_verilog(*_ported(design)), design.name)
+        bram = area.bram
+        if design.config.multiplier == "ntt":
+            bram += synthesis.area(to_verilog(*_operands(design.config)), "its operands' memory").bram
+        return {"lut": area.lut, "ff": area.ff, "dsp": area.dsp, "bram18": round(2 * bram)}
+
+    return results.remembered(f"the area of {design.name}", design.config, synthesise)
+
+
+def clock(design: Design) -> float | None:
+    """MHz on the ECP5, or None, with the reason on standard error, if the design cannot be placed there."""
+
+    def route() -> Row:
+        ported = _mdf_stage(design.config) if design.config.multiplier == "mdf" else _ported(design)
+        return {
+            "mhz": round(
+                synthesis.clock_mhz(synthesis.between_registers(*ported), design.name, TARGET_MHZ), 1
+            )
+        }
+
+    try:
+        return float(results.remembered(f"the clock of {design.name}", design.config, route)["mhz"])
+    except BuildError as error:
+        if "no BELs remaining" not in str(error) and "Unable to place" not in str(error):
+            raise
+        print(f"{design.name} does not fit the ECP5 85F, so it has no clock rate", file=sys.stderr)
+        return None
+
+
+def _measures(bits: int, cycles: float, lut: float | None, mhz: float | None) -> Row:
+    """The papers' own measures. Throughput counts a bit for each coefficient, as a message does."""
+    row: Row = {
+        "cycles": cycles,
+        "lut_kcycles": lut and round(lut * cycles / 1000),
+        **dict.fromkeys(_MEASURES),
+    }
+    if mhz:
+        us = cycles / mhz
+        row |= {"mhz": round(mhz, 1), "us": round(us, 3)}
+        row |= {"kbps_per_lut": round(1000 * bits / us / lut, 3), "lut_us": round(lut * us)} if lut else {}
+    return row
+
+
+def row(design: Design, with_clock: bool = False) -> Row:
+    operation = "product" if "product" in design.operations else "encrypt"
+    ours, paper, bits = resources(design), design.published, design.config.n
+    mhz = clock(design) if with_clock else None
+    checks = [ours[key] <= design.limits[key] for key in RESOURCES if key in design.limits]
+    checks += [mhz >= TARGET_MHZ] if mhz else []
+    theirs = {key: paper.get(key) for key in RESOURCES} | _measures(
+        bits, paper[operation], paper.get("lut"), paper["mhz"]
+    )
+    return {
+        "design": design.name,
+        "operation": operation,
+        **ours,
+        **_measures(bits, reproduce.measure(design)[operation], ours["lut"], mhz),
+        **{f"published_{key}": value for key, value in theirs.items()},
+        "limits": ", ".join(f"{design.limits[k]:,} {_NAMES[k]}" for k in RESOURCES if k in design.limits)
+        or None,
+        "met": all(checks) if checks else None,
+    }
+
+
+def _paired(rows: list[Row], titles: dict[str, str], **last: str) -> str:
+    pairs = {
+        name: title
+        for key, ours in titles.items()
+        for name, title in ((key, ours), (f"published_{key}", "paper"))
+    }
+    return results.table(rows, {"design": "Design", **pairs, **last})
+
+
+def run(args: argparse.Namespace) -> None:
+    designs = [DESIGNS[name] for name in results.select(DESIGNS, args.parts)]
+    if args.vivado:
+        for design in designs:
+            print(vivado.write(args.vivado, design, _ported(design)))
+        return
+    rows = [row(design, args.clock) for design in designs]
+    if args.plot:
+        args.plot.write_text(plot.svg(rows))
+    sections = [
+        "Ours from Yosys for the 7-series; the papers' from the vendor's tools.",
+        _paired(rows, _NAMES, limits="Limits", met="Result"),
+        _paired(rows, {"cycles": "Cycles", "lut_kcycles": "LUT·kcycles"}),
+    ]
+    if args.clock:
+        sections += [
+            "Our clock is nextpnr's for the ECP5, a slower fabric than the papers'.",
+            _paired(rows, _MEASURES),
+        ]
+    results.show(args, rows, "\n\n".join(sections))

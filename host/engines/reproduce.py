@@ -1,0 +1,59 @@
+"""`litepqc reproduce`: each published design's cycles beside ours."""
+
+import argparse
+from functools import partial
+
+from litepqc.host.engines import cycles, results
+from litepqc.host.engines.designs import DESIGNS, Design
+from litepqc.host.engines.results import Row
+
+_TITLES = {
+    "design": "Design",
+    "ring": "Ring",
+    "operation": "Operation",
+    "published": "Paper",
+    "cycles": "Ours",
+    "ratio": "Ratio",
+    "utilisation": "Utilisation",
+    "limit": "Limit",
+    "met": "Result",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("filters", nargs="*", metavar="DESIGN", help=results.FILTER_HELP)
+    results.add_formats(parser)
+
+
+def measure(design: Design) -> Row:
+    """Cycles by operation."""
+    simulate = partial(cycles.scheme if design.whole else cycles.multiplier, design.config)
+    return results.remembered(f"the cycles of {design.name}", design.config, simulate)
+
+
+def rows(design: Design) -> list[Row]:
+    figures, config, ring = measure(design), design.config, design.config.rings[0]
+    # Three transforms of n/2 multiplications a level, and the pointwise product.
+    multiplications = 3 * ring.n // 2 * (ring.n.bit_length() - 1) + ring.n
+    utilisation = round(multiplications / config.butterflies / figures.get("product", 1), 3)
+    return [
+        {
+            "design": design.name,
+            "ring": str(ring),
+            "operation": operation,
+            "published": design.published[operation],
+            "cycles": figures[operation],
+            "ratio": round(figures[operation] / design.published[operation], 3),
+            "utilisation": utilisation if config.multiplier == "ntt" else None,
+            "limit": design.limits[operation],
+            "met": figures[operation] <= design.limits[operation],
+        }
+        for operation in design.operations
+    ]
+
+
+def run(args: argparse.Namespace) -> None:
+    found = [row for name in results.select(DESIGNS, args.filters) for row in rows(DESIGNS[name])]
+    results.show(
+        args, found, f"Cycles, core only. Every result was checked.\n\n{results.table(found, _TITLES)}"
+    )

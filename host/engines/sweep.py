@@ -1,0 +1,74 @@
+"""`litepqc sweep`: the multipliers side by side in one ring, each in the same SoC."""
+
+import argparse
+from functools import partial
+from typing import Any
+
+from litepqc.host import device
+from litepqc.host.bench.timing import Timer, operations
+from litepqc.host.client import Client
+from litepqc.host.engines import area, reproduce, results
+from litepqc.host.engines.designs import Design, core
+from litepqc.host.engines.results import Row
+from litepqc.model.sets import SETS
+from litepqc.soc import profiles
+from litepqc.soc.sim import Simulator
+
+_SET = SETS["rlwe256"]
+
+CANDIDATES: dict[str, dict[str, Any]] = {
+    **{
+        f"schoolbook-{v}": {"multiplier": "schoolbook", "schoolbook": v}
+        for v in ("plain", "narrow", "packed")
+    },
+    **{f"ntt-b{b}": {"multiplier": "ntt", "butterflies": b} for b in (1, 4, 16)},
+    **{f"mdf-{lanes}": {"multiplier": "mdf", "lanes": lanes} for lanes in (2, 8)},
+}
+
+_TITLES = {
+    "engine": "Engine",
+    "core": "Core only",
+    "polymul": "polymul",
+    "keygen": "keygen",
+    "encrypt": "encrypt",
+    "decrypt": "decrypt",
+    "lut": "LUT",
+    "ff": "FF",
+    "dsp": "DSP",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("filters", nargs="*", metavar="ENGINE", help=results.FILTER_HELP)
+    parser.add_argument("--no-area", action="store_true", help="leave out synthesis")
+    results.add_formats(parser)
+
+
+def _calls(options: dict[str, Any], path: str) -> Row:
+    """Cycles from call to return, on the default profile with only its ring and multiplier replaced."""
+    with Simulator(profiles.named(rings=(_SET.ring,), **options)) as simulator:
+        timer = Timer(Client(simulator, device.SIMULATOR_TIMEOUT, "the simulator"), runs=1)
+        timer.client.request("stats", on=1)
+        cycles = [reply.cycles for reply in timer.round_trip(_SET, path, 0)]
+        product = timer.product(_SET.ring, [path])[path]["max"]
+    return {"polymul": product, **dict(zip(operations(_SET), cycles, strict=True))}
+
+
+def row(name: str, with_area: bool) -> Row:
+    options = CANDIDATES.get(name, CANDIDATES["ntt-b1"])  # The CPU's cycles are the same beside any.
+    measure = partial(_calls, options, "cpu" if name == "cpu" else "hw")
+    calls = results.remembered(f"the firmware on {name}", options, measure, firmware=True)
+    if name == "cpu":
+        return {"engine": name, "core": None, **calls}
+    design = Design(name, core(ring=_SET.ring, **options), {})
+    resources = area.resources(design) if with_area else {}
+    return {"engine": name, "core": reproduce.measure(design)["product"], **calls, **resources}
+
+
+def run(args: argparse.Namespace) -> None:
+    rows = [row(name, not args.no_area) for name in results.select([*CANDIDATES, "cpu"], args.filters)]
+    heading = (
+        f"Cycles in ring {_SET.ring}: one product core only, then the firmware's calls from call to return.\n"
+        "Area is the multiplier's alone, from Yosys. Every result was checked."
+    )
+    results.show(args, rows, f"{heading}\n\n{results.table(rows, _TITLES)}")
