@@ -62,7 +62,7 @@ def start(command: Command, **options: Any) -> subprocess.Popen[bytes]:
     """Start a command that dies, with all its children, when this process does or its `stdin` is closed."""
     words = [require(str(command[0])), *map(str, command[1:])]
     return subprocess.Popen(
-        ["/bin/sh", "-c", _TETHER, "sh", *words], stdin=subprocess.PIPE, start_new_session=True, **options
+        ["/bin/sh", "-c", _TETHER, "sh", *words], stdin=subprocess.PIPE, process_group=0, **options
     )
 
 
