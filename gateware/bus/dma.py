@@ -31,8 +31,8 @@ class Dma(Mover):
         receiver, inward = self.receiver, self.inward
         offset = self.current.address[:2]
         end = Signal(len(self.current.length) + 1)  # Offset of the last byte from the word being moved.
-        beat = Signal(max=BURST_WORDS)
-        first, moving, gathered = Signal(), Signal(), Signal()
+        self.beat = beat = Signal(max=BURST_WORDS)
+        moving, first, gathered = self.moving, Signal(), Signal()
         acknowledged, final = wire(self, bus.cyc & bus.ack), wire(self, end[2:] == 0)
 
         # Alignment: each word in the buffer is four bytes out of two that came in a row. One more push after
@@ -82,7 +82,7 @@ class Dma(Mover):
                 bus.adr.eq(self.job.address[2:]),
                 end.eq(self.job.length + self.job.address[:2] - 1),
                 [signal.eq(0) for signal in (beat, gathered)],
-                [signal.eq(1) for signal in (first, moving)],
+                first.eq(1),
             ),
         ]
 

@@ -26,16 +26,16 @@ class WordPort(Mover):
 
         receiver, inward = self.receiver, self.inward
         bytes_left = Signal(len(self.current.length))  # Less one; those that the CPU has yet to move.
-        open_, gathered = Signal(), Signal()
+        moving, gathered = self.moving, Signal()
         # The answer outlives the unit's reset, so that an access during a wipe or after a fault still ends.
         answered = Signal(reset_less=True)
         access = wire(self, bus.cyc & bus.stb & ~answered)
-        written = wire(self, access & bus.we & open_ & inward & (self.level < BUFFER_WORDS - 1))
+        written = wire(self, access & bus.we & moving & inward & (self.level < BUFFER_WORDS - 1))
         self.comb += [
             self.working.eq(access),
             bus.ack.eq(answered),
-            self.can_write.eq(open_ & inward & (self.level < BUFFER_WORDS - PORT_WORDS - 1)),
-            self.can_read.eq(open_ & ~inward & (self.level != 0)),
+            self.can_write.eq(moving & inward & (self.level < BUFFER_WORDS - PORT_WORDS - 1)),
+            self.can_read.eq(moving & ~inward & (self.level != 0)),
             self.pop.eq(access & ~bus.we & self.can_read),
             receiver.ready.eq(self.busy & ~inward & ~gathered & (self.level < BUFFER_WORDS - 1)),
             self.buffer.write_data.eq(
@@ -48,8 +48,8 @@ class WordPort(Mover):
             bus.dat_r.eq(Mux(self.pop, self.buffer.read_data, 0)),
             self.push.eq(written | receiver.valid),
             If(receiver.valid & receiver.last, gathered.eq(1)),
-            If(written | self.pop, bytes_left.eq(bytes_left - 4), If(bytes_left[2:] == 0, open_.eq(0))).Elif(
+            If(written | self.pop, bytes_left.eq(bytes_left - 4), If(bytes_left[2:] == 0, moving.eq(0))).Elif(
                 access, self.fault.eq(Fault.OVERFLOW)
             ),
-            If(self.start, bytes_left.eq(self.job.length - 1), open_.eq(1), gathered.eq(0)),
+            If(self.start, bytes_left.eq(self.job.length - 1), gathered.eq(0)),
         ]

@@ -60,10 +60,9 @@ class Dispatcher(LiteXModule):
                 queue.source.ready.eq(unit.job.ready & allowed),
             ]
             # A multiplier never waits for the slots, so it works from a job's start to its end.
-            working = getattr(unit, "working", None)
-            if working is None:
-                working = scoreboard.running(name)
-            self.activity[name] = (working, any_of(track.live) if track else queue.source.valid | unit.busy)
+            working = unit.working if hasattr(unit, "working") else self._running(unit)
+            occupied = any_of(e.live for e in track.entries) if track else queue.source.valid | unit.busy
+            self.activity[name] = (working, occupied)
             room.append(~decoder.wanted[name] | (track.room if track else queue.sink.ready))
             if track:
                 self.comb += [
@@ -74,3 +73,8 @@ class Dispatcher(LiteXModule):
             else:
                 idle.append(~queue.source.valid & ~unit.busy)
         self.comb += [self.room.eq(all_of(room)), self.idle.eq(all_of(idle))]
+
+    def _running(self, unit: Any) -> Any:
+        count = Signal(max=SLOT_USERS["multiplier"].depth + 1)
+        self.sync += count.eq(count + (unit.job.valid & unit.job.ready) - unit.done)
+        return count != 0

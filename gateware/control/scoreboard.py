@@ -1,7 +1,6 @@
 """The scoreboard, which keeps each slot's accesses in program order."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from litex.gen import LiteXModule
 from migen import If, Signal
@@ -18,6 +17,15 @@ class Usage:
     writes: bool
 
 
+class Entry:
+    """An unfinished job, if `live`: the slots that it uses, and one bit for each entry that it may wait for."""
+
+    def __init__(self, slots: int) -> None:
+        self.add, self.live = Signal(), Signal()
+        self.reads, self.writes = Signal(slots), Signal(slots)
+        self.waits: dict[Entry, Signal] = {}
+
+
 class Track:
     """One unit's jobs, which are added, started and finished in order.
 
@@ -25,11 +33,12 @@ class Track:
     may_start:  The oldest job not yet started conflicts with no older job of another unit.
     """
 
-    def __init__(self, usage: Usage) -> None:
+    def __init__(self, usage: Usage, slots: int) -> None:
         self.usage = usage
         self.add, self.start, self.finish = Signal(), Signal(), Signal()
         self.room, self.may_start = Signal(), Signal()
-        self.live = [Signal() for _ in range(usage.depth)]
+        self.entries = [Entry(slots) for _ in range(usage.depth)]
+        self.to_add, self.to_start, self.to_finish = (Signal(max=usage.depth) for _ in range(3))
 
 
 class Scoreboard(LiteXModule):
@@ -41,48 +50,38 @@ class Scoreboard(LiteXModule):
 
     def __init__(self, slots: int, usages: dict[str, Usage]) -> None:
         self.reads, self.writes = Signal(slots), Signal(slots)
-        self.tracks = {name: Track(usage) for name, usage in usages.items()}
+        self.tracks = {name: Track(usage, slots) for name, usage in usages.items()}
         self.empty = Signal()
 
         # # #
 
         touched = wire(self, self.reads | self.writes)
-        others: list[tuple[Track, Signal, Signal]] = []
-        adding: dict[Track, list[Signal]] = {}
+        clashes = {}
         for track in self.tracks.values():
-            newest, oldest = self._pointer(track, track.add), self._pointer(track, track.finish)
-            adding[track] = [wire(self, track.add & (newest == i)) for i in range(track.usage.depth)]
-            self.comb += track.room.eq(~choose(newest, track.live))
-            for i, (live, add) in enumerate(zip(track.live, adding[track], strict=True)):
-                reads, writes = Signal(slots), Signal(slots)
+            self.comb += track.room.eq(~choose(track.to_add, [entry.live for entry in track.entries]))
+            steps = (
+                (track.add, track.to_add),
+                (track.start, track.to_start),
+                (track.finish, track.to_finish),
+            )
+            self.sync += [If(step, pointer.eq(pointer + 1)) for step, pointer in steps]
+            for i, entry in enumerate(track.entries):
+                self.comb += entry.add.eq(track.add & (track.to_add == i))
                 self.sync += [
-                    If(track.finish & (oldest == i), live.eq(0)),
-                    If(add, live.eq(1), reads.eq(self.reads), writes.eq(self.writes)),
+                    If(track.finish & (track.to_finish == i), entry.live.eq(0)),
+                    If(entry.add, entry.live.eq(1), entry.reads.eq(self.reads), entry.writes.eq(self.writes)),
                 ]
-                clashes = [(reads & self.writes) != 0] * track.usage.reads
-                clashes += [(writes & touched) != 0] * track.usage.writes
-                others.append((track, live, wire(self, any_of(clashes))))
+                terms = [(entry.reads & self.writes) != 0] * track.usage.reads
+                terms += [(entry.writes & touched) != 0] * track.usage.writes
+                clashes[entry] = wire(self, any_of(terms))
 
         for track in self.tracks.values():
-            blocked = []
-            for add in adding[track]:
-                waits = []
-                for owner, live, clash in others:
-                    if owner is not track:
-                        waits.append(Signal())
-                        self.sync += If(~live, waits[-1].eq(0)).Elif(add, waits[-1].eq(clash))
-                blocked.append(wire(self, any_of(waits)))
-            self.comb += track.may_start.eq(~choose(self._pointer(track, track.start), blocked))
-        self.comb += self.empty.eq(~any_of(live for _, live, _ in others))
-
-    def running(self, unit: str) -> Any:
-        """Whether the unit has a job that has started and not finished."""
-        track = self.tracks[unit]
-        count = Signal(max=track.usage.depth + 1)
-        self.sync += count.eq(count + track.start - track.finish)
-        return count != 0
-
-    def _pointer(self, track: Track, step: Signal) -> Signal:
-        pointer = Signal(max=track.usage.depth)
-        self.sync += If(step, pointer.eq(pointer + 1))
-        return pointer
+            for entry in track.entries:
+                entry.waits = {other: Signal() for other in clashes if other not in track.entries}
+                self.sync += [
+                    If(~other.live, wait.eq(0)).Elif(entry.add, wait.eq(clashes[other]))
+                    for other, wait in entry.waits.items()
+                ]
+            blocked = [wire(self, any_of(entry.waits.values())) for entry in track.entries]
+            self.comb += track.may_start.eq(~choose(track.to_start, blocked))
+        self.comb += self.empty.eq(~any_of(entry.live for entry in clashes))
