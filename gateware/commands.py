@@ -67,13 +67,15 @@ class Command:
 # fmt: off
 _TABLE = [
     ("ring", 1, "ring", "",
-        "Wait for all earlier commands, then make `ring` the ring of all later ones."),
+        "Wait for all earlier commands, then make `ring` the ring of all later ones. What the slots held in "
+        "another ring is then undefined."),
     ("wipe", 2, "", "",
         "Wait for all earlier commands, then zero every slot, seed register, hash state and buffer."),
     ("notify", 3, "", "",
         "Wait for all earlier commands, then raise the `done` event."),
     ("load", 4, "d coding flags absorb address", "",
-        "Decode the polynomial at `address` into `d`. A field from q to 2q - 1 is reduced."),
+        "Decode the polynomial at `address` into `d`. A field from q to 2q - 1 is invalid, but is reduced; a "
+        "larger one leaves its coefficient undefined."),
     ("store", 5, "a coding absorb address", "",
         "Encode `a` and write it at `address`."),
     ("add", 6, "d a b", "", "d = a + b."),
@@ -84,7 +86,8 @@ _TABLE = [
     ("pointwise_add", 11, "d a b c", "transforms", "d = a * b + c, all four transformed."),
     ("mul", 12, "d a b", "products", "d = a * b. `d` may not be `a` or `b`."),
     ("mul_add", 13, "d a b c", "products", "d = a * b + c. `d` may be `c`, but not `a` or `b`."),
-    ("mul_add2", 14, "d a b c d2 a2 c2", "twin_products", "d = a * b + c and d2 = a2 * b + c2, at once."),
+    ("mul_add2", 14, "d a b c d2 a2 c2", "twin_products",
+        "d = a * b + c and d2 = a2 * b + c2, at once. Of all the other slots, `d` may be only `c`, and `d2` only `c2`."),
     ("sample", 15, "d distribution", "sampler",
         "Draw `d` from the output of the ended hash. After a distribution that drops values, begin a new hash."),
     ("hash_begin", 16, "hash", "keccak", "Open a new hash, dropping the last one."),
@@ -132,7 +135,7 @@ class Fault(IntEnum):
 
 FAULT_DOCS = {
     Fault.NONE: "No fault.",
-    Fault.COMMAND: "An unknown command, one that this build lacks, or a length or count out of range.",
+    Fault.COMMAND: "An unknown command, one that this build lacks, or a length, count or suffix out of range.",
     Fault.SLOT: "A slot that this build lacks, or a product written over one of its factors.",
     Fault.RING: "A ring that this build lacks.",
     Fault.FORMAT: "A coding or distribution that this build lacks in the current ring.",

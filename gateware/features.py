@@ -5,6 +5,16 @@ from litepqc.gateware.config import Config, ConfigError
 from litepqc.gateware.multipliers import engine
 from litepqc.model.sets import SETS, RlweSet
 
+NEEDS = {
+    "transforms": "the NTT",
+    "products": "another multiplier",
+    "twin_products": "MDF",
+    "sampler": "a parameter set",
+    "keccak": "Keccak",
+    "kem": "a KEM's set",
+}
+"""The values of `Command.needs`, in words."""
+
 
 def check(config: Config) -> None:
     """Raise ConfigError, with the reason and what would work, if `config` cannot be built."""

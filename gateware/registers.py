@@ -14,7 +14,7 @@ class Registers(LiteXModule):
     def __init__(self, signature: int) -> None:
         self.command = CSRStorage(32, description="Each write adds one word to the command queue.")
         self.status = CSRStatus(
-            description="The state of the coprocessor. All zero in its low byte means idle and sound.",
+            description="The state of the coprocessor.",
             fields=[
                 CSRField("busy", description="Commands are queued or running, or a wipe is under way."),
                 CSRField("flags", size=2, description="Set by a `load` that met an invalid coefficient."),

@@ -30,6 +30,17 @@ class Coding(IntEnum):
     ROUND10 = 11
     ROUND11 = 12
 
+    @property
+    def doc(self) -> str:
+        number = self.name.lstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+        return {
+            "WORDS": "The residue, in the least of 2, 4 or 8 bytes. Invalid if q or more.",
+            "PACKED": "The residue, in as many bits as q - 1 has. Invalid if q or more.",
+            "MESSAGE": "One bit: whether the residue is nearer to q/2 than to 0.",
+            "SMALL": f"As `PACKED`, and also invalid outside -{number} to {number} modulo q.",
+            "ROUND": f"The residue, rounded to {number} bits as the ring's scheme does it.",
+        }[self.name.removesuffix(number)]
+
 
 ENCODE_SHIFT = 25  # The least at which every rounding of every set is exact.
 DECODE_SHIFT = 11  # The widest lossy field.

@@ -13,19 +13,26 @@ class Distribution(IntEnum):
     """The number by which a command names a distribution."""
 
     UNIFORM16 = 0
-    """16-bit words, cut to the width of q; values of q or more are dropped."""
     UNIFORM = 1
-    """Fields as wide as q; values of q or more are dropped."""
     BINOMIAL2 = 2
     BINOMIAL3 = 3
     BINOMIAL4 = 4
     BINOMIAL5 = 5
     GAUSSIAN_S1131 = 6
-    """sigma = 11.31 / sqrt(2 pi)"""
     GAUSSIAN_S1218 = 7
-    """sigma = 12.18 / sqrt(2 pi)"""
     GAUSSIAN_SIGMA25 = 8
-    """sigma = 2.5"""
+
+    @property
+    def doc(self) -> str:
+        if self.eta:
+            return f"The ones in {self.eta} bits, less those in the next {self.eta}."
+        return {
+            Distribution.UNIFORM16: "16-bit words cut to the width of q. Drops values of q or more.",
+            Distribution.UNIFORM: "Fields as wide as q. Drops values of q or more.",
+            Distribution.GAUSSIAN_S1131: "From 64-bit words, with sigma = 11.31 / sqrt(2 pi).",
+            Distribution.GAUSSIAN_S1218: "From 64-bit words, with sigma = 12.18 / sqrt(2 pi).",
+            Distribution.GAUSSIAN_SIGMA25: "From 64-bit words, with sigma = 2.5.",
+        }[self]
 
     @property
     def is_uniform(self) -> bool:

@@ -10,7 +10,7 @@ from litepqc.gateware import features
 from litepqc.gateware.commands import FIELDS, OPCODE, Fault
 from litepqc.gateware.config import Config
 from litepqc.gateware.control.routes import routes
-from litepqc.gateware.logic import any_of, register, wire
+from litepqc.gateware.logic import any_of, choose, register, wire
 from litepqc.model.codings import layout
 from litepqc.model.sets import SEED_BYTES
 
@@ -70,11 +70,13 @@ class Decoder(LiteXModule):
             )
 
         absorbs = self._has("absorb") & operands["absorb"]
+        suffix = operands["suffix"]
+        bad_suffix = choose(operands["count"], [suffix != 0, suffix[8:] != 0, 0, 1])
         one_seed = self.is_any("seed_decode", "seed_encode")
         problems = {
             Fault.COMMAND: ~self.is_any(*self._commands)
             | (self._has("length") & (operands["length"] == 0))
-            | (self._has("count") & (operands["count"] == 3))
+            | (self._has("count") & bad_suffix)
             | (absorbs & int(not config.hashes)),
             Fault.SLOT: self._bad_slot(),
             Fault.RING: self._has("ring") & (operands["ring"] >= len(config.rings)),

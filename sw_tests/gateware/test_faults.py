@@ -24,6 +24,8 @@ CASES = {
     "another multiplier's command": (Fault.COMMAND, [("mul", 0, 1, 2)]),
     "length 0": (Fault.COMMAND, [BEGUN, ("absorb", 0, 0)]),
     "count 3": (Fault.COMMAND, [BEGUN, ("hash_end", 3, 0)]),
+    "suffix past the count": (Fault.COMMAND, [("hash_seed", Hash.SHAKE128, 0, 1, 0x100)]),
+    "suffix with no count": (Fault.COMMAND, [BEGUN, ("hash_end", 0, 1)]),
     "written slot": (Fault.SLOT, [("add", 16, 0, 0)]),
     "read slot": (Fault.SLOT, [("pointwise_add", 0, 0, 0, 31)]),
     "ring": (Fault.RING, [("ring", 3)]),
