@@ -87,7 +87,7 @@ _TABLE = [
     ("mul", 12, "d a b", "products", "d = a * b. `d` may not be `a` or `b`."),
     ("mul_add", 13, "d a b c", "products", "d = a * b + c. `d` may be `c`, but not `a` or `b`."),
     ("mul_add2", 14, "d a b c d2 a2 c2", "twin_products",
-        "d = a * b + c and d2 = a2 * b + c2, at once. Of all the other slots, `d` may be only `c`, and `d2` only `c2`."),
+        "d = a * b + c and d2 = a2 * b + c2, at once. Of the other slots, `d` may be only `c`, and `d2` only `c2`."),
     ("sample", 15, "d distribution", "sampler",
         "Draw `d` from the output of the ended hash. After a distribution that drops values, begin a new hash."),
     ("hash_begin", 16, "hash", "keccak", "Open a new hash, dropping the last one."),

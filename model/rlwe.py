@@ -1,10 +1,9 @@
 """R-LWE encryption: the reference for the firmware, which does not check its inputs, and its failure rate."""
 
+from collections.abc import Callable
 from decimal import MAX_EMAX, MAX_PREC, Decimal, localcontext
 from functools import cache
 from itertools import pairwise
-
-from collections.abc import Callable
 
 from litepqc.model import lfsr
 from litepqc.model.codings import Coding, layout
