@@ -43,6 +43,8 @@ status=$?
 kill $!; wait $! 2>/dev/null
 exit $status
 """
+FIRST_FREE_DESCRIPTOR = 4
+"""The least descriptor that `start` can pass on, since the shell above takes 3."""
 
 
 def search_path() -> str:

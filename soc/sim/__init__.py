@@ -1,5 +1,6 @@
 """The SoC under LiteX's Verilator simulation. Private to LitePQC."""
 
+import fcntl
 import os
 import queue
 import socket
@@ -117,16 +118,18 @@ class Simulator:
 
     def _start(self, stack: ExitStack, executable: Path, folder: Path) -> None:
         if self._pty:
-            console, terminal = os.openpty()
+            far, terminal = os.openpty()
             # Held open, so that clients may come and go.
             self._hang_up = stack.enter_context(os.fdopen(terminal, "rb", 0)).close
             tty.setraw(terminal)
             self.port = os.ttyname(terminal)
         else:
-            self._socket, far = socket.socketpair()
+            self._socket, other = socket.socketpair()
             stack.enter_context(self._socket).settimeout(_WRITE_SECONDS)
             self._hang_up = lambda: self._socket.shutdown(socket.SHUT_WR)
-            console = far.detach()
+            far = other.detach()
+        console = fcntl.fcntl(far, fcntl.F_DUPFD_CLOEXEC, tools.FIRST_FREE_DESCRIPTOR)
+        os.close(far)
         self._log = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         try:
             self._process = tools.start(
