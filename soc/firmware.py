@@ -28,7 +28,7 @@ _FLAGS = (
     *("-march=rv32im", "-misa-spec=2.2", "-mabi=ilp32", "-D__vexriscv__"),
     *("-std=gnu11", "-Os", "-g", "-Wall", "-Wextra", "-Werror"),
     *("-ffreestanding", "-fbuiltin", "-ffunction-sections", "-fdata-sections"),
-    *("-nostdlib", "-Wl,--gc-sections,--no-warn-rwx-segments,-Map=firmware.map"),
+    *("-nostdlib", "-Wl,--gc-sections,-Map=firmware.map"),
 )
 
 

@@ -10,6 +10,7 @@ Memory images, the firmware among them, are read when the simulator starts, so t
 
 import os
 import pickle
+import re
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -95,6 +96,8 @@ def runtime(trace: bool = False) -> Path:
                 output = f"modules/{source.stem}.so"
                 tools.run([*gcc, "-shared", "-fPIC", source, "-ljson-c", "-o", output], folder)
 
+    if re.match(r"Verilator [0-4]\.", tools.version("verilator")):
+        raise BuildError(f"the simulator needs Verilator 5 or later, not {tools.version('verilator')}")
     versions = [tools.version("verilator"), tools.version("gcc"), tools.version("g++"), version("litex")]
     return cache.cached("runtime", (trace, versions, cache.contents([_HERE / "host.c"])), compile_runtime)
 

@@ -97,6 +97,13 @@ def test_the_simulators_terminal_is_driven_like_a_board():
     eventually(lambda: not any(map(alive, below)))
 
 
+def test_building_for_the_simulator_opens_its_console(tmp_path):
+    result = litepqc("build", "--board", "sim", "--build", cwd=tmp_path, input="info")
+    assert result.returncode == 0, result.stderr
+    assert result.stdout.startswith("version=")
+    assert (tmp_path / "build/sim/software/firmware/firmware.map").exists()
+
+
 @pytest.mark.full
 def test_the_bios_boots_the_ram_and_litex_term_loads_new_firmware():
     profile = profiles.named()
