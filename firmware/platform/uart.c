@@ -53,7 +53,7 @@ static bool loss_is_next(void)
     return lost_before[tail % RING_SIZE / 8] >> tail % 8 & 1;
 }
 
-int platform_read(void)
+static __attribute__((noinline)) int read_with_care(void)
 {
     unsigned enabled = irq_getie();
     irq_setie(0);
@@ -81,6 +81,20 @@ int platform_read(void)
         }
     }
     irq_setie(enabled);
+    return result;
+}
+
+/* Most bytes of a long line are already in the ring, with no loss near and no refill due. Taking one needs no
+ * masking, since the interrupt only writes from `head` on. */
+int platform_read(void)
+{
+    unsigned next = tail, waiting = head - next, place = next % RING_SIZE;
+    if (!waiting || waiting == RING_SIZE / 2 + 1 || *(volatile uint8_t *)&lost_before[place / 8])
+        return read_with_care();
+    volatile uint8_t *slot = &ring[place];
+    int result = *slot;
+    *slot = 0;
+    tail = next + 1;
     return result;
 }
 
