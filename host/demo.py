@@ -2,6 +2,8 @@
 
 import argparse
 import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 
 from litepqc.host import device
 from litepqc.host.client import Client, Reply
@@ -21,16 +23,37 @@ def _check_length(message: bytes, limit: int) -> None:
         raise UsageError(f"TEXT may be at most {limit} bytes, not {len(message)}")
 
 
-def _round_trip(client: Client, s: RlweSet, path: str, block: bytes, seed: bytes) -> list[Reply]:
-    return [
-        client.request("keygen", set=s.name, path=path, seed=seed[:SEED_BYTES]),
-        client.request("encrypt", path=path, msg=block, coins=seed[SEED_BYTES:]),
-        client.request("decrypt", path=path),
-    ]
-
-
 def _excerpt(data: bytes) -> str:
     return f"{data[:16].hex()}... ({len(data)} bytes)"
+
+
+@dataclass(frozen=True)
+class _Trip:
+    """The three requests, with the same inputs on either path."""
+
+    s: RlweSet
+    block: bytes
+    seed: bytes = field(default_factory=lambda: os.urandom(SEED_BYTES))
+    coins: bytes = field(default_factory=lambda: os.urandom(SEED_BYTES))
+
+    def keygen(self, client: Client, path: str) -> Reply:
+        return client.request("keygen", set=self.s.name, path=path, seed=self.seed)
+
+    def encrypt(self, client: Client, path: str) -> Reply:
+        return client.request("encrypt", path=path, msg=self.block, coins=self.coins)
+
+    def whole(self, client: Client, path: str) -> list[Reply]:
+        return [self.keygen(client, path), self.encrypt(client, path), client.request("decrypt", path=path)]
+
+    def again_on_cpu(self, client: Client, args: argparse.Namespace) -> list[Reply]:
+        """These millions of cycles are most of the demo's time, so a second simulator takes the encryption."""
+        if args.port or args.trace or os.cpu_count() == 1:
+            return self.whole(client, "cpu")
+        with ThreadPoolExecutor(1) as pool, device.connect(args) as other:
+            self.keygen(other, "hw")
+            sealed = pool.submit(self.encrypt, other, "cpu")
+            keys, opened = self.keygen(client, "cpu"), client.request("decrypt", path="cpu")
+            return [keys, sealed.result(), opened]
 
 
 def run(args: argparse.Namespace) -> None:
@@ -41,22 +64,23 @@ def run(args: argparse.Namespace) -> None:
         accelerated = info.items("accelerated")
         s = max(RLWE_SETS, key=lambda s: (s.name in accelerated, s.name == DEFAULT_SET))
         _check_length(message, s.msg_bytes)
-        block, seed = message.ljust(s.msg_bytes, b"\0"), os.urandom(2 * SEED_BYTES)
+        trip = _Trip(s, message.ljust(s.msg_bytes, b"\0"))
         where = f"on {args.port}" if args.port else "in litex_sim"
         print(f"LitePQC {info.values['version']} {where}, profile {info.values['profile']}, set {s.name}\n")
-        paths = ["hw", "cpu"] if s.name in accelerated else ["cpu"]
-        trips = {paths[0]: _round_trip(client, s, paths[0], block, seed)}
-        keys, sealed, opened = trips[paths[0]]
+        path = "hw" if s.name in accelerated else "cpu"
+        trips = {path: trip.whole(client, path)}
+        keys, sealed, opened = trips[path]
         text = opened["msg"].rstrip(b"\0").decode(errors="backslashreplace")
         print(f"message     {message.decode(errors='backslashreplace')}")
         print(f"public key  {_excerpt(keys['pk'])}\nciphertext  {_excerpt(sealed['ct'])}")
         print(f"decrypted   {text}\n", flush=True)
-        trips |= {path: _round_trip(client, s, path, block, seed) for path in paths[1:]}
+        if path == "hw":
+            trips["cpu"] = trip.again_on_cpu(client, args)
         client.request("wipe")
 
-    if [reply.values for reply in trips["cpu"]] != [reply.values for reply in trips[paths[0]]]:
+    if [reply.values for reply in trips["cpu"]] != [reply.values for reply in trips[path]]:
         raise Failure("the coprocessor and the CPU gave different bytes")
-    if s.reliable and opened["msg"] != block:
+    if s.reliable and opened["msg"] != trip.block:
         raise Failure("the message came back changed")
     print(f"{'cycles':<10}{'CPU alone':>12}{'coprocessor':>14}{'speed-up':>10}")
     for i, operation in enumerate(_OPERATIONS):

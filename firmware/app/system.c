@@ -9,12 +9,19 @@
 #include "schemes.h"
 #include "terminal.h"
 
+/* The test runs even if the reset fails, since it is the test that locks the operations out. */
+static int reset_and_test(void)
+{
+    int reset = pqc_init(), tested = pqc_selftest();
+    return reset ? reset : tested;
+}
+
 void boot(void)
 {
     print("\nLitePQC %s, profile %s. Type help for the requests.\n", PQC_VERSION, platform_profile());
     if (PQC_INSECURE_LFSR)
         print("WARNING: built with --insecure-lfsr. Its rlwe256 keeps no secret; use it only to measure.\n");
-    if (pqc_selftest())
+    if (reset_and_test())
         print("Operations are locked out: %s.\n", pqc_hardware_cause());
     else if (seed_generator())
         print("The generator is unseeded: requests need seed= or coins=.\n");
@@ -78,7 +85,7 @@ bool run_noise(struct value values[ARG_COUNT])
 bool run_selftest(struct value values[ARG_COUNT])
 {
     (void)values;
-    int error = pqc_selftest();
+    int error = reset_and_test();
     if (error)
         return reply_failure(error);
     print("The known-answer tests passed.\n");

@@ -1,0 +1,73 @@
+"""Cycle counts on the SoC do not depend on secrets. Rejected ciphertexts are in test_known_faults.py."""
+
+import hashlib
+import random
+
+from litepqc.model.codings import pack
+from litepqc.model.sets import MLKEM_SETS, RLWE_SETS, SABER_SETS, SETS, MlkemSet
+from litepqc.soc import profiles
+from litepqc.soc.sim import Simulator
+from sw_tests.system.support import APP, HERE, places, read_until
+
+
+def secrets(size):
+    return [bytes(size), b"\xff" * size, random.Random(size).randbytes(size)]
+
+
+def small_secrets(count, limit, q, bits):
+    rng = random.Random(count)
+    choices = [[0] * count, [q - limit] * count, [rng.randint(-limit, limit) % q for _ in range(count)]]
+    return [pack(coefficients, bits) for coefficients in choices]
+
+
+def distinct(replies):
+    """How many different counts there are. The results must differ, or the secrets did not."""
+    assert len({tuple(reply.values.values()) for reply in replies}) == len(replies)
+    return len({reply.cycles for reply in replies})
+
+
+@places(RLWE_SETS, hw="rlwe512r", cpu="rlwe256", host=False)
+def test_rlwe(runner, name):
+    s, run = SETS[name], runner(name)
+    run("keygen", set=name, seed=bytes(32))
+    sealed = [run("encrypt", msg=m, coins=c) for m, c in zip(secrets(s.msg_bytes), secrets(32), strict=True)]
+    opened = [run("decrypt", sk=sk) for sk in small_secrets(s.ring.n, 31, s.ring.q, s.ring.bits)]
+    assert distinct(sealed) == distinct(opened) == 1
+
+
+@places(MLKEM_SETS + SABER_SETS, hw="mlkem512", host=False)
+def test_kem(runner, name):
+    s, run = SETS[name], runner(name)
+    # Saber's matrix takes a fixed time, so all of its seed may vary. In ML-KEM, d decides the public rho.
+    fixed = 32 if isinstance(s, MlkemSet) else 0
+    keys = [run("keygen", set=name, seed=bytes(fixed) + rest) for rest in secrets(s.seed_bytes - fixed)]
+    sealed = [run("encaps", coins=coins) for coins in secrets(32)]
+    pk, limit = keys[-1]["pk"], 1664 if fixed else s.noise.eta
+    tail = pk + hashlib.sha3_256(pk).digest()
+    vectors = small_secrets(256 * s.rank, limit, s.ring.q, s.ring.bits)
+    opened = [run("decaps")]
+    opened += [run("decaps", sk=vector + tail + z) for vector, z in zip(vectors, secrets(32), strict=True)]
+    assert opened[0]["ss"] == sealed[-1]["ss"]
+    assert distinct(keys) == distinct(sealed) == distinct(opened) == 1
+
+
+def test_the_comparison_sees_a_time_that_does_vary(soc):
+    """Rejection sampling makes the time depend on rho, which is public."""
+    replies = [soc("default").request("keygen", set="rlwe256", seed=seed) for seed in secrets(32)]
+    assert distinct(replies) > 1
+
+
+def test_hex_conversion():
+    sources = [
+        HERE / "firmware/hex_timing.c",
+        *(APP / f"{name}.c" for name in ("reply", "request", "terminal")),
+    ]
+    flags = [f"-I{APP}", "-Wl,--wrap=platform_read,--wrap=platform_write"]
+    counts = []
+    with Simulator(profiles.named("default"), sources=sources, flags=flags) as simulator:
+        for digits in [*(digit * 64 for digit in "0189abfABF"), secrets(32)[2].hex()]:
+            simulator.write(f"x sk={digits}\n".encode())
+            counts.append(read_until(simulator, b"\n").split())
+    reading, writing, planted = (len(set(column)) for column in zip(*counts, strict=True))
+    assert (reading, writing) == (1, 1)
+    assert planted > 1
