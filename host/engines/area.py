@@ -1,6 +1,7 @@
 """`litepqc synth --engines`: each published design's area and clock beside ours."""
 
 import argparse
+import re
 import sys
 from dataclasses import replace
 from typing import Any
@@ -96,7 +97,7 @@ def clock(design: Design) -> float | None:
     try:
         return float(results.remembered(f"the clock of {design.name}", design.config, route)["mhz"])
     except BuildError as error:
-        if "no BELs remaining" not in str(error) and "Unable to place" not in str(error):
+        if not re.search("no BELs remaining|Unable to place|Failed to expand region", str(error)):
             raise
         print(f"{design.name} does not fit the ECP5 85F, so it has no clock rate", file=sys.stderr)
         return None

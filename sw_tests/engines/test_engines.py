@@ -8,6 +8,7 @@ import pytest
 from litepqc.gateware.config import Config
 from litepqc.gateware.multipliers import ENGINES, engine
 from litepqc.gateware.multipliers.base import Operation
+from litepqc.gateware.multipliers.parts import ProductMultiplier
 from litepqc.model.rings import MLKEM, RLWE256, RLWE512, SABER, Ring
 from litepqc.soc.workbench import Workbench
 
@@ -122,25 +123,39 @@ def test_an_operand_beyond_the_limit_is_a_fault(bench):
     assert (bench.multiply(a, b)[0], bench.faulted) == (ring.mul(a, b), False)
 
 
-@pytest.mark.parametrize("cut", [None, 0.05, 0.4, 0.95])
-def test_a_wipe_leaves_no_trace(bench, cut):
-    """Whether the job ends or is cut short, all state is then the same for different operands."""
+def leftovers(bench, cut):
+    """The signals that still tell two sets of operands apart, after a wipe at `cut` of the way through a job."""
     products = "products" in engine(bench.config).features
     job = Operation.MUL_ADD if products else Operation.NTT, {"d": 3, "a": 0, "b": 1, "c": 2}
-    cycles, before, after = bench.run([job]), [], []
+    cycles, states = bench.run([job]), []
     for seed in (4, 5):
         for slot, operand in enumerate(operands(bench, seed)):
             bench.load(slot, operand)
         bench.start(*job)
-        bench.sim.tick(int(cycles * (cut or 1)))
-        before.append(bench.sim.state())
+        bench.sim.tick(int(cycles * cut))
         bench.wipe()
-        after.append(bench.sim.state())
-        assert bench.sim.get("written") == 0
-    assert before[0] != before[1]
-    assert [name for name in after[0] if after[0][name] != after[1][name]] == []
+        states.append(bench.sim.state())
+    return [name for name in states[0] if states[0][name] != states[1][name]]
+
+
+@pytest.mark.parametrize("cut", [0.05, 0.4, 0.95, 1])
+def test_a_wipe_leaves_no_trace(bench, cut):
+    assert leftovers(bench, cut) == []
+    assert bench.sim.get("written") == 0
     a, b, _ = operands(bench, 6)
     assert bench.multiply(a, b)[0] == bench.ring.mul(a, b)
+
+
+def test_a_register_that_escapes_the_wipe_is_caught(monkeypatch):
+    fetch = ProductMultiplier.fetch
+
+    def forgetful(unit, when, slot, row):
+        held = fetch(unit, when, slot, row)
+        held.reset_less = slot == "b"
+        return held
+
+    monkeypatch.setattr(ProductMultiplier, "fetch", forgetful)
+    assert leftovers(Workbench(QUICK["narrow"], inspect=True), 0.4)
 
 
 @pytest.mark.parametrize("case", [case for case in CASES if case.id.startswith("mdf")])
