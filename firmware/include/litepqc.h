@@ -88,10 +88,10 @@ typedef enum { PQC_SCHEME_RLWE, PQC_SCHEME_MLKEM, PQC_SCHEME_SABER } pqc_scheme;
 
 typedef struct {
     const char *name; /* In lower case, such as "mlkem768". */
-    pqc_scheme scheme;
     uint16_t n, q;
     uint16_t pk_bytes, sk_bytes, ct_bytes, seed_bytes;
     uint16_t msg_bytes; /* 0 for a KEM. */
+    uint8_t scheme;     /* A pqc_scheme. */
     bool reliable;      /* False if decryption fails often enough to be seen. */
 } pqc_set_info;
 

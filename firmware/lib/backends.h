@@ -50,7 +50,7 @@ typedef struct {
     PQC_DECLARE_KEM(name##_mlkem);                                                                           \
     PQC_DECLARE_KEM(name##_saber);                                                                           \
     int name##_hash(const pqc_hash_job *job);                                                                \
-    int name##_polymul(pqc_ring_id ring, pqc_output d, const uint8_t *a, const uint8_t *b,                   \
+    int name##_polymul(pqc_ring_id ring, uint8_t *d, size_t d_length, const uint8_t *a, const uint8_t *b,    \
                        const uint8_t *c);                                                                    \
     int name##_poly_begin(pqc_ring_id ring); /* Returns how many slots a program has. */                     \
     int name##_poly_step(const pqc_step *step);                                                              \

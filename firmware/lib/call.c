@@ -1,71 +1,37 @@
-/* The library's state between calls, and its errors. */
+/* The library's state between calls, and how it cleans up. */
 #include "call.h"
 
 #include "cpu/machine.h"
 #include "hw/driver.h"
 
-/* More than the CPU back end's deepest calls, with an interrupt's frame below them. */
+/* The CPU back end's calls go 448 bytes deep at -Os, and an interrupt may add 256. */
 #ifndef PQC_BURN_BYTES
-#define PQC_BURN_BYTES 1024
+#define PQC_BURN_BYTES 704
 #endif
 
 volatile pqc_obstacles pqc_state;
 
-static const char *last_cause = "no hardware error has occurred";
+uint8_t pqc_last_cause;
 
-int pqc_hardware_error(const char *cause)
-{
-    last_cause = cause;
-    return PQC_ERR_HARDWARE;
-}
-
-int pqc_wrong_coprocessor(void)
-{
-    return pqc_hardware_error("this firmware was built for a different coprocessor");
-}
-
-const char *pqc_hardware_cause(void)
-{
-    return last_cause;
-}
-
-const char *pqc_error_name(int error)
-{
-    static const char *const names[] = {
-        [0] = "ok",
-        [-PQC_ERR_UNSUPPORTED] = "unsupported",
-        [-PQC_ERR_LENGTH] = "length",
-        [-PQC_ERR_KEY] = "key",
-        [-PQC_ERR_CIPHERTEXT] = "ciphertext",
-        [-PQC_ERR_RANGE] = "range",
-        [-PQC_ERR_ENTROPY] = "entropy",
-        [-PQC_ERR_HARDWARE] = "hardware",
-        [-PQC_ERR_BUSY] = "busy",
-        [-PQC_ERR_USAGE] = "usage",
-    };
-    unsigned index = 0u - (unsigned)error;
-    return index < PQC_COUNT(names) ? names[index] : "unknown";
-}
-
-int pqc_deliver(int result, pqc_output first, pqc_output second)
+int pqc_deliver(int result, void *first, size_t first_length, void *second, size_t second_length)
 {
     if (result) {
-        pqc_zero(first.data, first.length);
-        pqc_zero(second.data, second.length);
+        pqc_zero(first, first_length);
+        pqc_zero(second, second_length);
     }
     return result;
 }
 
-int pqc_refuse(unsigned path, pqc_output first, pqc_output second)
+int pqc_refuse(unsigned path, void *first, size_t first_length, void *second, size_t second_length)
 {
     int error = PQC_ERR_BUSY;
     if (!path)
         error = PQC_ERR_UNSUPPORTED;
     else if (path == PQC_PATH_HW && !pqc_is_our_coprocessor())
-        error = pqc_wrong_coprocessor();
+        error = pqc_hardware_error(PQC_CAUSE_SIGNATURE);
     else if (pqc_state.locked_out)
         error = PQC_ERR_HARDWARE;
-    return pqc_deliver(error, first, second);
+    return pqc_deliver(error, first, first_length, second, second_length);
 }
 
 int pqc_init(void)

@@ -23,15 +23,6 @@ typedef union {
 
 extern volatile pqc_obstacles pqc_state;
 
-/* A buffer to zero if the call fails. */
-typedef struct {
-    void *data;
-    size_t length;
-} pqc_output;
-
-#define PQC_OUTPUT(data, length) ((pqc_output){data, length})
-#define PQC_NO_OUTPUT PQC_OUTPUT(NULL, 0)
-
 PQC_INLINE bool pqc_is_our_coprocessor(void)
 {
 #if PQC_HW
@@ -51,7 +42,7 @@ PQC_INLINE bool pqc_enter(unsigned path)
 }
 
 /* The error of a call that could not enter. */
-int pqc_refuse(unsigned path, pqc_output first, pqc_output second);
+int pqc_refuse(unsigned path, void *first, size_t first_length, void *second, size_t second_length);
 
 PQC_INLINE void pqc_leave(void)
 {
@@ -59,11 +50,27 @@ PQC_INLINE void pqc_leave(void)
 }
 
 /* Returns `result`, after zeroing the outputs if that is an error. */
-int pqc_deliver(int result, pqc_output first, pqc_output second);
+int pqc_deliver(int result, void *first, size_t first_length, void *second, size_t second_length);
 
-/* Record the cause for pqc_hardware_cause, and return PQC_ERR_HARDWARE. */
-int pqc_hardware_error(const char *cause);
-int pqc_wrong_coprocessor(void);
+/* Why a call returned PQC_ERR_HARDWARE. The lower numbers are the values of `status.fault`. */
+enum {
+    PQC_CAUSE_SIGNATURE = 16,
+    PQC_CAUSE_RESET,
+    PQC_CAUSE_TIMEOUT,
+    PQC_CAUSE_OWN_VALUE,
+    PQC_CAUSE_TEST_HASH,
+    PQC_CAUSE_TEST_PRODUCT,
+    PQC_CAUSE_TEST_SCHEME,
+    PQC_CAUSE_TEST_REFUSED,
+};
+
+extern uint8_t pqc_last_cause;
+
+PQC_INLINE int pqc_hardware_error(unsigned cause)
+{
+    pqc_last_cause = (uint8_t)cause;
+    return PQC_ERR_HARDWARE;
+}
 
 /* Zeroes the stack below the caller, where functions that have returned may have left secrets. */
 void pqc_burn_stack(void);

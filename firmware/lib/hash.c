@@ -24,13 +24,12 @@ static int check(pqc_hash_alg alg, size_t digest_length)
 int pqc_hash(pqc_hash_alg alg, pqc_path path, uint8_t *digest, size_t digest_length, const uint8_t *data,
              size_t length)
 {
-    pqc_output output = {digest, digest_length};
     unsigned on = pqc_choose(path, PQC_HASH_PATHS);
     int error = on ? check(alg, digest_length) : PQC_ERR_UNSUPPORTED;
     if (error)
-        return pqc_deliver(error, output, PQC_NO_OUTPUT);
+        return pqc_deliver(error, digest, digest_length, NULL, 0);
     if (!pqc_enter(on))
-        return pqc_refuse(on, output, PQC_NO_OUTPUT);
+        return pqc_refuse(on, digest, digest_length, NULL, 0);
     pqc_hash_job job = {
         .alg = alg, .data = data, .length = length, .digest = digest, .digest_length = digest_length};
     return PQC_ON(on, PQC_HASH_PATHS, hash, &job);

@@ -20,7 +20,7 @@ int pqc_kem_keygen_derand(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, 
         return PQC_ERR_UNSUPPORTED;
     unsigned on = pqc_choose_for(set, path);
     if (!pqc_enter(on))
-        return pqc_refuse(on, PQC_OUTPUT(pk, p->info.pk_bytes), PQC_OUTPUT(sk, p->info.sk_bytes));
+        return pqc_refuse(on, pk, p->info.pk_bytes, sk, p->info.sk_bytes);
     return RUN(on, keygen, set, p, pk, sk, seed);
 }
 
@@ -32,7 +32,7 @@ int pqc_kem_encaps_derand(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, 
         return PQC_ERR_UNSUPPORTED;
     unsigned on = pqc_choose_for(set, path);
     if (!pqc_enter(on))
-        return pqc_refuse(on, PQC_OUTPUT(ct, p->info.ct_bytes), PQC_OUTPUT(ss, PQC_SS_BYTES));
+        return pqc_refuse(on, ct, p->info.ct_bytes, ss, PQC_SS_BYTES);
     return RUN(on, encaps, set, p, ct, ss, pk, coins);
 }
 
@@ -43,7 +43,7 @@ int pqc_kem_decaps(pqc_set set, pqc_path path, uint8_t *ss, const uint8_t *sk, c
         return PQC_ERR_UNSUPPORTED;
     unsigned on = pqc_choose_for(set, path);
     if (!pqc_enter(on))
-        return pqc_refuse(on, PQC_OUTPUT(ss, PQC_SS_BYTES), PQC_NO_OUTPUT);
+        return pqc_refuse(on, ss, PQC_SS_BYTES, NULL, 0);
     return RUN(on, decaps, set, p, ss, sk, ct);
 }
 
@@ -57,7 +57,7 @@ int pqc_kem_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk)
     if (!result)
         result = pqc_kem_keygen_derand(set, path, pk, sk, seed);
     pqc_zero(seed, sizeof seed);
-    return pqc_deliver(result, PQC_OUTPUT(pk, p->info.pk_bytes), PQC_OUTPUT(sk, p->info.sk_bytes));
+    return pqc_deliver(result, pk, p->info.pk_bytes, sk, p->info.sk_bytes);
 }
 
 int pqc_kem_encaps(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, const uint8_t *pk)
@@ -70,7 +70,7 @@ int pqc_kem_encaps(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, const u
     if (!result)
         result = pqc_kem_encaps_derand(set, path, ct, ss, pk, coins);
     pqc_zero(coins, sizeof coins);
-    return pqc_deliver(result, PQC_OUTPUT(ct, p->info.ct_bytes), PQC_OUTPUT(ss, PQC_SS_BYTES));
+    return pqc_deliver(result, ct, p->info.ct_bytes, ss, PQC_SS_BYTES);
 }
 
 int pqc_mlkem_check_sk(pqc_set set, pqc_path path, const uint8_t *sk)

@@ -24,8 +24,10 @@
 
 /* The paths that have any of a mask of sets. */
 #define PQC_SET_PATHS(sets) PQC_PATHS((sets) & (PQC_SETS) & PQC_HW_SETS, (sets) & (PQC_SETS))
-#define PQC_HASH_PATHS PQC_PATHS(PQC_HW_KECCAK, true)
 #define PQC_ALL_PATHS PQC_PATHS(PQC_HW, true)
+
+/* The generator needs a hash, so the CPU keeps its own unless the coprocessor has one. */
+#define PQC_HASH_PATHS (PQC_HW_KECCAK ? PQC_PATHS(true, true) : (unsigned)PQC_PATH_CPU)
 
 /* Whether the CPU moves or hashes bytes for the coprocessor, so that secrets pass through it. */
 #define PQC_CPU_HELPS (!PQC_HW_DMA || !PQC_HW_KECCAK)

@@ -14,11 +14,11 @@ int pqc_polymul(const pqc_ring *ring, pqc_path path, uint8_t *d, const uint8_t *
     const pqc_ring_info *info = pqc_find_ring(ring);
     if (!info)
         return PQC_ERR_UNSUPPORTED;
-    pqc_output output = {d, info->ring.n / 8 * info->word_bits};
+    size_t bytes = info->ring.n / 8 * info->word_bits;
     unsigned on = pqc_choose(path, pqc_ring_paths(info));
     if (!pqc_enter(on))
-        return pqc_refuse(on, output, PQC_NO_OUTPUT);
-    return PQC_ON(on, PQC_ALL_PATHS, polymul, info->id, output, a, b, c);
+        return pqc_refuse(on, d, bytes, NULL, 0);
+    return PQC_ON(on, PQC_ALL_PATHS, polymul, info->id, d, bytes, a, b, c);
 }
 
 int pqc_poly_begin(const pqc_ring *ring, pqc_path path)
@@ -26,7 +26,7 @@ int pqc_poly_begin(const pqc_ring *ring, pqc_path path)
     const pqc_ring_info *info = pqc_find_ring(ring);
     unsigned on = info ? pqc_choose(path, pqc_ring_paths(info)) : 0;
     if (!pqc_enter(on))
-        return pqc_refuse(on, PQC_NO_OUTPUT, PQC_NO_OUTPUT);
+        return pqc_refuse(on, NULL, 0, NULL, 0);
     program.slots = (unsigned)PQC_ON(on, PQC_ALL_PATHS, poly_begin, info->id);
     program.path = on;
     program.error = 0;
@@ -109,7 +109,7 @@ int pqc_poly_store(uint8_t *data, pqc_coding coding, unsigned a)
 {
     int result = run(&(pqc_step){.kind = PQC_STEP_STORE, .a = a, .format = coding, .out = data});
     size_t length = program.ring ? pqc_poly_bytes(&program.ring->ring, coding) : 0;
-    return pqc_deliver(result, PQC_OUTPUT(data, length), PQC_NO_OUTPUT);
+    return pqc_deliver(result, data, length, NULL, 0);
 }
 
 int pqc_poly_sample(unsigned d, pqc_distribution distribution, pqc_hash_alg alg, const uint8_t *data,

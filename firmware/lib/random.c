@@ -20,7 +20,7 @@ static int advance(uint32_t purpose, const uint8_t *input, size_t length, uint8_
 {
     unsigned on = pqc_choose(PQC_PATH_AUTO, PQC_HASH_PATHS);
     if (!pqc_enter(on))
-        return pqc_refuse(on, PQC_NO_OUTPUT, PQC_NO_OUTPUT);
+        return pqc_refuse(on, NULL, 0, NULL, 0);
     pqc_hash_job job = {.alg = PQC_SHAKE256,
                         .prefix = (const uint8_t *)&state,
                         .prefix_length = sizeof state,
@@ -69,5 +69,5 @@ int pqc_random(uint8_t *out, size_t length)
     else
         result = advance(DRAW, fresh, sizeof fresh, out, length);
     pqc_zero(fresh, sizeof fresh);
-    return pqc_deliver(result, PQC_OUTPUT(out, length), PQC_NO_OUTPUT);
+    return pqc_deliver(result, out, length, NULL, 0);
 }

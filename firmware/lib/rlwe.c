@@ -11,7 +11,7 @@ int pqc_rlwe_keygen_derand(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk,
         return PQC_ERR_UNSUPPORTED;
     unsigned on = pqc_choose_for(set, path);
     if (!pqc_enter(on))
-        return pqc_refuse(on, PQC_OUTPUT(pk, p->info.pk_bytes), PQC_OUTPUT(sk, p->info.sk_bytes));
+        return pqc_refuse(on, pk, p->info.pk_bytes, sk, p->info.sk_bytes);
     return PQC_ON(on, PATHS, rlwe_keygen, p, pk, sk, seed);
 }
 
@@ -23,7 +23,7 @@ int pqc_rlwe_encrypt_derand(pqc_set set, pqc_path path, uint8_t *ct, const uint8
         return PQC_ERR_UNSUPPORTED;
     unsigned on = pqc_choose_for(set, path);
     if (!pqc_enter(on))
-        return pqc_refuse(on, PQC_OUTPUT(ct, p->info.ct_bytes), PQC_NO_OUTPUT);
+        return pqc_refuse(on, ct, p->info.ct_bytes, NULL, 0);
     return PQC_ON(on, PATHS, rlwe_encrypt, p, ct, pk, msg, coins);
 }
 
@@ -34,7 +34,7 @@ int pqc_rlwe_decrypt(pqc_set set, pqc_path path, uint8_t *msg, const uint8_t *sk
         return PQC_ERR_UNSUPPORTED;
     unsigned on = pqc_choose_for(set, path);
     if (!pqc_enter(on))
-        return pqc_refuse(on, PQC_OUTPUT(msg, p->info.msg_bytes), PQC_NO_OUTPUT);
+        return pqc_refuse(on, msg, p->info.msg_bytes, NULL, 0);
     return PQC_ON(on, PATHS, rlwe_decrypt, p, msg, sk, ct);
 }
 
@@ -48,7 +48,7 @@ int pqc_rlwe_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk)
     if (!result)
         result = pqc_rlwe_keygen_derand(set, path, pk, sk, seed);
     pqc_zero(seed, sizeof seed);
-    return pqc_deliver(result, PQC_OUTPUT(pk, p->info.pk_bytes), PQC_OUTPUT(sk, p->info.sk_bytes));
+    return pqc_deliver(result, pk, p->info.pk_bytes, sk, p->info.sk_bytes);
 }
 
 int pqc_rlwe_encrypt(pqc_set set, pqc_path path, uint8_t *ct, const uint8_t *pk, const uint8_t *msg)
@@ -61,5 +61,5 @@ int pqc_rlwe_encrypt(pqc_set set, pqc_path path, uint8_t *ct, const uint8_t *pk,
     if (!result)
         result = pqc_rlwe_encrypt_derand(set, path, ct, pk, msg, coins);
     pqc_zero(coins, sizeof coins);
-    return pqc_deliver(result, PQC_OUTPUT(ct, p->info.ct_bytes), PQC_NO_OUTPUT);
+    return pqc_deliver(result, ct, p->info.ct_bytes, NULL, 0);
 }

@@ -14,19 +14,19 @@ typedef struct {
 } workspace;
 
 /* Compares the FNV-1a checksum of a result with the answer. */
-static int expect(const uint8_t *data, size_t length, uint32_t answer, const char *complaint)
+static int expect(const uint8_t *data, size_t length, uint32_t answer, unsigned cause)
 {
     uint32_t sum = 0x811c9dc5;
     for (size_t i = 0; i < length; i++)
         sum = (sum ^ data[i]) * 0x01000193;
-    return sum == answer ? 0 : pqc_hardware_error(complaint);
+    return sum == answer ? 0 : pqc_hardware_error(cause);
 }
 
 static int test_hash(workspace *w, pqc_hash_alg alg, pqc_path path)
 {
     size_t length = alg == PQC_SHA3_256 ? 32 : 64;
     int error = pqc_hash(alg, path, w->buffer, length, w->pattern, 71);
-    return error ? error : expect(w->buffer, length, hash_answers[alg], "the self-test got a wrong hash");
+    return error ? error : expect(w->buffer, length, hash_answers[alg], PQC_CAUSE_TEST_HASH);
 }
 
 static int test_ring(workspace *w, const pqc_ring_info *info, pqc_path path)
@@ -39,8 +39,7 @@ static int test_ring(workspace *w, const pqc_ring_info *info, pqc_path path)
     for (size_t i = 0; i < info->ring.n; i++)
         a[i * stride] = (i ^ i >> 3) & 3;
     int error = pqc_polymul(&info->ring, path, a, a, a, a);
-    return error ? error
-                 : expect(a, length, ring_answers[info->id.table], "the self-test got a wrong product");
+    return error ? error : expect(a, length, ring_answers[info->id.table], PQC_CAUSE_TEST_PRODUCT);
 }
 
 static int test_set(workspace *w, pqc_set set)
@@ -64,8 +63,7 @@ static int test_set(workspace *w, pqc_set set)
         ct[0] ^= 1;
         length += 3 * PQC_SS_BYTES;
     }
-    const char *complaint = "the self-test got a wrong ciphertext or secret";
-    return error ? error : expect(ct, length, set_answers[set - PQC_SET_FIRST], complaint);
+    return error ? error : expect(ct, length, set_answers[set - PQC_SET_FIRST], PQC_CAUSE_TEST_SCHEME);
 }
 
 static int test_coprocessor(workspace *w)
@@ -110,7 +108,7 @@ int pqc_selftest(void)
     if (PQC_WITH_CPU && !error)
         error = test_cpu(&w);
     if (error && error != PQC_ERR_HARDWARE)
-        error = pqc_hardware_error("the self-test had a valid input refused");
+        error = pqc_hardware_error(PQC_CAUSE_TEST_REFUSED);
     pqc_state.locked_out = error != 0;
     return error;
 }

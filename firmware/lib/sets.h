@@ -21,7 +21,7 @@ typedef struct {
     pqc_formats hw, cpu;
 } pqc_ring_info;
 
-/* What an operation reads first is in one cache line. */
+/* One cache line. */
 typedef struct {
     _Alignas(32) pqc_ring_id ring;
     uint16_t poly_bytes; /* One polynomial in PQC_CODING_PACKED. */

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import tempfile
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 
 from litepqc.soc import cache, firmware, profiles, tools
@@ -46,6 +47,22 @@ def host_program(sources, flags=SANITIZED, config=None, plant=None):
     ]
     inputs = (tools.version("gcc"), flags, plant, headers(config), cache.contents([*sorted(files), *sources]))
     return cache.cached("host-program", inputs, build) / "program"
+
+
+def cross_compile(folder, design, *flags):
+    """One RV32 object file of the library in `folder`, for the SoC whose headers are in `design`."""
+    litex = Path(find_spec("litex").origin).parent / "soc"
+    system = (design / "include", litex / "software/include", litex / "cores/cpu/vexriscv")
+    target = ("-march=rv32im", "-misa-spec=2.2", "-mabi=ilp32", "-D__vexriscv__", "-ffreestanding")
+    command = [firmware.compiler(), *target, "-Wall", "-Wextra", "-Werror", *flags, "-Iinclude"]
+    command += [
+        *(f"-isystem{path}" for path in system),
+        "-nostdlib",
+        "-r",
+        *sorted(folder.glob("lib/**/*.c")),
+    ]
+    tools.run([*command, "-Wl,-melf32lriscv", "-o", "library.o"], folder)
+    return folder / "library.o"
 
 
 class _Pipe:

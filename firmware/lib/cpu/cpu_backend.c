@@ -70,13 +70,13 @@ OP int op_sync(int invalid)
 }
 
 /* Inlined, so that the stack is burnt from the depth at which the scheme called everything else. */
-PQC_INLINE int op_end(int invalid, pqc_output first, pqc_output second)
+PQC_INLINE int op_end(int invalid, void *first, size_t first_length, void *second, size_t second_length)
 {
     int result = op_sync(invalid);
     wipe(machine.used);
     pqc_burn_stack();
     pqc_leave();
-    return pqc_deliver(result, first, second);
+    return pqc_deliver(result, first, first_length, second, second_length);
 }
 
 OP void op_load(unsigned d, unsigned coding, unsigned flags, unsigned absorb, const uint8_t *data)

@@ -35,11 +35,12 @@ PQC_INLINE uint32_t pqc_cache_before_wait(void)
     return seal;
 }
 
-PQC_INLINE void pqc_cache_after_wait(uint32_t seal)
+/* Whether the cache is now fresh. The remedy is left to a distant caller, because VexRiscv starts a flush
+ * that comes just after a branch even when the branch skips it. */
+PQC_INLINE bool pqc_cache_after_wait(uint32_t seal)
 {
     PQC_BARRIER();
-    if (csrr(mepc) != seal)
-        pqc_cache_flush();
+    return csrr(mepc) == seal;
 }
 
 #else
@@ -49,10 +50,11 @@ PQC_INLINE uint32_t pqc_cache_before_wait(void)
     return 0;
 }
 
-PQC_INLINE void pqc_cache_after_wait(uint32_t seal)
+PQC_INLINE bool pqc_cache_after_wait(uint32_t seal)
 {
     (void)seal;
     pqc_cache_flush();
+    return true;
 }
 
 #endif

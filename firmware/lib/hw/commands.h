@@ -54,12 +54,12 @@ OP int op_sync(int invalid)
     return pqc_driver_sync(invalid);
 }
 
-PQC_INLINE int wipe_and_end(int invalid, pqc_output first, pqc_output second)
+PQC_INLINE int wipe_and_end(int invalid, void *first, size_t first_length, void *second, size_t second_length)
 {
     PQC_CMD_WIPE(pqc_put);
     if (PQC_CPU_HELPS)
         pqc_burn_stack();
-    return pqc_driver_end(invalid, first, second);
+    return pqc_driver_end(invalid, first, first_length, second, second_length);
 }
 
 OP void op_add(unsigned d, unsigned a, unsigned b)

@@ -47,28 +47,26 @@ bool pqc_driver_drain(unsigned level)
 int pqc_driver_reset(void)
 {
     if (!pqc_is_our_coprocessor())
-        return pqc_wrong_coprocessor();
+        return pqc_hardware_error(PQC_CAUSE_SIGNATURE);
     driver.timed_out = false;
     pqc_control_write(PQC_FIELD_MASK(CONTROL_RESET));
     if (!pqc_driver_await(BUSY | FLAGS, 0))
-        return pqc_hardware_error("the coprocessor does not come out of reset");
+        return pqc_hardware_error(PQC_CAUSE_RESET);
     return 0;
 }
 
 /* Names what went wrong, and leaves the coprocessor wiped and usable. */
 __attribute__((cold, noinline)) static int recover(int invalid)
 {
-    static const char *const faults[] = PQC_FAULT_TEXTS;
     uint32_t status = pqc_status_read();
     uint32_t fault = PQC_FIELD(status, STATUS_FAULT), flags = PQC_FIELD(status, STATUS_FLAGS);
     int result;
     if (fault && fault != PQC_FAULT_OPERAND)
-        result =
-            pqc_hardware_error(fault < PQC_COUNT(faults) ? faults[fault] : "an unknown coprocessor fault");
+        result = pqc_hardware_error(fault);
     else if (driver.timed_out)
-        result = pqc_hardware_error("the coprocessor did not finish in time");
+        result = pqc_hardware_error(PQC_CAUSE_TIMEOUT);
     else if (invalid == PQC_ERR_HARDWARE)
-        result = pqc_hardware_error("the coprocessor refused a value of its own making");
+        result = pqc_hardware_error(PQC_CAUSE_OWN_VALUE);
     else
         result = fault || flags & 1 ? invalid : PQC_ERR_CIPHERTEXT;
     int failed = pqc_driver_reset();
@@ -101,26 +99,27 @@ int pqc_driver_sync(int invalid)
     return driver.timed_out || pqc_status_read() & (FLAGS | FAULT) ? recover(invalid) : 0;
 }
 
-__attribute__((noinline)) static int end_slowly(int invalid, pqc_output first, pqc_output second)
+__attribute__((noinline)) static int end_slowly(int invalid, void *first, size_t first_length, void *second,
+                                                size_t second_length)
 {
     int result = pqc_driver_sync(invalid);
     pqc_leave();
-    return pqc_deliver(result, first, second);
+    return pqc_deliver(result, first, first_length, second, second_length);
 }
 
 /* Every operation ends here, so the usual case reads no memory and makes no call. */
-__attribute__((flatten)) int pqc_driver_end(int invalid, pqc_output first, pqc_output second)
+__attribute__((flatten)) int pqc_driver_end(int invalid, void *first, size_t first_length, void *second,
+                                            size_t second_length)
 {
     if (driver.wait || driver.timed_out)
-        return end_slowly(invalid, first, second);
+        return end_slowly(invalid, first, first_length, second, second_length);
     uint32_t seal = pqc_cache_before_wait(), polls = PQC_PATIENCE, status;
     do
         status = pqc_status_read() & (BUSY | FLAGS | FAULT);
     while (status == BUSY && --polls);
-    pqc_cache_after_wait(seal);
-    if (status) {
+    if (!pqc_cache_after_wait(seal) || status) {
         driver.timed_out = !polls;
-        return end_slowly(invalid, first, second);
+        return end_slowly(invalid, first, first_length, second, second_length);
     }
     pqc_leave();
     return 0;

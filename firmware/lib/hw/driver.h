@@ -9,7 +9,7 @@ int pqc_driver_reset(void);
 
 /* op_sync and the end of op_end, of schemes/interface.h. After an error the coprocessor has been reset. */
 int pqc_driver_sync(int invalid);
-int pqc_driver_end(int invalid, pqc_output first, pqc_output second);
+int pqc_driver_end(int invalid, void *first, size_t first_length, void *second, size_t second_length);
 
 /* These return early once the coprocessor has stopped or has timed out, which pqc_driver_sync reports. */
 

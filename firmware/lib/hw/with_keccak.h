@@ -1,9 +1,9 @@
 /* The rest of schemes/interface.h on a coprocessor that has Keccak: one command each. */
 #include "commands.h"
 
-PQC_INLINE int op_end(int invalid, pqc_output first, pqc_output second)
+PQC_INLINE int op_end(int invalid, void *first, size_t first_length, void *second, size_t second_length)
 {
-    return wipe_and_end(invalid, first, second);
+    return wipe_and_end(invalid, first, first_length, second, second_length);
 }
 
 OP void op_load(unsigned d, unsigned coding, unsigned flags, unsigned absorb, const uint8_t *data)

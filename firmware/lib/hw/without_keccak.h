@@ -7,10 +7,10 @@
 /* A polynomial on its way between the CPU and a slot. */
 static _Alignas(4) uint16_t staged[512];
 
-PQC_INLINE int op_end(int invalid, pqc_output first, pqc_output second)
+PQC_INLINE int op_end(int invalid, void *first, size_t first_length, void *second, size_t second_length)
 {
     pqc_zero(&pqc_sponge, sizeof pqc_sponge);
-    return wipe_and_end(invalid, first, second);
+    return wipe_and_end(invalid, first, first_length, second, second_length);
 }
 
 OP void op_load(unsigned d, unsigned coding, unsigned flags, unsigned absorb, const uint8_t *data)

@@ -42,8 +42,8 @@ int NAME(hash)(const pqc_hash_job *job)
         op_squeeze(PQC_SEED_BYTES, job->next);
     if (!error)
         error = squeeze_all(job->digest, job->digest_length);
-    int ended = op_end(PQC_ERR_HARDWARE, PQC_NO_OUTPUT, PQC_NO_OUTPUT);
-    return pqc_deliver(error ? error : ended, PQC_OUTPUT(job->digest, job->digest_length), PQC_NO_OUTPUT);
+    int ended = op_end(PQC_ERR_HARDWARE, NULL, 0, NULL, 0);
+    return pqc_deliver(error ? error : ended, job->digest, job->digest_length, NULL, 0);
 }
 
 #endif

@@ -39,7 +39,7 @@ OP int op_make_room(void);
 OP int op_sync(int invalid);
 
 /* The same, but it also wipes, zeroes the outputs on an error, and finishes the call. */
-PQC_INLINE int op_end(int invalid, pqc_output first, pqc_output second);
+PQC_INLINE int op_end(int invalid, void *first, size_t first_length, void *second, size_t second_length);
 
 OP void op_load(unsigned d, unsigned coding, unsigned flags, unsigned absorb, const uint8_t *data);
 OP void op_store(unsigned a, unsigned coding, unsigned absorb, uint8_t *data);

@@ -50,7 +50,7 @@ int NAME(mlkem_keygen)(const pqc_params *p, uint8_t *pk, uint8_t *sk, const uint
     }
     kem_complete_sk(p, sk, PQC_CODING_PACKED, bytes);
     op_store(RESULT + k - 1, PQC_CODING_PACKED, PLAIN, pk + (k - 1) * bytes);
-    return op_end(PQC_ERR_HARDWARE, PQC_OUTPUT(pk, p->info.pk_bytes), PQC_OUTPUT(sk, p->info.sk_bytes));
+    return op_end(PQC_ERR_HARDWARE, pk, p->info.pk_bytes, sk, p->info.sk_bytes);
 }
 
 /* Algorithm 14, with m, r and rho in their registers. v comes first, so that its loads of t wait behind no
@@ -99,7 +99,7 @@ int NAME(mlkem_encaps)(const pqc_params *p, uint8_t *ct, uint8_t *ss, const uint
     op_seed_load(SEED_RHO, pk + p->info.pk_bytes - PQC_SEED_BYTES);
     mlkem_encrypt(p, (kem_ciphertext){.out = ct}, pk); /* 2 */
     op_seed_store(SEED_KEY, ss);
-    return op_end(PQC_ERR_KEY, PQC_OUTPUT(ct, p->info.ct_bytes), PQC_OUTPUT(ss, PQC_SS_BYTES));
+    return op_end(PQC_ERR_KEY, ct, p->info.ct_bytes, ss, PQC_SS_BYTES);
 }
 
 /* Algorithms 15 and 18. The ciphertext is hashed for the rejection secret as it is loaded. */
@@ -130,5 +130,5 @@ int NAME(mlkem_decaps)(const pqc_params *p, uint8_t *ss, const uint8_t *sk, cons
     mlkem_encrypt(p, (kem_ciphertext){.expected = ct}, sk + kem_pk_at(p)); /* 8 */
     op_select(SEED_KEY, SEED_REJECT);                                      /* 9 to 11 */
     op_seed_store(SEED_KEY, ss);
-    return op_end(PQC_ERR_HARDWARE, PQC_OUTPUT(ss, PQC_SS_BYTES), PQC_NO_OUTPUT);
+    return op_end(PQC_ERR_HARDWARE, ss, PQC_SS_BYTES, NULL, 0);
 }

@@ -1,7 +1,8 @@
 /* A single product, and the steps of a caller's polynomial program. */
 #include "hash.h"
 
-int NAME(polymul)(pqc_ring_id ring, pqc_output d, const uint8_t *a, const uint8_t *b, const uint8_t *c)
+int NAME(polymul)(pqc_ring_id ring, uint8_t *d, size_t d_length, const uint8_t *a, const uint8_t *b,
+                  const uint8_t *c)
 {
     enum { A, B, D, SCRATCH, C = A };
 
@@ -13,8 +14,8 @@ int NAME(polymul)(pqc_ring_id ring, pqc_output d, const uint8_t *a, const uint8_
         op_load(C, PQC_CODING_WORDS, BAD_INPUT, PLAIN, c);
         op_add(D, D, C);
     }
-    op_store(D, PQC_CODING_WORDS, PLAIN, d.data);
-    return op_end(PQC_ERR_RANGE, d, PQC_NO_OUTPUT);
+    op_store(D, PQC_CODING_WORDS, PLAIN, d);
+    return op_end(PQC_ERR_RANGE, d, d_length, NULL, 0);
 }
 
 int NAME(poly_begin)(pqc_ring_id ring)
@@ -70,6 +71,6 @@ int NAME(poly_step)(const pqc_step *step)
 
 int NAME(poly_end)(int error)
 {
-    int ended = op_end(PQC_ERR_RANGE, PQC_NO_OUTPUT, PQC_NO_OUTPUT);
+    int ended = op_end(PQC_ERR_RANGE, NULL, 0, NULL, 0);
     return error ? error : ended;
 }

@@ -40,7 +40,7 @@ int NAME(rlwe_keygen)(const pqc_params *p, uint8_t *pk, uint8_t *sk, const uint8
     finish(PRODUCT);
     op_sub(R1, R1, PRODUCT);
     op_store(R1, PQC_CODING_PACKED, PLAIN, pk);
-    return op_end(PQC_ERR_HARDWARE, PQC_OUTPUT(pk, p->info.pk_bytes), PQC_OUTPUT(sk, p->info.sk_bytes));
+    return op_end(PQC_ERR_HARDWARE, pk, p->info.pk_bytes, sk, p->info.sk_bytes);
 }
 
 int NAME(rlwe_encrypt)(const pqc_params *p, uint8_t *ct, const uint8_t *pk, const uint8_t *msg,
@@ -82,7 +82,7 @@ int NAME(rlwe_encrypt)(const pqc_params *p, uint8_t *ct, const uint8_t *pk, cons
         product_add_to(C1, A, E1);
     }
     op_store(C1, PQC_CODING_PACKED, PLAIN, ct);
-    return op_end(PQC_ERR_KEY, PQC_OUTPUT(ct, p->info.ct_bytes), PQC_NO_OUTPUT);
+    return op_end(PQC_ERR_KEY, ct, p->info.ct_bytes, NULL, 0);
 }
 
 int NAME(rlwe_decrypt)(const pqc_params *p, uint8_t *msg, const uint8_t *sk, const uint8_t *ct)
@@ -100,5 +100,5 @@ int NAME(rlwe_decrypt)(const pqc_params *p, uint8_t *msg, const uint8_t *sk, con
     product_continue(C1);
     product_add_to(C2, C1, R2);
     op_store(C2, PQC_CODING_MESSAGE, PLAIN, msg);
-    return op_end(PQC_ERR_KEY, PQC_OUTPUT(msg, p->info.msg_bytes), PQC_NO_OUTPUT);
+    return op_end(PQC_ERR_KEY, msg, p->info.msg_bytes, NULL, 0);
 }

@@ -56,7 +56,7 @@ int NAME(saber_keygen)(const pqc_params *p, uint8_t *pk, uint8_t *sk, const uint
     }
     kem_complete_sk(p, sk, p->u, p->u_bytes);
     op_store(RESULT + l - 1, p->u, PLAIN, pk + (l - 1) * p->u_bytes);
-    return op_end(PQC_ERR_HARDWARE, PQC_OUTPUT(pk, p->info.pk_bytes), PQC_OUTPUT(sk, p->info.sk_bytes));
+    return op_end(PQC_ERR_HARDWARE, pk, p->info.pk_bytes, sk, p->info.sk_bytes);
 }
 
 /* Enc(pk, m, r), with m, r and seedA in their registers. v comes first, so that its loads of b wait behind no
@@ -100,7 +100,7 @@ int NAME(saber_encaps)(const pqc_params *p, uint8_t *ct, uint8_t *ss, const uint
     saber_encrypt(p, (kem_ciphertext){.out = ct}, pk);
     kem_hash(SEED_HASH, p->info.ct_bytes, ct);
     saber_shared_secret(ss, SEED_HASH);
-    return op_end(PQC_ERR_HARDWARE, PQC_OUTPUT(ct, p->info.ct_bytes), PQC_OUTPUT(ss, PQC_SS_BYTES));
+    return op_end(PQC_ERR_HARDWARE, ct, p->info.ct_bytes, ss, PQC_SS_BYTES);
 }
 
 /* The ciphertext is hashed as it is loaded. */
@@ -132,5 +132,5 @@ int NAME(saber_decaps)(const pqc_params *p, uint8_t *ss, const uint8_t *sk, cons
     saber_encrypt(p, (kem_ciphertext){.expected = ct}, sk + kem_pk_at(p));
     op_select(SEED_KEY, SEED_REJECT);
     saber_shared_secret(ss, SEED_CT_HASH);
-    return op_end(PQC_ERR_KEY, PQC_OUTPUT(ss, PQC_SS_BYTES), PQC_NO_OUTPUT);
+    return op_end(PQC_ERR_KEY, ss, PQC_SS_BYTES, NULL, 0);
 }

@@ -7,10 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef RIG_VALGRIND
-#include <valgrind/memcheck.h>
-#endif
-
 static void *blocks[RIG_ARGUMENTS];
 static int block_count;
 
@@ -87,11 +83,19 @@ static int sample_stream(uint16_t *out, int ring, int distribution, const uint8_
     return (int)count;
 }
 
-#ifndef RIG_DEVICE
-#define RIG_DEVICE
+#ifdef RIG_DEVICE
+int device_set(uint32_t status, uint32_t status_after_reset, uint32_t signature);
+int device_words(uint32_t *out);
 #endif
 
-const rig_entry rig_extras[] = {RIG_ENTRY(sample_stream), RIG_DEVICE{NULL, NULL}};
+const rig_entry rig_extras[] = {
+    RIG_ENTRY(sample_stream),
+#ifdef RIG_DEVICE
+    RIG_ENTRY(device_set),
+    RIG_ENTRY(device_words),
+#endif
+    {NULL, NULL},
+};
 
 int main(void)
 {

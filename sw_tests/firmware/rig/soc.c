@@ -1,8 +1,9 @@
-/* The rig on the SoC, over the UART. It counts cycles as the benchmark does, and keeps what a call left on
+/* The rig on the SoC, over the UART. It counts cycles as the benchmark does, and sums what a call left on
  * the stack. */
 #include "rig.h"
 
 #include <generated/csr.h>
+#include <generated/pqc_commands.h>
 #include <generated/soc.h>
 #include <irq.h>
 #include <platform.h>
@@ -10,10 +11,11 @@
 
 #define WATCHED_WORDS 512
 #define PAINT 0x5a5a5a5au
+#define MIX(sum, word) (((sum) << 5 | (sum) >> 27) * 0x01000193u ^ (word))
 
-static _Alignas(32) uint8_t arena[20 * 1024];
+static _Alignas(32) uint8_t arena[12 * 1024], scratch[8 * 1024];
 static size_t arena_used;
-static uint32_t left_on_stack[WATCHED_WORDS];
+static uint32_t stack_sum;
 static bool measuring = true;
 
 uint8_t rig_read(void)
@@ -48,7 +50,7 @@ rig_outcome rig_call(rig_function function, const uintptr_t *a)
     volatile uint32_t *watched;
     __asm__("mv %0, sp" : "=r"(watched));
     watched -= WATCHED_WORDS;
-    bool measured = measuring, looks_back = a[0] == (uintptr_t)left_on_stack;
+    bool measured = measuring;
 
     irq_setie(0);
     for (int i = 0; i < WATCHED_WORDS; i++)
@@ -57,15 +59,18 @@ rig_outcome rig_call(rig_function function, const uintptr_t *a)
         platform_measure_begin();
     else
         irq_setie(1);
-    uint32_t start = platform_cycles();
+    static volatile uint32_t start; /* In a register, the callee would save it on the stack. */
+    start = platform_cycles();
     rig_outcome outcome = {.result = function(a[0], a[1], a[2], a[3], a[4], a[5], a[6])};
     outcome.cycles = platform_cycles() - start;
     irq_setie(0);
-    for (int i = WATCHED_WORDS; !looks_back && i-- > 0;) {
-        left_on_stack[i] = watched[i];
-        if (left_on_stack[i] != PAINT)
+    uint32_t sum = 0;
+    for (int i = WATCHED_WORDS; i-- > 0;) {
+        sum = MIX(sum, watched[i]);
+        if (watched[i] != PAINT)
             outcome.stack = 4 * (WATCHED_WORDS - i);
     }
+    stack_sum = sum;
     platform_measure_end();
     return outcome;
 }
@@ -83,9 +88,23 @@ static int peek(uint8_t *out, const uint8_t *address, size_t length)
     return 0;
 }
 
-static int stack_image(void)
+static int last_stack_sum(void)
 {
-    return (int)left_on_stack;
+    return (int)stack_sum;
+}
+
+static int memory_sum(const uint32_t *words, size_t count)
+{
+    uint32_t sum = 0;
+    while (count--)
+        sum = MIX(sum, *words++);
+    return (int)sum;
+}
+
+/* Memory that outlasts a request, so that a key need not cross the serial line. */
+static int scratch_address(void)
+{
+    return (int)scratch;
 }
 
 static volatile int interrupts, result_in_handler;
@@ -129,9 +148,39 @@ static int handler_result(void)
     return result_in_handler;
 }
 
+static void read_neighbour(void)
+{
+    pqc_isr();
+    interrupts += 1 + *(volatile uint8_t *)scratch;
+}
+
+/* Hashes into the cache line that a handler reads while the library polls. Commands queued by hand set that
+ * interrupt off. */
+static int hash_beside_a_handler(uint8_t *out)
+{
+    memset(scratch, 0, 32);
+    platform_attach(PQC_INTERRUPT, read_neighbour);
+    pqc_ev_enable_write(1 << CSR_PQC_EV_ENABLE_DONE_OFFSET);
+    PQC_CMD_HASH_BEGIN(pqc_command_write, PQC_SHAKE128);
+    PQC_CMD_ABSORB(pqc_command_write, sizeof scratch, scratch);
+    PQC_CMD_NOTIFY(pqc_command_write);
+    int result = pqc_hash(PQC_SHAKE128, PQC_PATH_HW, scratch + 4, 28, NULL, 0);
+    pqc_ev_enable_write(0);
+    memcpy(out, scratch + 4, 28);
+    return result;
+}
+
 const rig_entry rig_extras[] = {
-    RIG_ENTRY(measure),         RIG_ENTRY(peek),           RIG_ENTRY(stack_image), RIG_ENTRY(use_interrupt),
-    RIG_ENTRY(interrupt_count), RIG_ENTRY(handler_result), {NULL, NULL},
+    RIG_ENTRY(measure),
+    RIG_ENTRY(peek),
+    RIG_ENTRY(last_stack_sum),
+    RIG_ENTRY(memory_sum),
+    RIG_ENTRY(scratch_address),
+    RIG_ENTRY(use_interrupt),
+    RIG_ENTRY(interrupt_count),
+    RIG_ENTRY(handler_result),
+    RIG_ENTRY(hash_beside_a_handler),
+    {NULL, NULL},
 };
 
 int main(void)

@@ -1,0 +1,53 @@
+"""Helpers for the tests of the C library."""
+
+import random
+
+import pytest
+
+from litepqc.model import mlkem, rlwe, saber
+from litepqc.model.codings import pack, unpack
+from litepqc.model.sets import MlkemSet, RlweSet, SaberSet
+from sw_tests.firmware.library import RefusedError
+
+
+def over(sets):
+    return pytest.mark.parametrize("s", sets, ids=lambda s: s.name)
+
+
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.full)
+
+
+def refused(name):
+    return pytest.raises(RefusedError, match=f"^{name}$")
+
+
+def reference(s):
+    return {RlweSet: rlwe, MlkemSet: mlkem, SaberSet: saber}[type(s)]
+
+
+def with_field(data, bits, index, value):
+    """`data` with one packed coefficient replaced."""
+    start = index // 8 * bits
+    fields = unpack(data[start : start + bits], bits)
+    fields[index % 8] = value
+    return data[:start] + pack(fields, bits) + data[start + bits :]
+
+
+def round_trip(library, s, number):
+    """Runs a set's three operations on seeded inputs, and checks each against the model."""
+    rng, model = random.Random(number), reference(s)
+    seed, coins = rng.randbytes(s.seed_bytes), rng.randbytes(32)
+    pk, sk = model.keygen(s, seed)
+    assert library.keygen(s, seed) == (pk, sk)
+    if isinstance(s, RlweSet):
+        msg = rng.randbytes(s.msg_bytes)
+        ct = model.encrypt(s, pk, msg, coins)
+        assert library.encrypt(s, pk, msg, coins) == ct
+        assert library.decrypt(s, sk, ct) == model.decrypt(s, sk, ct)
+    else:
+        ct, ss = model.encaps(s, pk, coins)
+        assert library.encaps(s, pk, coins) == (ct, ss)
+        assert library.decaps(s, sk, ct) == ss
+        spoilt = ct[:-1] + bytes([ct[-1] ^ 0x80])
+        assert library.decaps(s, sk, spoilt) == model.decaps(s, sk, spoilt) != ss

@@ -1,0 +1,108 @@
+"""Nothing secret stays in the SoC's RAM when a call returns. sw_tests/gateware inspects the coprocessor.
+
+A call is made twice with different secrets. If the stack and the library's variables are then the same, they
+hold nothing of either.
+"""
+
+import random
+import re
+
+import pytest
+
+from litepqc.model.codings import Coding
+from litepqc.model.hashes import Hash
+from litepqc.model.sets import SETS, RlweSet
+from litepqc.soc import firmware, tools
+from sw_tests.firmware.library import CPU, HW, Error
+from sw_tests.firmware.machines import on_soc
+from sw_tests.firmware.support import slow
+
+# The generator's key stays by design, and the count of permutations depends only on public values.
+KEPT = {("random.c", "state"), ("keccak.c", "pqc_keccak_count")}
+
+
+class Watcher:
+    def __init__(self, library):
+        self.library = library
+        elf = library.link.simulator.firmware / "firmware.elf"
+        listing = tools.run([firmware.compiler().removesuffix("gcc") + "nm", "-S", "-l", elf])
+        found = re.findall(
+            r"^(\w+) (\w+) [bBdDsSgG] (\S+)\t.*/firmware/lib/(?:\w+/)?(\S+):", listing, re.MULTILINE
+        )
+        self.variables = [
+            (int(at, 16), int(size, 16)) for at, size, name, file in found if (file, name) not in KEPT
+        ]
+        assert {"memory", "pqc_sponge"} <= {name for _, _, name, _ in found}
+
+    def after(self, *call, result=0):
+        """Checksums of the stack and of the variables."""
+        assert self.library.value(*call) == result
+        stack = self.library.value("last_stack_sum")
+        return stack, [
+            self.library.value("memory_sum", at & ~3, (at % 4 + size + 3) // 4) for at, size in self.variables
+        ]
+
+    def operations(self, s, path, number):
+        rng, pk = random.Random(number), self.library.value("scratch_address")
+        sk, ct, out = pk + 1600, pk + 4800, pk + 6600
+        seed, coins = rng.randbytes(s.seed_bytes), rng.randbytes(32)
+        if isinstance(s, RlweSet):
+            return [
+                self.after("pqc_rlwe_keygen_derand", s.id, path, pk, sk, seed),
+                self.after("pqc_rlwe_encrypt_derand", s.id, path, ct, pk, rng.randbytes(s.msg_bytes), coins),
+                self.after("pqc_rlwe_decrypt", s.id, path, out, sk, ct),
+            ]
+        return [
+            self.after("pqc_kem_keygen_derand", s.id, path, pk, sk, seed),
+            self.after("pqc_kem_encaps_derand", s.id, path, ct, out, pk, coins),
+            self.after("pqc_kem_decaps", s.id, path, out, sk, ct),
+        ]
+
+    def short_calls(self, path, number):
+        """A hash, the generator, and a decryption and a product that fail."""
+        rng, s, at = random.Random(number), SETS["rlwe256"], self.library.value("scratch_address")
+        self.library.call("pqc_random_seed", rng.randbytes(32), 32)
+        return [
+            self.after("pqc_hash", Hash.SHAKE256, path, at, 1024, rng.randbytes(8), 8),
+            self.after("pqc_rlwe_decrypt", s.id, path, at + 2048, at, at, result=Error.KEY),
+            self.after("pqc_polymul", s.ring, path, at + 2048, at, at, at, result=Error.RANGE),
+            self.after("pqc_rlwe_keygen", s.id, HW, at, at + 2048),
+        ]
+
+
+QUICK = {("rlwe256", HW), ("mlkem512", HW)}
+PLACES = [("saber" if "saber" in name else "default", name, path) for name in SETS for path in (HW, CPU)]
+
+
+@pytest.mark.parametrize(
+    ("profile", "name", "path"),
+    [place if place[1:] in QUICK else slow(*place) for place in PLACES]
+    + [slow("compact", "rlwe256", HW), slow("mdf", "rlwe512r", HW)],
+)
+def test_operations(soc, profile, name, path):
+    watcher = Watcher(soc(profile))
+    assert watcher.operations(SETS[name], path, 1) == watcher.operations(SETS[name], path, 2)
+
+
+@pytest.mark.parametrize("path", [HW, CPU])
+def test_short_and_failing_calls(soc, path):
+    watcher = Watcher(soc())
+    assert watcher.short_calls(path, 1) == watcher.short_calls(path, 2)
+
+
+def test_a_polynomial_program_shows_until_it_ends(soc):
+    watcher, ring, seen = Watcher(soc()), SETS["mlkem512"].ring, []
+    for byte in (b"\1", b"\2"):
+        watcher.library.call("pqc_poly_begin", ring, CPU)
+        seen.append(
+            [watcher.after("pqc_poly_load", 6, Coding.MESSAGE, byte * 32), watcher.after("pqc_poly_end")]
+        )
+    assert seen[0][0] != seen[1][0]
+    assert seen[0][1] == seen[1][1]
+
+
+def test_a_stack_that_is_not_burnt_is_caught():
+    with on_soc(flags=["-DPQC_BURN_BYTES=64"]) as library:
+        watcher, at = Watcher(library), library.value("scratch_address")
+        first, second = (watcher.after("pqc_hash", Hash.SHAKE256, CPU, at, 8, x, 1) for x in (b"a", b"b"))
+    assert first[0] != second[0]
