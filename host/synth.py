@@ -1,6 +1,7 @@
 """`litepqc synth`: area from Yosys and, on request, the clock rate from nextpnr."""
 
 import argparse
+import logging
 import tempfile
 from collections.abc import Callable
 from dataclasses import asdict
@@ -77,6 +78,7 @@ def run(args: argparse.Namespace) -> None:
         return
     if args.vivado or args.plot:
         raise UsageError("--vivado and --plot are for the published designs; add --engines")
+    logging.basicConfig(level=logging.WARNING)  # Or LiteX narrates the making of the SoC.
     profile = profiles.from_arguments(args)
     rows = [
         {"profile": profile.name, "part": name, **figures}
