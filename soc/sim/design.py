@@ -19,7 +19,7 @@ from litex.soc.integration.builder import Builder
 from litex.soc.integration.soc_core import SoCCore
 from litex.soc.interconnect import stream
 from litex.soc.interconnect.csr import CSR
-from migen import ClockDomain, ClockDomainsRenamer, Finish, If, Signal
+from migen import Cat, ClockDomain, ClockDomainsRenamer, Finish, If, Mux, Signal
 
 from litepqc.soc import firmware, project
 from litepqc.soc.profiles import Profile
@@ -115,6 +115,19 @@ class _Link(LiteXModule):
         ]
 
 
+class _BusWatch(LiteXModule):
+    """A running CRC of the address and direction on the bus in every cycle, for comparing two runs."""
+
+    def __init__(self, bus: Any) -> None:
+        self.crc = CSR(32)  # Writing it starts anew.
+
+        # # #
+
+        crc = self.crc.w
+        access = Mux(bus.stb, Cat(1, bus.we, bus.adr), 0)
+        self.sync += crc.eq(Mux(self.crc.re, 0, (crc >> 1) ^ Mux(crc[0], 0xEDB88320, 0) ^ access))
+
+
 class SimSoC(SoCCore):
     """The boards' SoC, with the host in place of the serial port and the noise source."""
 
@@ -130,6 +143,7 @@ class SimSoC(SoCCore):
         self.irq.add("uart", use_loc_if_exists=True)
         self.sim = _Link(host, self.uart)
         add_system(self, profile, _Noise(host), self.sim.arrival)
+        self.watch = _BusWatch(self.main_ram.bus)  # The interconnect shows every access to every slave.
 
 
 def sim_config() -> Any:

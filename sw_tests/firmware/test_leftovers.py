@@ -106,3 +106,12 @@ def test_a_stack_that_is_not_burnt_is_caught():
         watcher, at = Watcher(library), library.value("scratch_address")
         first, second = (watcher.after("pqc_hash", Hash.SHAKE256, CPU, at, 8, x, 1) for x in (b"a", b"b"))
     assert first[0] != second[0]
+
+
+@pytest.mark.full
+def test_interrupts_leave_nothing_below_the_stack():
+    with on_soc() as library:
+        watcher = Watcher(library)
+        first, second = (watcher.after("encaps_under_interrupts", byte * 32) for byte in (b"a", b"b"))
+        assert library.value("interrupt_count") > 1000
+    assert first == second

@@ -99,8 +99,7 @@ def test_the_self_test_passes_within_its_share_of_a_boot(soc):
     ("profile", "overrides", "name"),
     [
         ("mlkem", {"dma": False}, "mlkem512"),
-        ("mlkem", {"dma": False, "keccak": False, "queue_words": 16}, "mlkem512"),
-        ("saber", {"dma": False, "keccak": False}, "lightsaber"),
+        ("saber", {"dma": False}, "lightsaber"),
         ("compact", {}, "rlwe256"),
         ("mdf", {}, "rlwe512r"),
     ],

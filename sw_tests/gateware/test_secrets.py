@@ -100,8 +100,12 @@ def test_a_sweep_that_stops_short_is_caught(monkeypatch):
     assert differences(replace(PROFILES["mlkem"], butterflies=1), wipe)
 
 
-@pytest.mark.parametrize("how", ["system reset", "control.reset", "fault"])
-def test_stopping_in_mid_operation_leaves_nothing(how):
+@pytest.mark.parametrize(
+    ("name", "how"),
+    [("default", how) for how in ("system reset", "control.reset", "fault")]
+    + [pytest.param(name, "system reset", marks=pytest.mark.full) for name in PROFILES if name != "default"],
+)
+def test_stopping_in_mid_operation_leaves_nothing(name, how):
     def stop(bench, steps):
         for step in steps:
             bench.push(step.name, *step.operands)
@@ -114,7 +118,7 @@ def test_stopping_in_mid_operation_leaves_nothing(how):
         else:
             bench.push("seed_load", 0, UNMAPPED)
 
-    assert differences(PROFILES["default"], stop) == []
+    assert differences(PROFILES[name], stop) == []
 
 
 def bus_trace(config, steps, secret):

@@ -206,10 +206,18 @@ def test_any_bytes_give_a_sound_item_or_a_format_error(data, kind):
 
 
 @seeded
-@given(st.integers(0, len(OURS_FILE)), st.integers(0, 3), st.binary(max_size=3))
+@given(
+    st.integers(0, len(OURS_FILE)), st.integers(0, 3), st.binary(max_size=3) | st.sampled_from([b"0", b"ff"])
+)
 def test_damage_to_one_of_our_public_keys_is_never_misread(at, dropped, added):
     with suppress(FormatError):
         assert formats.read(spliced(OURS_FILE, [(at, dropped, added)]), Kind.PUBLIC) == OURS
+
+
+def test_a_reader_that_ignores_the_key_id_is_caught(monkeypatch):
+    monkeypatch.setattr(formats, "key_id", lambda data: OURS.key_id)
+    with pytest.raises(AssertionError):
+        test_damage_to_one_of_our_public_keys_is_never_misread()
 
 
 @seeded

@@ -80,7 +80,14 @@ def test_the_targets_are_met(litepqc, capsys, line):
     litepqc(f"bench --json {line}")
     targets = json.loads(capsys.readouterr().out)["targets"]
     assert {target["target"] for target in targets} == {"baseline", "first", "tuned", "stack", "code"}
-    assert [target for target in targets if not target["met"] and target["target"] != "tuned"] == []
+    assert [target for target in targets if not target["met"]] == []
+
+
+@pytest.mark.full
+def test_sabers_targets_are_met(litepqc, capsys):
+    litepqc("bench --json --profile saber --set saber --path hw")
+    targets = json.loads(capsys.readouterr().out)["targets"]
+    assert [target["met"] for target in targets if target["target"] in ("first", "tuned")] == [True] * 6
 
 
 @pytest.mark.parametrize("name", ["mlkem512", slow("mlkem768"), slow("mlkem1024")])

@@ -15,7 +15,7 @@
 
 static _Alignas(32) uint8_t arena[12 * 1024], scratch[8 * 1024];
 static size_t arena_used;
-static uint32_t stack_sum;
+static uint32_t stack_sum, bus_crc;
 static bool measuring = true;
 
 uint8_t rig_read(void)
@@ -60,9 +60,11 @@ rig_outcome rig_call(rig_function function, const uintptr_t *a)
     else
         irq_setie(1);
     static volatile uint32_t start; /* In a register, the callee would save it on the stack. */
+    watch_crc_write(0);
     start = platform_cycles();
     rig_outcome outcome = {.result = function(a[0], a[1], a[2], a[3], a[4], a[5], a[6])};
     outcome.cycles = platform_cycles() - start;
+    bus_crc = watch_crc_read();
     irq_setie(0);
     uint32_t sum = 0;
     for (int i = WATCHED_WORDS; i-- > 0;) {
@@ -82,15 +84,14 @@ static int measure(int on)
     return 0;
 }
 
-static int peek(uint8_t *out, const uint8_t *address, size_t length)
-{
-    memcpy(out, address, length);
-    return 0;
-}
-
 static int last_stack_sum(void)
 {
     return (int)stack_sum;
+}
+
+static int last_bus_crc(void)
+{
+    return (int)bus_crc;
 }
 
 static int memory_sum(const uint32_t *words, size_t count)
@@ -170,16 +171,44 @@ static int hash_beside_a_handler(uint8_t *out)
     return result;
 }
 
+static void interrupt_again(void)
+{
+    pqc_isr();
+    interrupts++;
+    PQC_CMD_ABSORB(pqc_command_write, 1024, scratch);
+    PQC_CMD_NOTIFY(pqc_command_write);
+}
+
+/* Encapsulates on the CPU, while the coprocessor serves as a timer that interrupts at the same points in each
+ * run. */
+static int encaps_under_interrupts(const uint8_t *coins)
+{
+    unsigned others = irq_getmask();
+    irq_setmask(0);
+    platform_attach(PQC_INTERRUPT, interrupt_again);
+    pqc_ev_enable_write(1 << CSR_PQC_EV_ENABLE_DONE_OFFSET);
+    PQC_CMD_HASH_BEGIN(pqc_command_write, PQC_SHAKE128);
+    interrupt_again();
+    irq_setie(1);
+    int result =
+        pqc_kem_encaps_derand(PQC_MLKEM512, PQC_PATH_CPU, scratch + 1024, scratch + 2048, scratch, coins);
+    irq_setie(0);
+    pqc_ev_enable_write(0);
+    irq_setmask(others);
+    return result;
+}
+
 const rig_entry rig_extras[] = {
     RIG_ENTRY(measure),
-    RIG_ENTRY(peek),
     RIG_ENTRY(last_stack_sum),
+    RIG_ENTRY(last_bus_crc),
     RIG_ENTRY(memory_sum),
     RIG_ENTRY(scratch_address),
     RIG_ENTRY(use_interrupt),
     RIG_ENTRY(interrupt_count),
     RIG_ENTRY(handler_result),
     RIG_ENTRY(hash_beside_a_handler),
+    RIG_ENTRY(encaps_under_interrupts),
     {NULL, NULL},
 };
 
