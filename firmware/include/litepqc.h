@@ -45,8 +45,9 @@ typedef enum { PQC_PATH_AUTO, PQC_PATH_HW, PQC_PATH_CPU } pqc_path;
 /* Resets the coprocessor, and checks that it is the one that this library was built for. Call it at boot. */
 PQC_MUST_CHECK int pqc_init(void);
 
-/* Known-answer tests of each scheme and path in the build. After a failure, every operation returns
- * PQC_ERR_HARDWARE until this passes. It takes 7 KiB of stack. */
+/* Known-answer tests. On the coprocessor: each hash, one set of each scheme, and a product in each ring whose
+ * polynomial takes at most 6 KiB. On the CPU: Keccak and the transforms. After a failure, every operation
+ * returns PQC_ERR_HARDWARE until this passes. It takes 7 KiB of stack. */
 PQC_MUST_CHECK int pqc_selftest(void);
 
 /* Resets and zeroes the coprocessor and the library's working memory. The generator keeps its state. */

@@ -8,7 +8,7 @@
 
 int main(void);
 
-extern uint32_t _stack_bottom[], _stack_top[];
+extern uint32_t _stack_bottom[];
 
 static void (*handlers[CONFIG_CPU_INTERRUPTS])(void);
 
@@ -86,11 +86,6 @@ void platform_measure_end(void)
 uint32_t *platform_stack_bottom(void)
 {
     return _stack_bottom;
-}
-
-uint32_t *platform_stack_top(void)
-{
-    return _stack_top;
 }
 
 const char *platform_profile(void)

@@ -33,9 +33,8 @@ void platform_measure_begin(void);
 /* Unmasks interrupts. */
 void platform_measure_end(void);
 
-/* The lowest address of the stack, which grows down to it from platform_stack_top. Both are word-aligned. */
+/* The lowest address of the stack, which grows down to it. It is word-aligned. */
 uint32_t *platform_stack_bottom(void);
-uint32_t *platform_stack_top(void);
 
 /* Entropy */
 

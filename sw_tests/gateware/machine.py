@@ -33,10 +33,6 @@ class Machine:
         self.program.append(Step(name, operands))
         getattr(self, f"_{name}")(*operands)
 
-    def take_program(self):
-        program, self.program = self.program, []
-        return program
-
     def _read(self, address, size):
         self.program[-1].data_in = bytes(self.memory[address : address + size])
         return self.program[-1].data_in

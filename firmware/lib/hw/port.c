@@ -9,11 +9,7 @@
 
 #define READY PQC_FIELD_MASK(STATUS_PORT_READY)
 #define VALID PQC_FIELD_MASK(STATUS_PORT_VALID)
-
-#ifndef PQC_PORT_PUT
-#define PQC_PORT_PUT(word) (*(volatile uint32_t *)PQC_PORT_BASE = (word))
-#define PQC_PORT_GET() (*(volatile uint32_t *)PQC_PORT_BASE)
-#endif
+#define PORT (*(volatile uint32_t *)PQC_PORT_BASE)
 
 typedef uint32_t __attribute__((may_alias)) word;
 
@@ -34,14 +30,14 @@ void pqc_port_write(const uint8_t *data, size_t length)
         else
             for (size_t i = 0; i < 4 && at + i < length; i++)
                 value |= (uint32_t)data[at + i] << 8 * i;
-        PQC_PORT_PUT(value);
+        PORT = value;
     }
 }
 
 void pqc_port_read(uint8_t *data, size_t length)
 {
     for (size_t at = 0; at < length && pqc_driver_await(VALID, VALID); at += 4) {
-        uint32_t value = PQC_PORT_GET();
+        uint32_t value = PORT;
         if (is_word(data + at, length - at))
             *(word *)(data + at) = value;
         else
