@@ -1,6 +1,7 @@
 """`litepqc build` and build.py: LiteX's usual command line, for a board or the simulator."""
 
 import argparse
+import math
 import sys
 from pathlib import Path
 from typing import Any
@@ -57,6 +58,13 @@ def _build_board(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
     args = parser.parse_args(argv)
     if not (args.build or args.load or args.flash):
         raise UsageError("nothing to do: give --build, --load or --flash")
+
+    if not 0 < args.sys_clk_freq < math.inf:
+        raise UsageError(
+            f"--sys-clk-freq must be a positive number of hertz, such as {board.clock_hz / 1e6:g}e6"
+        )
+    if not 0 < args.uart_baudrate <= args.sys_clk_freq / 8:
+        raise UsageError("--uart-baudrate must be positive, and at most an eighth of --sys-clk-freq")
 
     profile = profiles.from_arguments(args)
     options = defaults | parser.soc_argdict

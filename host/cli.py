@@ -73,7 +73,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it again at exit.
         return 1
     except (UsageError, ConfigError, Failure, LitepqcError, OSError) as error:
-        print(f"litepqc {name}: {error}", file=stderr)
+        cause = (
+            f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else error
+        )
+        print(f"litepqc {name}: {cause}", file=stderr)
         return 2 if isinstance(error, UsageError | ConfigError) else 1
     finally:
         signal.signal(signal.SIGTERM, previous)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from litex.gen.fhdl.verilog import _ieee_1800_2017_verilog_reserved_keywords as _KEYWORDS
 
 from litepqc.host.errors import UsageError
 from litepqc.soc import profiles, standalone
@@ -50,7 +51,7 @@ def _read(path: Path) -> dict[str, Any]:
 def run(args: argparse.Namespace) -> None:
     settings = _read(args.config)
     name, profile, bus, bursting, base = (settings.pop(key) for key in _DEFAULTS)
-    if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
+    if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) or name in _KEYWORDS:
         raise UsageError(f"{args.config}: name must be a Verilog identifier, not {name!r}")
     if bus not in standalone.BUSES:
         raise UsageError(f"{args.config}: bus must be {' or '.join(standalone.BUSES)}, not {bus!r}")
@@ -59,6 +60,8 @@ def run(args: argparse.Namespace) -> None:
     if not 0 <= base < 1 << 32 or base % (1 << standalone.ADDRESS_BITS):
         raise UsageError(f"{args.config}: base must be a 32-bit multiple of 0x1000, not {base:#x}")
     if "rings" in settings:
-        settings["rings"] = tuple(profiles.parse_ring(str(ring)) for ring in settings["rings"])
+        if not all(isinstance(ring, str) for ring in settings["rings"]):  # YAML reads 512:17 as a number.
+            raise UsageError(f'{args.config}: a ring is N:Q in quotes, such as "256:7681"')
+        settings["rings"] = tuple(map(profiles.parse_ring, settings["rings"]))
     standalone.write(profiles.named(profile, **settings).config, args.output_dir, name, bus, bursting, base)
     print(args.output_dir / f"{name}.v")

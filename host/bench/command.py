@@ -47,7 +47,9 @@ def measure(client: Client, chosen: list[ParameterSet], only: str | None, runs: 
     fast_rings = [profiles.parse_ring(text) for text in info.items("accelerated_rings")]
     sets = list(dict.fromkeys(chosen or accelerated))
     if only == "hw" and (slow := [s.name for s in sets if s not in accelerated]):
-        raise Failure(f"this build does not accelerate {', '.join(slow)}; leave out --path hw")
+        raise Failure(
+            f"this build does not accelerate {', '.join(slow)}; leave out --path hw, or use another --profile"
+        )
     rings: list[Ring] = list(dict.fromkeys([s.ring for s in sets] + ([] if chosen else fast_rings)))
     # Two operands must fit a line, in hex.
     rings = [ring for ring in rings if 4 * ring.n * ring.word_bytes < int(info.values["max_line"])]

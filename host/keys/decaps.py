@@ -25,7 +25,6 @@ def run(args: argparse.Namespace) -> None:
         if key.seed:  # The console remembers the key that it expands.
             expanded = client.request("keygen", set=key.set.name, path=args.path, seed=key.seed)["sk"]
             if key.data and key.data != expanded:
-                client.request("wipe")
                 raise Failure(f"{storage.title(args.key_file)} holds a seed and an expanded key that differ")
         sk = None if key.seed else key.data
         reply = client.request("decaps", set=key.set.name, path=args.path, sk=sk, ct=ciphertext.data)

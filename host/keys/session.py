@@ -26,7 +26,7 @@ def add_arguments(
     parser.add_argument(
         "--path", choices=("hw", "cpu"), help="default: hw where the build accelerates the set"
     )
-    parser.add_argument("--force", action="store_true", help="write over an existing key")
+    parser.add_argument("--force", action="store_true", help="write over a key or a read-only file")
     parser.epilog = "A FILE of - is standard input or output."
     device.add_arguments(parser)
 
@@ -61,16 +61,28 @@ def warn(reply: Reply) -> None:
         print(f"warning: {reply.values['warning']}", file=sys.stderr)
 
 
+def _wipe(client: Client, interrupted: bool) -> None:
+    try:
+        if interrupted:  # A request or its reply may be under way.
+            client.synchronise()
+        client.request("wipe")
+    except Failure as error:
+        print(f"warning: the board may still hold the key, so reset it: {error}", file=sys.stderr)
+
+
 @contextmanager
 def connect(args: argparse.Namespace, **culprits: str) -> Iterator[Client]:
-    """The SoC, wiped afterwards. `culprits` gives the file to blame for each error code."""
+    """The SoC. A board is wiped however the work ends. `culprits` gives the file to blame for each error code."""
     with device.connect(args) as client:
         try:
             yield client
         except DeviceError as error:
-            client.send(b"wipe")
             if error.code in culprits:
                 name = storage.title(culprits[error.code])
                 raise Failure(f"{name} holds an invalid {error.code}: {error.cause}") from None
+            if error.code == "unsupported":  # The console's advice is in its own syntax.
+                raise Failure(error.cause.replace("path=", "--path, or use another --profile")) from None
             raise
-        client.request("wipe")
+        finally:
+            if args.port:
+                _wipe(client, interrupted=sys.exception() is not None)

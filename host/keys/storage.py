@@ -1,6 +1,7 @@
 """Bounded reads and atomic writes. The name `-` is a standard stream."""
 
 import os
+import stat
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -67,7 +68,10 @@ def check(inputs: Sequence[str], outputs: Sequence[Output], force: bool) -> None
     for output in outputs:
         if output.name != STREAM and (output.path.is_dir() or output.name.endswith("/")):
             raise Failure(f"cannot write {output.name}: it is a folder")
+    sources = {Path(os.path.realpath(name)) for name in inputs if name != STREAM}
     for output in files:
+        if output.path in sources:
+            raise UsageError(f"{output.name} is both an input and an output; write to another file")
         if not output.path.parent.is_dir():
             raise Failure(f"cannot write {output.name}: its folder does not exist")
         if output.path.exists() and not force:
@@ -75,6 +79,8 @@ def check(inputs: Sequence[str], outputs: Sequence[Output], force: bool) -> None
                 raise Failure(f"{output.name} exists; use --force to replace it")
             if holds_key(read(output.name)):
                 raise Failure(f"{output.name} holds a key; use --force to replace it")
+            if not output.path.stat().st_mode & stat.S_IWUSR:
+                raise Failure(f"{output.name} is read-only; use --force to replace it")
 
 
 def _stage(output: Output, data: bytes, cleanup: ExitStack) -> Path:

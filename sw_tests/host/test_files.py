@@ -12,6 +12,8 @@ import pytest
 from kyber_py.ml_kem import ML_KEM_768
 
 from litepqc.host import cli
+from litepqc.host.client import Client
+from litepqc.host.errors import Failure
 from litepqc.host.keys import storage
 from litepqc.model.sets import MLKEM_SETS, RLWE_SETS, SABER_SETS
 from sw_tests.host.test_formats import SEED, SK, pkcs8, tlv
@@ -99,9 +101,12 @@ def test_a_combined_key_must_agree_with_its_seed(litepqc):
         ("keygen --key new --pub ./new", 2, "both outputs"),
         ("keygen --key new --pub nowhere/new", 1, "folder does not exist"),
         ("keygen --key new --pub .", 1, "it is a folder"),
-        ("keygen --key new --pub other --path hw", 1, "does not accelerate"),
+        ("keygen --key new --pub other --path hw", 1, "does not accelerate rlwe512r; leave out --path,"),
         ("encaps --pub mlkem512.pub --out mlkem512.key --secret s", 1, "mlkem512.key holds a key"),
         ("encaps --pub mlkem512.pub --out c --secret raw", 1, "raw holds a key"),
+        ("encaps --pub mlkem512.pub --out locked --secret s", 1, "locked is read-only"),
+        ("encrypt --pub rlwe512r.pub --in invalid --out ./invalid", 2, "both an input and an output"),
+        ("decaps --key raw --in mlkem512.ct --secret raw --force", 2, "both an input and an output"),
         ("encaps --pub mlkem512.pub --out - --secret -", 2, "only one output"),
         ("encaps --pub rlwe512r.pub --out c --secret s", 1, "works with encrypt and decrypt"),
         ("encaps --pub mlkem512.pub --set saber --out c --secret s", 1, "for mlkem512, not for saber"),
@@ -118,6 +123,7 @@ def test_a_combined_key_must_agree_with_its_seed(litepqc):
 def test_a_refusal_names_the_cause_and_writes_nothing(litepqc, line, status, cause):
     Path("raw").write_bytes(SK)
     Path("invalid").write_bytes(b"\xff" * 800)
+    Path("locked").touch(0o444)
     assert cause in litepqc(line, status)[1]
 
 
@@ -154,6 +160,16 @@ def test_a_key_that_appears_meanwhile_is_kept(litepqc, monkeypatch):
     assert "File exists" in litepqc("keygen --key new --pub rlwe512r.pub", 1)[1]
 
 
-def test_the_device_keeps_no_key(litepqc):
-    litepqc("decrypt --key rlwe512r.key --in rlwe512r.ct --out m")
-    assert litepqc("console", stdin=b"decrypt\n")[0].startswith(b"error key: no sk=")
+@pytest.mark.parametrize(("error", "status"), [(None, 0), (KeyboardInterrupt, 130), (Failure("damaged"), 1)])
+def test_the_board_keeps_no_key_however_a_command_ends(litepqc, monkeypatch, error, status):
+    request = Client.request
+
+    def spoilt(client, command, **arguments):
+        if error and command == "decaps":
+            client.link.write(b"decaps ct=00")
+            raise error
+        return request(client, command, **arguments)
+
+    monkeypatch.setattr(Client, "request", spoilt)
+    litepqc("decaps --key mlkem512.key --in mlkem512.ct --secret -", status)
+    assert litepqc("console", stdin=b"decaps set=mlkem512\n")[0].startswith(b"error key: no sk=")

@@ -93,6 +93,8 @@ def test_the_example_is_clean_and_its_library_compiles_without_litex(tmp_path):
         ("rings: []", "1 to 16 rings"),
         ("profile: huge", "no profile 'huge'"),
         ("name: ../x", "Verilog identifier"),
+        ("name: module", "Verilog identifier"),
+        ("rings: [512:17]", "in quotes"),
         ("base: 0x100", "multiple of 0x1000"),
     ],
 )
@@ -100,3 +102,8 @@ def test_a_bad_file_is_refused_before_anything_is_written(tmp_path, capsys, text
     assert generate(tmp_path, text) == 2
     assert message in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
+
+
+def test_a_missing_file_is_named(tmp_path, capsys):
+    assert cli.main(["gen", str(tmp_path / "no.yml")]) == 1
+    assert capsys.readouterr().err == f"litepqc gen: {tmp_path}/no.yml: No such file or directory\n"
