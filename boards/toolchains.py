@@ -44,9 +44,9 @@ def run(toolchain: str, gateware: Path, name: str) -> None:
 
 
 def reached_mhz(log: str) -> float | None:
-    """nextpnr's last word on the system clock."""
-    found = re.findall(r"Max frequency for clock +'\S*(?:clkout0|sys_clk)\S*': ([\d.]+) MHz", log)
-    return float(found[-1]) if found else None
+    """nextpnr's last word on the slowest clock. It names a clock after any one of its nets."""
+    last = dict(re.findall(r"Max frequency for clock +'(\S*)': ([\d.]+) MHz", log))
+    return min(map(float, last.values()), default=None)
 
 
 def _cause(log: str) -> str:

@@ -35,8 +35,8 @@ if {[lindex $argv 1] eq "tcl"} {
 }
 """
 NEXTPNR = """#!/bin/sh
-echo "Info: Max frequency for clock '\\$glbnet\\$crg_clkout0': 55.00 MHz (PASS at 50.00 MHz)"
-echo "ERROR: Max frequency for clock '\\$glbnet\\$crg_clkout0': 45.90 MHz (FAIL at 50.00 MHz)"
+echo "Info: Max frequency for clock '\\$glbnet\\$VexRiscv.clk': 55.00 MHz (PASS at 50.00 MHz)"
+echo "ERROR: Max frequency for clock '\\$glbnet\\$VexRiscv.clk': 45.90 MHz (FAIL at 50.00 MHz)"
 case "$*" in *--timing-allow-fail*) ;; *) exit 1 ;; esac
 """
 
