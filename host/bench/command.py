@@ -2,10 +2,11 @@
 
 import argparse
 import json
+from pathlib import Path
 from typing import Any
 
 from litepqc.host import device
-from litepqc.host.bench import report, size, targets
+from litepqc.host.bench import plot, report, size, targets
 from litepqc.host.bench.timing import Timer
 from litepqc.host.client import Client
 from litepqc.host.errors import Failure
@@ -27,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SET",
         help="a set, several with commas, or all; repeatable (default: those that the build accelerates)",
     )
+    parser.add_argument("--plot", type=Path, metavar="FILE", help="also draw the operations, as SVG")
     parser.add_argument("--path", choices=("hw", "cpu"), help="time only this path")
     parser.add_argument("--runs", type=device.positive, default=3, help="runs of each (default: %(default)s)")
     device.add_arguments(parser)
@@ -83,3 +85,7 @@ def run(args: argparse.Namespace) -> None:
     results = {"format": FORMAT, "device": args.port or "litex_sim"} | results | {"code": code}
     results["targets"] = targets.judge(results)
     print(json.dumps(results, indent=1) if args.json else report.text(results))
+    if args.plot:
+        if not results["operations"]:
+            raise Failure("no operation was timed, so there is nothing to draw; choose a --set")
+        args.plot.write_text(plot.svg(results))

@@ -1,8 +1,9 @@
 """Cycles against area, as an SVG."""
 
-from math import ceil, floor, log10
+from math import log10
 
 from litepqc.host.engines.results import Row
+from litepqc.host.svg import decades, label, picture
 
 _WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 800, 560, 80, 770, 50, 505
 _COLOURS = {
@@ -14,40 +15,33 @@ _COLOURS = {
 }
 
 
-def _text(x: float, y: float, words: str, anchor: str = "middle", style: str = "") -> str:
-    return f'<text x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}" {style}>{words}</text>'
-
-
-def _decades(values: list[float]) -> range:
-    return range(floor(log10(min(values))), ceil(log10(max(values)) + 1e-9) + 1)
-
-
 def svg(rows: list[Row]) -> str:
     """Both axes are logarithmic. A line joins each of our points to its paper's, which is hollow."""
-    xs = _decades([row[key] for row in rows for key in ("lut", "published_lut") if row[key]])
-    ys = _decades([row[key] for row in rows for key in ("cycles", "published_cycles")])
+    xs = decades([row[key] for row in rows for key in ("lut", "published_lut") if row[key]])
+    ys = decades([row[key] for row in rows for key in ("cycles", "published_cycles")])
 
     def place(lut: float, cycles: float) -> tuple[int, int]:
         across, up = (log10(lut) - xs[0]) / (len(xs) - 1), (log10(cycles) - ys[0]) / (len(ys) - 1)
         return round(_LEFT + across * (_RIGHT - _LEFT)), round(_BOTTOM - up * (_BOTTOM - _TOP))
 
     shapes = [
-        '<rect width="100%" height="100%" fill="white"/>',
-        _text(_WIDTH / 2, 28, "Filled: LitePQC, by Yosys. Hollow: the papers, by the vendor's tools."),
-        _text((_LEFT + _RIGHT) / 2, _HEIGHT - 12, "LUT"),
-        _text(-(_TOP + _BOTTOM) / 2, 16, "Cycles, core only", style='transform="rotate(-90)"'),
+        label(
+            _WIDTH / 2, 28, "Filled: LitePQC, by Yosys. Hollow: the papers, by the vendor's tools.", "middle"
+        ),
+        label((_LEFT + _RIGHT) / 2, _HEIGHT - 12, "LUT", "middle"),
+        label(-(_TOP + _BOTTOM) / 2, 16, "Cycles, core only", "middle", 'transform="rotate(-90)"'),
     ]
     for power in xs:
         x, _ = place(10**power, 1)
         shapes += [
             f'<path d="M{x} {_TOP}V{_BOTTOM}" stroke="#ddd"/>',
-            _text(x, _BOTTOM + 18, f"{10**power:,}"),
+            label(x, _BOTTOM + 18, f"{10**power:,}", "middle"),
         ]
     for power in ys:
         _, y = place(1, 10**power)
         shapes += [
             f'<path d="M{_LEFT} {y}H{_RIGHT}" stroke="#ddd"/>',
-            _text(_LEFT - 6, y + 4, f"{10**power:,}", "end"),
+            label(_LEFT - 6, y + 4, f"{10**power:,}", "end"),
         ]
     labelled: list[tuple[int, int]] = []
     for row in rows:
@@ -61,7 +55,5 @@ def svg(rows: list[Row]) -> str:
         heights = [y + dy for dy in (-7, 15, -18, 26)]
         y = min(heights, key=lambda h: sum(abs(x - u) < 80 and abs(h - v) < 11 for u, v in labelled))
         labelled.append((x, y))
-        shapes.append(_text(x, y, row["design"], style=f'fill="{colour}" font-size="10"'))
-    font = 'font-family="sans-serif" font-size="13"'
-    opening = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" {font}>'
-    return "\n".join([opening, *shapes, "</svg>", ""])
+        shapes.append(label(x, y, row["design"], "middle", f'fill="{colour}" font-size="10"'))
+    return picture(_WIDTH, _HEIGHT, shapes)

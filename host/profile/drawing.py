@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from litepqc.host.profile.recording import Recording
+from litepqc.host.svg import label, picture
 
 _COLUMNS = 64
 _WORKING, _STALLED = "#1f5fa8", "#d9dee5"
@@ -33,9 +34,6 @@ def svg(title: str, recording: Recording) -> str:
     left, width, top, pitch = 90, 720, 44, 22
     bottom = top + pitch * len(recording.rows)
 
-    def label(x: float, y: float, words: str, anchor: str = "start") -> str:
-        return f'<text x="{x:.0f}" y="{y}" text-anchor="{anchor}">{words}</text>'
-
     shapes = [
         label(left, 20, f"{title}: {recording.cycles:,} cycles. Blue is working; grey has a job, but waits."),
         label(left + width + 60, top - 6, "working", "end"),
@@ -58,6 +56,4 @@ def svg(title: str, recording: Recording) -> str:
     tick //= 5 if recording.cycles < 2 * tick else 1
     for cycle in range(0, recording.cycles, tick):
         shapes.append(label(left + width * cycle / recording.cycles, bottom + 14, f"{cycle:,}", "middle"))
-    size_ = f'width="{left + width + 70}" height="{bottom + 52}"'
-    head = f'<svg xmlns="http://www.w3.org/2000/svg" {size_} font-family="sans-serif" font-size="12">'
-    return "\n".join([head, f'<rect {size_} fill="white"/>', *shapes, "</svg>\n"])
+    return picture(left + width + 70, bottom + 52, shapes)
