@@ -3,12 +3,15 @@
 import argparse
 import os
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 
 from litepqc.host import device
 from litepqc.host.client import Client, Reply
 from litepqc.host.errors import Failure, UsageError
 from litepqc.model.sets import DEFAULT_SET, RLWE_SETS, SEED_BYTES, RlweSet
+from litepqc.soc import profiles
+from litepqc.soc.sim import Simulator
 
 _OPERATIONS = ("keygen", "encrypt", "decrypt")
 
@@ -45,21 +48,24 @@ class _Trip:
     def whole(self, client: Client, path: str) -> list[Reply]:
         return [self.keygen(client, path), self.encrypt(client, path), client.request("decrypt", path=path)]
 
-    def again_on_cpu(self, client: Client, args: argparse.Namespace) -> list[Reply]:
-        """These millions of cycles are most of the demo's time, so a second simulator takes the encryption."""
-        if args.port or args.trace or os.cpu_count() == 1:
-            return self.whole(client, "cpu")
-        with ThreadPoolExecutor(1) as pool, device.connect(args) as other:
-            self.keygen(other, "hw")
-            sealed = pool.submit(self.encrypt, other, "cpu")
-            keys, opened = self.keygen(client, "cpu"), client.request("decrypt", path="cpu")
-            return [keys, sealed.result(), opened]
+    def encrypt_on(self, simulator: Simulator, timeout: float) -> Reply:
+        """The CPU's encryption, which is half of all the demo's cycles."""
+        client = Client(simulator, timeout, "the simulator")
+        self.keygen(client, "hw")
+        return self.encrypt(client, "cpu")
+
+
+def _spare(args: argparse.Namespace) -> AbstractContextManager[Simulator | None]:
+    """A second simulator to share the work, where that saves time."""
+    if args.port or args.trace or os.cpu_count() == 1:
+        return nullcontext()
+    return Simulator(profiles.from_arguments(args))
 
 
 def run(args: argparse.Namespace) -> None:
     message = os.fsencode(args.text)
     _check_length(message, max(s.msg_bytes for s in RLWE_SETS))
-    with device.connect(args) as client:
+    with ThreadPoolExecutor(1) as pool, _spare(args) as spare, device.connect(args) as client:
         info = client.request("info")
         accelerated = info.items("accelerated")
         s = max(RLWE_SETS, key=lambda s: (s.name in accelerated, s.name == DEFAULT_SET))
@@ -68,14 +74,18 @@ def run(args: argparse.Namespace) -> None:
         where = f"on {args.port}" if args.port else "in litex_sim"
         print(f"LitePQC {info.values['version']} {where}, profile {info.values['profile']}, set {s.name}\n")
         path = "hw" if s.name in accelerated else "cpu"
+        shared = pool.submit(trip.encrypt_on, spare, client.timeout) if spare and path == "hw" else None
         trips = {path: trip.whole(client, path)}
         keys, sealed, opened = trips[path]
         text = opened["msg"].rstrip(b"\0").decode(errors="backslashreplace")
         print(f"message     {message.decode(errors='backslashreplace')}")
         print(f"public key  {_excerpt(keys['pk'])}\nciphertext  {_excerpt(sealed['ct'])}")
         print(f"decrypted   {text}\n", flush=True)
-        if path == "hw":
-            trips["cpu"] = trip.again_on_cpu(client, args)
+        if shared:
+            keys, opened_again = trip.keygen(client, "cpu"), client.request("decrypt", path="cpu")
+            trips["cpu"] = [keys, shared.result(), opened_again]
+        elif path == "hw":
+            trips["cpu"] = trip.whole(client, "cpu")
         client.request("wipe")
 
     if [reply.values for reply in trips["cpu"]] != [reply.values for reply in trips[path]]:
