@@ -24,7 +24,8 @@ def programs(toolchain: str) -> dict[str, str]:
 
 def run(toolchain: str, gateware: Path, name: str) -> None:
     """Make `name`.bit in `gateware`. If that fails, timing included, no earlier bitstream is left to load."""
-    _discard(gateware, name)
+    for extension in (".bit", ".bin", ".svf"):
+        (gateware / f"{name}{extension}").unlink(missing_ok=True)
     log = gateware / "build.log"
     with tempfile.TemporaryDirectory() as links, log.open("wb") as output:
         for program, path in programs(toolchain).items():
@@ -38,21 +39,8 @@ def run(toolchain: str, gateware: Path, name: str) -> None:
             ) as job,
         ):
             status = job.wait()
-    text = log.read_text(errors="replace")
-    cause = missed_timing(text) or (status and _first_error(text, f"{toolchain} failed"))
-    if cause:
-        _discard(gateware, name)
-        raise BuildError(f"{cause} (see {log})")
-
-
-def _discard(gateware: Path, name: str) -> None:
-    for extension in (".bit", ".bin", ".svf"):
-        (gateware / f"{name}{extension}").unlink(missing_ok=True)
-
-
-def _first_error(log: str, otherwise: str) -> str:
-    found = re.search(r"(?m)^ERROR: (.*)", log)
-    return found[1] if found else otherwise
+    if status:
+        raise BuildError(f"{_cause(log.read_text(errors='replace')) or f'{toolchain} failed'} (see {log})")
 
 
 def reached_mhz(log: str) -> float | None:
@@ -61,17 +49,9 @@ def reached_mhz(log: str) -> float | None:
     return min(map(float, last.values()), default=None)
 
 
-def missed_timing(log: str) -> str:
-    """Why the design in nextpnr's log misses timing, or nothing.
-
-    nextpnr's own verdict will not do. It has no false paths, and may find a hold violation on the way from a
-    ring oscillator to its synchroniser, which is asynchronous by design.
-    """
-    if re.search(r"(?m)^(Warning|ERROR): Max frequency .*FAIL at", log) and (mhz := reached_mhz(log)):
+def _cause(log: str) -> str:
+    errors = re.findall(r"(?m)^ERROR: (.*)", log)
+    if any("FAIL at" in error for error in errors) and (mhz := reached_mhz(log)):
         lower = int(mhz * 0.97 / 5) * 5
         return f"timing is not met: the design reaches {mhz:.1f} MHz; try --sys-clk-freq {lower}e6"
-    counts = re.findall(r"(\d+) Hold/min time violations", log)
-    paths = re.findall(r"(?s)Hold/min time violation for (.*?) ns logic", log)
-    if counts and int(counts[-1]) > sum(bool(re.search(r"Net ring\d+_\d+ ", path)) for path in paths):
-        return "timing is not met: a hold time is violated; try another --nextpnr-seed"
-    return ""
+    return errors[0] if errors else ""

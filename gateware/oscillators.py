@@ -26,7 +26,9 @@ def _nand(family: str, a: Any, b: Any, y: Any) -> Any:
 class RingOscillators(LiteXModule):
     """Samples free-running rings on every clock, and gives the parity of `period` clocks' worth as one sample.
 
-    The rings stand still in reset, so that each starts with a single edge going round.
+    On the 7-series the rings stand still in reset, so that each starts with a single edge going round. On the
+    ECP5 they always run: nextpnr has no false paths, and a register that feeds a loop makes its timing analysis
+    report false hold violations, or crash.
 
     taps:  One net of each ring, for the constraints that allow the loops.
     """
@@ -40,8 +42,10 @@ class RingOscillators(LiteXModule):
 
         # # #
 
-        running = Signal()
-        self.sync += running.eq(~ResetSignal())
+        running: Any = 1
+        if family != "ecp5":
+            running = Signal()
+            self.sync += running.eq(~ResetSignal())
         levels = []
         for stages in STAGES:
             nodes = [Signal(name_override=f"ring{stages}_{i}", attr={"keep"}) for i in range(stages)]

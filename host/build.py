@@ -85,7 +85,7 @@ def _build_board(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
     if args.build:
         toolchain_options = parser.toolchain_argdict
         if "ignoreloops" in toolchain_options:
-            toolchain_options |= {"ignoreloops": True, "timingstrict": not ours}  # Or we judge the log.
+            toolchain_options |= {"ignoreloops": True, "timingstrict": True}
         project.write(builder, profile, run=builder.compile_gateware and not ours, **toolchain_options)
         if ours:
             toolchains.run(args.toolchain, Path(builder.gateware_dir), soc.get_build_name())
