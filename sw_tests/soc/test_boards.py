@@ -194,10 +194,10 @@ def test_the_bios_is_built_for_the_boards_dram(tmp_path, board):
 
 def ring_lengths(netlist, top):
     """The lengths of the loops of inverting LUTs in a Yosys netlist."""
-    drivers = {}
+    drivers, inverting = {}, {"LUT1": 0x1, "LUT2": 0x7, "LUT4": 0x7777}  # Yosys drops a constant input.
     for cell in json.loads(netlist.read_text())["modules"][top]["cells"].values():
-        pins = {"LUT2": ("I0", "O"), "LUT4": ("A", "Z")}.get(cell["type"], ("", ""))
-        if pins[0] in cell["connections"] and int(cell["parameters"]["INIT"], 2) in (0x7, 0x7777):
+        pins = ("I0", "O") if "O" in cell["connections"] else ("A", "Z")
+        if cell["type"] in inverting and int(cell["parameters"]["INIT"], 2) == inverting[cell["type"]]:
             drivers[cell["connections"][pins[1]][0]] = cell["connections"][pins[0]][0]
     nets = Counter()
     for start in drivers:
