@@ -14,7 +14,7 @@ from litex.build.parser import LiteXArgumentParser  # A circular import, if it i
 from litepqc.boards import design, fit, programmers, toolchains
 from litepqc.boards.board import Board
 from litepqc.boards.catalogue import BOARDS
-from litepqc.host import console
+from litepqc.host import console, waveform
 from litepqc.host.errors import UsageError
 from litepqc.soc import firmware, profiles, project
 from litepqc.soc.sim import Simulator
@@ -101,7 +101,7 @@ def _build_simulator(argv: list[str]) -> None:
     parser.add_argument("--build", action="store_true", help="also write the Verilog and the firmware out")
     parser.add_argument("--load", action="store_true", help="open the console, which is the default")
     parser.add_argument("--pty", action="store_true", help="offer the console on a pseudo-terminal")
-    parser.add_argument("--trace", type=Path, metavar="FILE", help="write an FST waveform")
+    waveform.add_argument(parser)
     builder_args(parser)
     profiles.add_arguments(parser)
     args = parser.parse_args(argv)

@@ -3,8 +3,8 @@
 import argparse
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
 
+from litepqc.host import waveform
 from litepqc.host.client import Client
 from litepqc.host.errors import Failure, UsageError
 from litepqc.host.port import Port
@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help=f"how long a silence to bear (default: {PORT_TIMEOUT}, or {SIMULATOR_TIMEOUT} for the simulator)",
     )
-    group.add_argument("--trace", type=Path, metavar="FILE", help="write the simulator's waveform")
+    waveform.add_argument(group)
     profiles.add_arguments(parser)
 
 

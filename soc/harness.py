@@ -27,33 +27,7 @@ from litepqc.soc.errors import SimulatorError
 _VERILATE = "--cc --top-module top -Wno-fatal -Wno-lint -Wno-style --no-timing --x-assign 0 --x-initial 0"
 _COMPILE = "g++ -std=c++17 -fPIC -w -pthread"
 
-_WRAPPER = """
-#include "Vtop.h"
-#include "verilated_syms.h"
-struct Sim { VerilatedContext context; Vtop top{&context}; };
-extern "C" {
-Sim *create() { Sim *s = new Sim; s->top.eval(); return s; }
-void destroy(Sim *s) { Verilated::threadContextp(&s->context); delete s; }
-void settle(Sim *s) { s->top.eval(); }
-void *port(Sim *s, long i) { void *ports[] = {PORTS}; return ports[i]; }
-long run(Sim *s, long limit, const unsigned char *flag, long value) {
-    long i = 0;
-    for (; i < limit; i++) {
-        s->top.sys_clk = 0;
-        s->top.eval();
-        if (flag && *flag == value) break;
-        s->top.sys_clk = 1;
-        s->top.eval();
-    }
-    return i;
-}
-void state(Sim *s, void (*each)(const char *, void *, long)) {
-    for (auto &scope : *s->context.scopeNameMap())
-        if (scope.second->varsp())
-            for (auto &v : *scope.second->varsp()) each(v.first, v.second.datap(), v.second.totalSize());
-}
-}
-"""
+_WRAPPER = Path(__file__).with_name("harness.cpp")
 _EACH = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_void_p, ctypes.c_long)
 
 
@@ -88,8 +62,11 @@ def _build(files: Mapping[str, str], flags: list[str]) -> Path:
         sources = [*sorted((folder / "obj").glob("*.cpp")), folder / "wrapper.cpp"]
         # The wrapper does not use the DPI exports, which would need more of the runtime.
         (folder / "all.cpp").write_text("".join(f'#include "{s}"\n' for s in sources if "Dpi" not in s.name))
-        prefix, objects = str(runtime / "prefix.h"), str(runtime / "runtime.o")
-        _compile(folder, "-Og", "-include", prefix, "-Iobj", "-shared", "all.cpp", objects, "-o", "model.so")
+        prefix, parts = str(runtime / "prefix.h"), ["all.cpp", str(runtime / "runtime.o")]
+        if "--trace-fst" in flags:
+            (folder / "fst.cpp").write_text('#include "verilated_fst_c.cpp"\n')
+            parts += ["-DTRACE", "fst.cpp", "-lz"]
+        _compile(folder, "-Og", "-include", prefix, "-Iobj", "-shared", *parts, "-o", "model.so")
         shutil.rmtree(folder / "obj")
 
     return _cached((sorted(files.items()), flags), build)
@@ -124,31 +101,42 @@ class Harness:
 
     inputs, outputs:  Names for signals of any width; outputs may be expressions. Values are unsigned.
     inspect:          Keep every signal and memory visible to `state`, at some cost in speed.
+    trace:            A file for an FST waveform, complete once the harness is collected or Python ends.
     cycles:           Clock edges so far.
     """
 
     def __init__(
-        self, module: Any, inputs: Mapping[str, Any], outputs: Mapping[str, Any], inspect: bool = False
+        self,
+        module: Any,
+        inputs: Mapping[str, Any],
+        outputs: Mapping[str, Any],
+        inspect: bool = False,
+        trace: Path | None = None,
     ) -> None:
         names = ["reset", *inputs, *outputs]
         if len(set(names)) != len(names):
             raise ValueError(f"port names must differ, and `reset` is taken: {names}")
+        if trace:
+            trace.touch()  # Fail now if it cannot be written.
         self._widths = {"reset": 1} | {
             name: len(value) for name, value in (*inputs.items(), *outputs.items())
         }
         self._inputs = {"reset", *inputs}
         self._inspect = inspect
         members = ["sys_rst"] + [f"io_{name}" for name in names[1:]]
-        wrapper = _WRAPPER.replace("PORTS", ", ".join(f"&s->top.{member}" for member in members))
+        ports = ", ".join(f"&s->top.{member}" for member in members)
+        wrapper = f"#define PORTS {ports}\n{_WRAPPER.read_text()}"
         files = to_verilog(module, inputs, outputs) | {"wrapper.cpp": wrapper}
-        folder = _build(files, _VERILATE.split() + ["--public-flat-rw"] * inspect)
+        flags = _VERILATE.split() + ["--public-flat-rw"] * inspect + ["--trace-fst"] * bool(trace)
+        folder = _build(files, flags)
 
         self._library = library = ctypes.CDLL(str(folder / "model.so"))
         library.create.restype = library.port.restype = ctypes.c_void_p
         library.run.restype = ctypes.c_long
         library.run.argtypes = [ctypes.c_void_p, ctypes.c_long, ctypes.c_void_p, ctypes.c_long]
+        waveform = bytes(trace.absolute()) if trace else None
         with contextlib.chdir(folder):  # The first evaluation reads the memory images.
-            self._sim = ctypes.c_void_p(library.create())
+            self._sim = ctypes.c_void_p(library.create(waveform))
         weakref.finalize(self, library.destroy, self._sim)
         self._addresses = {name: library.port(self._sim, ctypes.c_long(i)) for i, name in enumerate(names)}
         self._bytes = {

@@ -54,7 +54,9 @@ class Standalone(LiteXModule):
             if config.dma:
                 self._wishbone_ports("dma", self.pqc.bus, slave=False)
         else:
-            self.ctrl_bridge = axi.AXILite2Wishbone(self._axi_ports("ctrl", ADDRESS_BITS, slave=True), control)
+            self.ctrl_bridge = axi.AXILite2Wishbone(
+                self._axi_ports("ctrl", ADDRESS_BITS, slave=True), control
+            )
             if config.dma:
                 self.dma_bridge = axi.Wishbone2AXILite(self.pqc.bus, self._axi_ports("dma", 32, slave=False))
 

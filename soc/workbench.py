@@ -1,6 +1,7 @@
 """A multiplier on the slot memory, with nothing else around it. Private to LitePQC's own tests and tools."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from litex.gen import LiteXModule
 from migen import Cat, If, Mux, ResetInserter, Signal
@@ -23,7 +24,7 @@ class Workbench:
     faulted:  Whether the multiplier has raised `fault` since the last wipe.
     """
 
-    def __init__(self, config: Config, inspect: bool = False) -> None:
+    def __init__(self, config: Config, inspect: bool = False, trace: Path | None = None) -> None:
         self.config, self.ring = config, config.rings[0]
         self._geometry = geometry = engine(config).geometry(config)
         top = LiteXModule()
@@ -54,7 +55,7 @@ class Workbench:
             "fetched": read.data,
             "written": Cat(port.data for port in unit.writes),
         }
-        self.sim = Harness(top, inputs | {"data": write.data}, outputs, inspect)
+        self.sim = Harness(top, inputs | {"data": write.data}, outputs, inspect, trace)
         self.wipe()
 
     @property

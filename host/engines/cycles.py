@@ -1,6 +1,7 @@
 """Core-only cycles of a design, with every result checked against the model."""
 
 import random
+from pathlib import Path
 
 from litepqc.gateware.commands import COMMANDS
 from litepqc.gateware.config import Config
@@ -22,9 +23,9 @@ def _uniform(ring: Ring, rng: random.Random) -> Poly:
     return [rng.randrange(ring.q) for _ in range(ring.n)]
 
 
-def multiplier(config: Config) -> dict[str, int]:
+def multiplier(config: Config, trace: Path | None = None) -> dict[str, int]:
     """A product, with an addend where the multiplier adds for free, and whichever other figures it has."""
-    bench, ring, rng = Workbench(config), config.rings[0], random.Random(1)
+    bench, ring, rng = Workbench(config, trace=trace), config.rings[0], random.Random(1)
     features, bound = engine(config).features, engine(config).limit(config) or ring.q // 2
     a, c, a2, c2 = (_uniform(ring, rng) for _ in range(4))
     b = [rng.randint(-bound, bound) % ring.q for _ in range(ring.n)]
@@ -45,14 +46,14 @@ def multiplier(config: Config) -> dict[str, int]:
 class _Driver:
     """Plays the CPU to a coprocessor that has the port and the LFSR."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, trace: Path | None) -> None:
         top, inputs, outputs = parts.whole(config)
         outputs |= {
             name: getattr(top.pqc.status.fields, name) for name in ("busy", "port_ready", "port_valid")
         }
         self._command = [csr.name for csr in top.pqc.get_csrs()].index("command")
         self._ring, self._rng = config.rings[0], random.Random(1)
-        self.sim = Harness(top, inputs, outputs)
+        self.sim = Harness(top, inputs, outputs, trace=trace)
         self.finish()
 
     def _wait(self, name: str, value: int = 1) -> None:
@@ -100,12 +101,12 @@ class _Driver:
         return form.decode(pack(words, 32))
 
 
-def scheme(config: Config) -> dict[str, int]:
+def scheme(config: Config, trace: Path | None = None) -> dict[str, int]:
     """R-LWE on the whole coprocessor, from the first command to idle.
 
     Sampling is counted, with its seeds. The clock stops only while polynomials are loaded or stored.
     """
-    cpu, ring, noise = _Driver(config), config.rings[0], RLWE_SETS[0].noise
+    cpu, ring, noise = _Driver(config, trace), config.rings[0], RLWE_SETS[0].noise
     figures = {}
 
     began = cpu.finish()

@@ -2,7 +2,9 @@
 
 import argparse
 from functools import partial
+from pathlib import Path
 
+from litepqc.host import waveform
 from litepqc.host.engines import cycles, results
 from litepqc.host.engines.designs import DESIGNS, Design
 from litepqc.host.engines.results import Row
@@ -22,17 +24,20 @@ _TITLES = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("filters", nargs="*", metavar="DESIGN", help=results.FILTER_HELP)
+    waveform.add_argument(parser, "one design")
     results.add_formats(parser)
 
 
-def measure(design: Design) -> Row:
+def measure(design: Design, trace: Path | None = None) -> Row:
     """Cycles by operation."""
     simulate = partial(cycles.scheme if design.whole else cycles.multiplier, design.config)
+    if trace:
+        return simulate(trace)
     return results.remembered(f"the cycles of {design.name}", design.config, simulate)
 
 
-def rows(design: Design) -> list[Row]:
-    figures, config, ring = measure(design), design.config, design.config.rings[0]
+def rows(design: Design, trace: Path | None = None) -> list[Row]:
+    figures, config, ring = measure(design, trace), design.config, design.config.rings[0]
     # Three transforms of n/2 multiplications a level, and the pointwise product.
     multiplications = 3 * ring.n // 2 * (ring.n.bit_length() - 1) + ring.n
     utilisation = round(multiplications / config.butterflies / figures.get("product", 1), 3)
@@ -53,7 +58,8 @@ def rows(design: Design) -> list[Row]:
 
 
 def run(args: argparse.Namespace) -> None:
-    found = [row for name in results.select(DESIGNS, args.filters) for row in rows(DESIGNS[name])]
+    names = results.select(DESIGNS, args.filters, args.trace)
+    found = [row for name in names for row in rows(DESIGNS[name], args.trace)]
     results.show(
         args, found, f"Cycles, core only. Every result was checked.\n\n{results.table(found, _TITLES)}"
     )

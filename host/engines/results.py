@@ -30,12 +30,15 @@ def add_formats(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--csv", action="store_true", help="print CSV")
 
 
-def select(names: Iterable[str], filters: list[str]) -> list[str]:
+def select(names: Iterable[str], filters: list[str], trace: Path | None = None) -> list[str]:
     names = list(names)
     hits = {f: [n for n in names if fnmatchcase(n, f) or fnmatchcase(n, f"{f}-*")] for f in filters or ["*"]}
     if missed := [f for f, found in hits.items() if not found]:
         raise UsageError(f"nothing matches {missed[0]!r}; choose from {', '.join(names)}")
-    return [name for name in names if any(name in found for found in hits.values())]
+    chosen = [name for name in names if any(name in found for found in hits.values())]
+    if trace and len(chosen) > 1:
+        raise UsageError(f"--trace records one run; name just one of {', '.join(chosen)}")
+    return chosen
 
 
 @cache

@@ -2,9 +2,10 @@
 
 import argparse
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from litepqc.host import device
+from litepqc.host import device, waveform
 from litepqc.host.bench.timing import Timer, operations
 from litepqc.host.client import Client
 from litepqc.host.engines import area, reproduce, results
@@ -41,12 +42,13 @@ _TITLES = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("filters", nargs="*", metavar="ENGINE", help=results.FILTER_HELP)
     parser.add_argument("--no-area", action="store_true", help="leave out synthesis")
+    waveform.add_argument(parser, "one engine's SoC")
     results.add_formats(parser)
 
 
-def _calls(options: dict[str, Any], path: str) -> Row:
+def _calls(options: dict[str, Any], path: str, trace: Path | None) -> Row:
     """Cycles from call to return, on the default profile with only its ring and multiplier replaced."""
-    with Simulator(profiles.named(rings=(_SET.ring,), **options)) as simulator:
+    with Simulator(profiles.named(rings=(_SET.ring,), **options), trace=trace) as simulator:
         timer = Timer(Client(simulator, device.SIMULATOR_TIMEOUT, "the simulator"), runs=1)
         timer.client.request("stats", on=1)
         cycles = [reply.cycles for reply in timer.round_trip(_SET, path, 0)]
@@ -54,10 +56,11 @@ def _calls(options: dict[str, Any], path: str) -> Row:
     return {"polymul": product, **dict(zip(operations(_SET), cycles, strict=True))}
 
 
-def row(name: str, with_area: bool) -> Row:
+def row(name: str, with_area: bool, trace: Path | None) -> Row:
     options = CANDIDATES.get(name, CANDIDATES["ntt-b1"])  # The CPU's cycles are the same beside any.
-    measure = partial(_calls, options, "cpu" if name == "cpu" else "hw")
-    calls = results.remembered(f"the firmware on {name}", options, measure, firmware=True)
+    measure = partial(_calls, options, "cpu" if name == "cpu" else "hw", trace)
+    what = f"the firmware on {name}"
+    calls = measure() if trace else results.remembered(what, options, measure, firmware=True)
     if name == "cpu":
         return {"engine": name, "core": None, **calls}
     design = Design(name, core(ring=_SET.ring, **options), {})
@@ -66,7 +69,8 @@ def row(name: str, with_area: bool) -> Row:
 
 
 def run(args: argparse.Namespace) -> None:
-    rows = [row(name, not args.no_area) for name in results.select([*CANDIDATES, "cpu"], args.filters)]
+    names = results.select([*CANDIDATES, "cpu"], args.filters, args.trace)
+    rows = [row(name, not args.no_area, args.trace) for name in names]
     heading = (
         f"Cycles in ring {_SET.ring}: one product core only, then the firmware's calls from call to return.\n"
         "Area is the multiplier's alone, from Yosys. Every result was checked."

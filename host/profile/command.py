@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from litepqc.host import waveform
 from litepqc.host.device import parameter_set
 from litepqc.host.errors import UsageError
 from litepqc.host.profile import drawing
@@ -17,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "operation", type=str.lower, metavar="OP", help="keygen, encrypt, decrypt, encaps or decaps"
     )
     parser.add_argument("--svg", type=Path, metavar="FILE", help="also draw the timeline into this file")
+    waveform.add_argument(parser)
     profiles.add_arguments(parser)
 
 
@@ -28,7 +30,7 @@ def run(args: argparse.Namespace) -> None:
     if parameters not in profile.config.accelerated:
         other = next(name for name, config in profiles.PROFILES.items() if parameters in config.accelerated)
         raise UsageError(f"this build does not accelerate {parameters.name}; try --profile {other}")
-    recording = record(profile, parameters, steps.index(args.operation))
+    recording = record(profile, parameters, steps.index(args.operation), args.trace)
     title = f"{parameters.name} {args.operation} on the {profile.name} profile"
     print(drawing.text(title, recording))
     if args.svg:

@@ -41,12 +41,13 @@ class Recording:
         return max(self.rows, key=lambda row: row.working)
 
 
-def record(profile: Profile, parameters: ParameterSet, step: int) -> Recording:
+def record(profile: Profile, parameters: ParameterSet, step: int, trace: Path | None) -> Recording:
     """`step` counts from key generation. The firmware checks that the round trip comes out right."""
     watched = replace(profile, config=replace(profile.config, profiling=True))
     macros = {"SET": parameters.id, "STEP": step, "COUNTERS": 2 * len(ROWS), "SAMPLES": SAMPLES}
     flags = [f"-D{name}={value}" for name, value in macros.items()]
-    with Simulator(watched, sources=[Path(__file__).with_name("recorder.c")], flags=flags) as simulator:
+    sources = [Path(__file__).with_name("recorder.c")]
+    with Simulator(watched, sources=sources, flags=flags, trace=trace) as simulator:
         pending = bytearray()
 
         def words(count: int) -> tuple[int, ...]:

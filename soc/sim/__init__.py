@@ -31,7 +31,7 @@ class Simulator:
     noise:    What the entropy source sees: one of NOISES.
     sources:  The C files of an application to run in place of the console.
     flags:    More arguments for the firmware's compiler.
-    trace:    A file for an FST waveform of the whole run.
+    trace:    A file for an FST waveform of the whole run. It shows the keys, so its mode is 0600.
     baud:     Use a serial line at this rate, which like a board's has no flow control.
     bios:     Boot through LiteX's BIOS.
     pty:      Offer the console on a pseudo-terminal, `port`, in place of `write` and `read`.
@@ -64,7 +64,7 @@ class Simulator:
         for tool in ("verilator", "gcc", "g++", firmware.compiler()):
             tools.require(tool)
         if self._trace:
-            Path(self._trace).touch()  # Fail now if it cannot be written.
+            Path(self._trace).touch(0o600)  # Fail now if it cannot be written.
         design = build.design(self.profile, self._bios)
         self.firmware = firmware.build(design / "include", self._sources, self._flags)
         executable = build.model(design / "gateware", trace=bool(self._trace))
@@ -137,6 +137,7 @@ class Simulator:
                 cwd=folder,
                 env=os.environ | self._environment | {"LITEPQC_SIM_CONSOLE": str(console)},
                 pass_fds=[console],
+                umask=0o077,  # It makes the waveform's file anew.
                 stdout=subprocess.DEVNULL,
                 stderr=self._log,
             )

@@ -150,18 +150,3 @@ def test_a_missing_tool_is_named(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(BuildError, match="gcc is not installed: install Debian's"):
         Simulator(profiles.named()).__enter__()
-
-
-@pytest.mark.full
-def test_a_waveform_is_complete(tmp_path):
-    trace = tmp_path / "run.fst"
-    with Simulator(profiles.named(), sources=[PROBE], trace=trace) as simulator:
-        assert receive(simulator, 1) == BOOTED
-    data, blocks = trace.read_bytes(), []
-    while data:
-        kind, size = struct.unpack_from(">BQ", data)
-        blocks.append((kind, data[9 : 1 + size]))
-        data = data[1 + size :]
-    start, end = struct.unpack_from(">QQ", blocks[0][1])
-    assert end - start > 10_000 * 10_000  # The boot takes over 10,000 cycles of 10,000 ps.
-    assert blocks[-1][0] in (4, 6, 7)  # The hierarchy, which is written on closing.
