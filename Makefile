@@ -23,4 +23,5 @@ test: lint
 	$(PYTEST)
 
 test-full: lint
+	@.ci/setup clang libclang-rt-dev
 	$(PYTEST) --full

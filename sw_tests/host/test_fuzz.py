@@ -23,8 +23,7 @@ CORPUS = [
 
 
 def fuzz(folder, runs, app=SOURCES / "app"):
-    if not shutil.which("clang"):
-        pytest.skip("fuzzing needs Debian's clang and libclang-rt-dev")
+    assert shutil.which("clang"), "fuzzing needs clang and libclang-rt-dev, which `make test-full` installs"
     (folder / "ignored").write_text("src:*/lib/*\nsrc:*/generated/*\n")
     flags = ("-fsanitize=fuzzer", f"-fsanitize-coverage-ignorelist={folder / 'ignored'}")
     target = native.build("clang", flags, [native.HERE / "fuzz.c"], app)
