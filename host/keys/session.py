@@ -80,8 +80,9 @@ def connect(args: argparse.Namespace, **culprits: str) -> Iterator[Client]:
             if error.code in culprits:
                 name = storage.title(culprits[error.code])
                 raise Failure(f"{name} holds an invalid {error.code}: {error.cause}") from None
-            if error.code == "unsupported":  # The console's advice is in its own syntax.
-                raise Failure(error.cause.replace("path=", "--path, or use another --profile")) from None
+            if error.code == "unsupported" and args.path:
+                cause = error.cause.partition(";")[0]  # What follows is advice in the console's syntax.
+                raise Failure(f"{cause}; leave out --path, or use another --profile") from None
             raise
         finally:
             if args.port:
