@@ -9,6 +9,8 @@ from litepqc.model.codings import pack, unpack
 from litepqc.model.sets import MlkemSet, RlweSet, SaberSet
 from sw_tests.firmware.library import RefusedError
 
+KEY_OFFSET, CIPHERTEXT_OFFSET = 1600, 4800
+
 
 def over(sets):
     return pytest.mark.parametrize("s", sets, ids=lambda s: s.name)
@@ -51,3 +53,21 @@ def round_trip(library, s, number):
         assert library.decaps(s, sk, ct) == ss
         spoilt = ct[:-1] + bytes([ct[-1] ^ 0x80])
         assert library.decaps(s, sk, spoilt) == model.decaps(s, sk, spoilt) != ss
+
+
+def calls_in_place(s, path, scratch, number):
+    """A set's three calls on seeded secrets, each as its name and arguments, with the buffers on the SoC."""
+    rng = random.Random(number)
+    pk, sk, ct, out = (scratch + offset for offset in (0, KEY_OFFSET, CIPHERTEXT_OFFSET, 6600))
+    seed, coins = rng.randbytes(s.seed_bytes), rng.randbytes(32)
+    if isinstance(s, RlweSet):
+        return [
+            ("pqc_rlwe_keygen_derand", s.id, path, pk, sk, seed),
+            ("pqc_rlwe_encrypt_derand", s.id, path, ct, pk, rng.randbytes(s.msg_bytes), coins),
+            ("pqc_rlwe_decrypt", s.id, path, out, sk, ct),
+        ]
+    return [
+        ("pqc_kem_keygen_derand", s.id, path, pk, sk, seed),
+        ("pqc_kem_encaps_derand", s.id, path, ct, out, pk, coins),
+        ("pqc_kem_decaps", s.id, path, out, sk, ct),
+    ]

@@ -1,8 +1,6 @@
 """Whole accelerated calls on the SoC take the same cycles, and put the same addresses on the bus in each, for any
 secret."""
 
-import random
-
 import pytest
 
 from litepqc.model.hashes import Hash
@@ -10,33 +8,25 @@ from litepqc.model.sets import RlweSet
 from litepqc.soc import profiles
 from sw_tests.firmware.library import HW
 from sw_tests.firmware.machines import RIG, on_soc
-from sw_tests.firmware.support import slow
+from sw_tests.firmware.support import CIPHERTEXT_OFFSET, KEY_OFFSET, calls_in_place, slow
 
 FIXED_RHO = [f"-include{RIG}/fixed_rho.h"]
 
 
 def observe(library, s, number):
     """The cycles and the bus's CRC for each operation, and a checksum of the private key."""
-    rng, pk, seen = random.Random(number), library.value("scratch_address"), []
-    sk, ct, out = pk + 1600, pk + 4800, pk + 6600
-    seed, coins = rng.randbytes(s.seed_bytes), rng.randbytes(32)
+    scratch = library.value("scratch_address")
 
-    def call(name, *arguments):
-        library.call(name, s.id, HW, *arguments)
-        seen.append((library.last.cycles, library.value("last_bus_crc")))
+    def watch(call):
+        library.call(*call)
+        return library.last.cycles, library.value("last_bus_crc")
 
-    if isinstance(s, RlweSet):
-        call("pqc_rlwe_keygen_derand", pk, sk, seed)
-        call("pqc_rlwe_encrypt_derand", ct, pk, rng.randbytes(s.msg_bytes), coins)
-        call("pqc_rlwe_decrypt", out, sk, ct)
-    else:
-        call("pqc_kem_keygen_derand", pk, sk, seed)
-        call("pqc_kem_encaps_derand", ct, out, pk, coins)
-        call("pqc_kem_decaps", out, sk, ct)
-        library.raw("pqc_zero", ct + 100 * number, 4)
-        call("pqc_kem_decaps", out, sk, ct)
-        assert seen[-1] == seen[-2], "a rejected ciphertext shows"
-    return seen, library.value("memory_sum", sk, 64)
+    calls = calls_in_place(s, HW, scratch, number)
+    seen = [watch(call) for call in calls]
+    if not isinstance(s, RlweSet):
+        library.raw("pqc_zero", scratch + CIPHERTEXT_OFFSET + 100 * number, 4)
+        assert watch(calls[-1]) == seen[-1], "a rejected ciphertext shows"
+    return seen, library.value("memory_sum", scratch + KEY_OFFSET, 64)
 
 
 @pytest.mark.parametrize(

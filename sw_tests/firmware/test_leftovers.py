@@ -11,11 +11,11 @@ import pytest
 
 from litepqc.model.codings import Coding
 from litepqc.model.hashes import Hash
-from litepqc.model.sets import SETS, RlweSet
+from litepqc.model.sets import SETS
 from litepqc.soc import firmware, tools
 from sw_tests.firmware.library import CPU, HW, Error
 from sw_tests.firmware.machines import on_soc
-from sw_tests.firmware.support import slow
+from sw_tests.firmware.support import calls_in_place, slow
 
 # The generator's key stays by design, and the count of permutations depends only on public values.
 KEPT = {("random.c", "state"), ("keccak.c", "pqc_keccak_count")}
@@ -43,20 +43,8 @@ class Watcher:
         ]
 
     def operations(self, s, path, number):
-        rng, pk = random.Random(number), self.library.value("scratch_address")
-        sk, ct, out = pk + 1600, pk + 4800, pk + 6600
-        seed, coins = rng.randbytes(s.seed_bytes), rng.randbytes(32)
-        if isinstance(s, RlweSet):
-            return [
-                self.after("pqc_rlwe_keygen_derand", s.id, path, pk, sk, seed),
-                self.after("pqc_rlwe_encrypt_derand", s.id, path, ct, pk, rng.randbytes(s.msg_bytes), coins),
-                self.after("pqc_rlwe_decrypt", s.id, path, out, sk, ct),
-            ]
-        return [
-            self.after("pqc_kem_keygen_derand", s.id, path, pk, sk, seed),
-            self.after("pqc_kem_encaps_derand", s.id, path, ct, out, pk, coins),
-            self.after("pqc_kem_decaps", s.id, path, out, sk, ct),
-        ]
+        scratch = self.library.value("scratch_address")
+        return [self.after(*call) for call in calls_in_place(s, path, scratch, number)]
 
     def short_calls(self, path, number):
         """A hash, the generator, and a decryption and a product that fail."""
