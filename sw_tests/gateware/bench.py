@@ -124,6 +124,12 @@ class Bench:
     def run(self, program):
         """Run the steps that a Machine recorded, and return the cycles from the first word to idle."""
         start = self.sim.cycles
+        self.feed(program)
+        self.wait()
+        return self.sim.cycles - start
+
+    def feed(self, program):
+        """Queue the steps, and leave the last of them running."""
         for count, step in enumerate(program):
             if count % 8 == 7:
                 for _ in range(LIMIT // 20):
@@ -133,8 +139,6 @@ class Bench:
             self.push(step.name, *step.operands)
             if not self.config.dma:
                 self._pump(step)
-        self.wait()
-        return self.sim.cycles - start
 
     def port(self, word=None):
         """One access to the port: a write if there is a word."""
@@ -142,7 +146,7 @@ class Bench:
         self.sim.until("bus_ack", 4)
         result = self.sim.get("bus_dat_r")
         self.sim.tick()
-        self.sim.set(port_cyc=0, port_stb=0)
+        self.sim.set(port_cyc=0, port_stb=0, port_dat_w=0)
         return result
 
     def _pump(self, step):
@@ -165,8 +169,9 @@ def fresh_bench(config, inspect=False):
     """A bench just out of reset, with its RAM zeroed. Elaborating one takes seconds, so they are shared."""
     bench = _built(config, inspect=inspect)
     bench.stalls(False)
-    bench.reset()
-    bench.wait()
+    for _ in range(2):  # The first wipe's length depends on which addresses the last test wrote.
+        bench.reset()
+        bench.wait()
     bench.write(0, bytes(RAM_BYTES))
     return bench
 

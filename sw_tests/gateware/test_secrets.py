@@ -5,6 +5,7 @@ Each test runs one program twice, on different secrets, and compares the two run
 
 import random
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -106,10 +107,14 @@ def test_a_sweep_that_stops_short_is_caught(monkeypatch):
     + [pytest.param(name, "system reset", marks=pytest.mark.full) for name in PROFILES if name != "default"],
 )
 def test_stopping_in_mid_operation_leaves_nothing(name, how):
-    def stop(bench, steps):
-        for step in steps:
-            bench.push(step.name, *step.operands)
-        bench.sim.tick(2_700)
+    def queue(bench, steps):
+        if not bench.config.dma:  # Transfers end as they are fed, so stop in the product.
+            steps = steps[: [step.name for step in steps].index("mul_add") + 1]
+        bench.feed(steps)
+
+    def stop(delay, bench, steps):
+        queue(bench, steps)
+        bench.sim.tick(delay)
         assert bench.status("busy")
         if how == "system reset":
             bench.reset()
@@ -118,7 +123,12 @@ def test_stopping_in_mid_operation_leaves_nothing(name, how):
         else:
             bench.push("seed_load", 0, UNMAPPED)
 
-    assert differences(PROFILES[name], stop) == []
+    bench, steps = start(PROFILES[name], 0, inspect=True)
+    queue(bench, steps)
+    quarter = bench.wait() // 4
+    assert quarter > 100
+    for delay in (quarter, 2 * quarter, 3 * quarter):
+        assert differences(PROFILES[name], partial(stop, delay)) == [], delay
 
 
 def bus_trace(config, steps, secret):
