@@ -30,7 +30,7 @@ def installed(*argv, stdin=b""):
 def litepqc(soc, tmp_path, monkeypatch):
     """Runs a command line in this process, on the SoC that is already booted."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(device, "connect", lambda args: nullcontext(soc("default")))
+    monkeypatch.setattr(device, "connect", lambda args: nullcontext(soc(args.profile or "default")))
 
     def run(line):
         assert cli.main(line.split()) == 0
