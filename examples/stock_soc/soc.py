@@ -21,6 +21,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--cpu-type", default="vexriscv")
 parser.add_argument("--bus-standard", default="wishbone")
 parser.add_argument("--output-dir", type=Path, default=Path("build/stock_soc"))
+parser.add_argument("--trace", action="store_true", help="write gateware/sim.fst")
 args = parser.parse_args()
 firmware = args.output_dir.absolute() / "firmware"
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"  # LiteX needs meson.
@@ -31,6 +32,7 @@ soc = SimSoC(
     bus_standard=args.bus_standard,
     uart_name="sim",
     sim_debug=True,
+    trace_reset_on=args.trace,
     integrated_rom_size=0x20000,
     integrated_main_ram_size=0x10000,
     integrated_main_ram_init=[0],
@@ -52,4 +54,6 @@ def init_mems(**_: object) -> None:
 soc.init_mems = init_mems
 config = SimConfig(default_clk="sys_clk")
 config.add_module("serial2console", "serial")
-Builder(soc, output_dir=args.output_dir).build(sim_config=config, jobs=2, interactive=False)
+Builder(soc, output_dir=args.output_dir).build(
+    sim_config=config, jobs=2, interactive=False, trace=args.trace, trace_fst=args.trace
+)
