@@ -63,8 +63,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     name = _overview().parse_args(argv[:1]).command
     stderr = sys.stderr  # LiteX's SoCError replaces it with None.
-    # Unwind on SIGTERM as on Ctrl-C, so that the simulator and temporary files go too.
-    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Unwind as on Ctrl-C, so that a board is wiped, and the simulator and temporary files go too.
+    endings = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+    previous = {
+        ending: signal.signal(ending, lambda number, _: sys.exit(128 + number))
+        for ending in endings
+        if signal.getsignal(ending) != signal.SIG_IGN  # As under nohup.
+    }
     try:
         return _dispatch(name, argv[1:])
     except KeyboardInterrupt:
@@ -79,4 +84,5 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"litepqc {name}: {cause}", file=stderr)
         return 2 if isinstance(error, UsageError | ConfigError) else 1
     finally:
-        signal.signal(signal.SIGTERM, previous)
+        for ending, handler in previous.items():
+            signal.signal(ending, handler)

@@ -4,8 +4,10 @@ import errno
 import io
 import os
 import shutil
+import signal
 import stat
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -172,4 +174,21 @@ def test_the_board_keeps_no_key_however_a_command_ends(litepqc, monkeypatch, err
 
     monkeypatch.setattr(Client, "request", spoilt)
     litepqc("decaps --key mlkem512.key --in mlkem512.ct --secret -", status)
+    assert litepqc("console", stdin=b"decaps set=mlkem512\n")[0].startswith(b"error key: no sk=")
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT], ids=lambda s: s.name)
+def test_the_board_keeps_no_key_after_a_signal(litepqc, monkeypatch, request, ending):
+    send = Client.request
+
+    def cut_short(client, command, **arguments):
+        reply = send(client, command, **arguments)
+        if command == "decaps":
+            signal.raise_signal(ending)
+        return reply
+
+    request.addfinalizer(partial(signal.signal, ending, signal.signal(ending, lambda *_: None)))
+    monkeypatch.setattr(Client, "request", cut_short)
+    with pytest.raises(SystemExit, match=str(128 + ending)):
+        litepqc("decaps --key mlkem512.key --in mlkem512.ct --secret -")
     assert litepqc("console", stdin=b"decaps set=mlkem512\n")[0].startswith(b"error key: no sk=")
