@@ -13,11 +13,13 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from litepqc.soc.errors import BuildError
 from litepqc.soc.tools import progress
 
 _KEEP_SECONDS = 30 * 24 * 3600
+_WAIT_SECONDS = 4 * 3600  # Longer than any place and route.
 
 
 def root() -> Path:
@@ -42,17 +44,30 @@ def cached(kind: str, inputs: object, build: Callable[[Path], None]) -> Path:
                 f"cannot write the cache {root()}: {error.strerror}; set LITEPQC_CACHE to another folder"
             ) from None
         with lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                with progress(f"Waiting for another command that builds the same {kind}"):
-                    fcntl.flock(lock, fcntl.LOCK_EX)
+            _acquire(lock, kind)
             if not entry.is_dir():
                 _publish(entry, build)
                 _prune(entry.parent)
     with suppress(OSError):  # A full cache may be read-only.
         os.utime(entry)
     return entry
+
+
+def _acquire(lock: IO[str], kind: str) -> None:
+    def taken() -> bool:
+        with suppress(BlockingIOError):
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return True
+        return False
+
+    if taken():
+        return
+    deadline = time.monotonic() + _WAIT_SECONDS
+    with progress(f"Waiting for another command that builds the same {kind}"):
+        while not taken():
+            if time.monotonic() > deadline:
+                raise BuildError(f"another command has held {lock.name} for hours; resume it or end it")
+            time.sleep(0.1)
 
 
 def _publish(entry: Path, build: Callable[[Path], None]) -> None:

@@ -35,12 +35,13 @@ _ADVICE = {
 
 # Runs a command beside a watcher that kills the whole process group once standard input closes. The kernel
 # closes that pipe however the parent ends, so not even SIGKILL leaves a compiler or a simulator behind.
+# When the command ends first, whatever it left running goes with the watcher.
 _TETHER = """
 exec 3<&0 </dev/null
 (read -r line <&3; kill -KILL 0) >/dev/null 2>&1 &
 "$@" 3<&-
 status=$?
-kill $!; wait $! 2>/dev/null
+trap '' TERM; kill -TERM 0; wait $! 2>/dev/null
 exit $status
 """
 FIRST_FREE_DESCRIPTOR = 4

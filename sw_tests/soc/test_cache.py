@@ -77,6 +77,20 @@ def test_a_waiting_command_takes_over_from_a_killed_one(empty_cache):
     assert [file.read_text() for file in empty_cache.glob("slow/*/x")] == ["all\n"]
 
 
+def test_the_wait_for_a_command_that_never_finishes_ends(empty_cache, monkeypatch):
+    monkeypatch.setattr(cache, "_WAIT_SECONDS", 0.2)
+    with python(SLOW_BUILD):
+        eventually(Path("builds").exists)
+        with pytest.raises(BuildError, match="resume it or end it"):
+            cache.cached("slow", 1, pytest.fail)
+
+
+def test_a_tool_that_is_killed_takes_its_children_along(tmp_path):
+    with pytest.raises(BuildError, match="status 137"):
+        tools.run(["sh", "-c", "sleep 600 >/dev/null 2>&1 & echo $! >child; kill -KILL $$"], tmp_path)
+    eventually(lambda: not alive(int((tmp_path / "child").read_text())))
+
+
 def test_a_failed_build_leaves_no_entry(empty_cache):
     with pytest.raises(BuildError, match="sh failed with status 3:\nwhy"):
         cache.cached("kind", 1, lambda folder: tools.run(["sh", "-c", "touch x; echo why; exit 3"], folder))
