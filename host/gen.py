@@ -18,7 +18,6 @@ _DEFAULTS = {
     "bursting": False,
     "base": 0x8000_0000,
 }
-_KINDS = {bool: "true or false", int: "a whole number", str: "a name", list: 'a list such as ["256:7681"]'}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,14 +36,12 @@ def _read(path: Path) -> dict[str, Any]:
         raise UsageError(f"{path} is not YAML: {' '.join(str(error).split())}") from None
     if not isinstance(settings, dict | None):
         raise UsageError(f"{path} must be lines of `key: value`")
-    kinds = {key: type(value) for key, value in _DEFAULTS.items()}
-    kinds |= {key: type(getattr(profiles.PROFILES["default"], key)) for key in profiles.OVERRIDES}
-    kinds["rings"] = list
+    known = [*_DEFAULTS, *profiles.OVERRIDES]
     for key, value in (settings or {}).items():
-        if key not in kinds:
-            raise UsageError(f"{path}: there is no key {key!r}; choose from {', '.join(kinds)}")
-        if type(value) is not kinds[key]:
-            raise UsageError(f"{path}: {key} must be {_KINDS[kinds[key]]}, not {value!r}")
+        if key not in known:
+            raise UsageError(f"{path}: there is no key {key!r}; choose from {', '.join(known)}")
+        if key in _DEFAULTS:
+            profiles.require_kind(key, value, _DEFAULTS[key])
     return _DEFAULTS | (settings or {})
 
 
@@ -59,9 +56,5 @@ def run(args: argparse.Namespace) -> None:
         raise UsageError(f"{args.config}: {bus} has no bursts; leave out `bursting`")
     if not 0 <= base < 1 << 32 or base % (1 << standalone.ADDRESS_BITS):
         raise UsageError(f"{args.config}: base must be a 32-bit multiple of 0x1000, not {base:#x}")
-    if "rings" in settings:
-        if not all(isinstance(ring, str) for ring in settings["rings"]):  # YAML reads 512:17 as a number.
-            raise UsageError(f'{args.config}: a ring is N:Q in quotes, such as "256:7681"')
-        settings["rings"] = tuple(map(profiles.parse_ring, settings["rings"]))
     standalone.write(profiles.named(profile, **settings).config, args.output_dir, name, bus, bursting, base)
     print(args.output_dir / f"{name}.v")

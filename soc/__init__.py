@@ -1,4 +1,4 @@
-"""The coprocessor inside a LiteX SoC. `add_litepqc`, `write_library` and `profiles` are public."""
+"""The coprocessor inside a LiteX SoC. `add_litepqc`, `write_library` and `profiles.named` are public."""
 
 from litepqc.soc import profiles
 from litepqc.soc.integration import add_litepqc

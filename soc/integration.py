@@ -13,7 +13,7 @@ from litepqc.soc.profiles import Profile
 def add_litepqc(soc: Any, profile: str | Profile = "default") -> None:
     """Add the coprocessor to `soc` as `soc.pqc`, with its CSRs, its interrupt and its bus port.
 
-    `profile` is a profile's name, or what `profiles.named` or `profiles.from_arguments` returned.
+    `profile` is a profile's name, or what `profiles.named` returned.
     """
     config = (profiles.named(profile) if isinstance(profile, str) else profile).config
     soc.check_if_exists("pqc")

@@ -1,4 +1,4 @@
-"""The named builds of the coprocessor, and the flags that override them."""
+"""The named builds of the coprocessor, and the flags that override them. Only `named` is public."""
 
 import argparse
 from dataclasses import dataclass, replace
@@ -43,8 +43,10 @@ _SWAPS: dict[object, dict[str, object]] = {
 # The fields of Config that only one multiplier reads.
 _OWNERS = {"butterflies": "ntt", "schoolbook": "schoolbook", "channels": "lpma", "lanes": "mdf"}
 
-# The fields of Config that a flag overrides. Each is the `dest` of its flag, whose default is None.
+# The fields of Config that a user may override. Each is the `dest` of its flag, whose default is None.
 OVERRIDES = ("multiplier", *_OWNERS, "rings", "dma", "insecure_lfsr")
+
+_KINDS = {bool: "true or false", int: "a whole number", str: "a name"}
 
 
 @dataclass(frozen=True)
@@ -55,10 +57,32 @@ class Profile:
     config: Config
 
 
+def require_kind(key: str, value: object, example: object) -> None:
+    """Raise ConfigError unless `value` has the type of `example`."""
+    if type(value) is not type(example):
+        raise ConfigError(f"{key} must be {_KINDS[type(example)]}, not {value!r}")
+
+
+def _checked(key: str, value: object) -> object:
+    if key not in OVERRIDES:
+        raise ConfigError(f"there is no option {key!r}; choose from {', '.join(OVERRIDES)}")
+    if key != "rings":
+        require_kind(key, value, getattr(PROFILES["default"], key))
+        return value
+    # YAML reads a bare 512:17 as a number.
+    if not isinstance(value, list | tuple) or not all(isinstance(ring, str | Ring) for ring in value):
+        raise ConfigError(f'rings must be a list of N:Q in quotes, such as ["256:7681"], not {value!r}')
+    return tuple(parse_ring(str(ring)) for ring in value)
+
+
 def named(name: str = "default", **overrides: object) -> Profile:
-    """A profile with some fields of its Config replaced. Raises ConfigError if that cannot be built."""
+    """A profile for `add_litepqc`, with some of its options replaced; docs/cli.md lists them.
+
+    Raises ConfigError, which is a ValueError, if that cannot be built.
+    """
     if name not in PROFILES:
         raise ConfigError(f"there is no profile {name!r}; choose from {', '.join(PROFILES)}")
+    overrides = {key: _checked(key, value) for key, value in overrides.items()}
     if name == "default":
         overrides = _SWAPS.get(overrides.get("multiplier"), {}) | overrides
     config = replace(PROFILES[name], **overrides)  # type: ignore[arg-type]
@@ -105,6 +129,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def from_arguments(args: argparse.Namespace) -> Profile:
     """The profile that the flags ask for. Raises ConfigError if it cannot be built."""
     overrides = {name: getattr(args, name) for name in OVERRIDES if getattr(args, name) is not None}
-    if "rings" in overrides:
-        overrides["rings"] = tuple(map(parse_ring, overrides["rings"]))
     return named(args.profile or "default", **overrides)

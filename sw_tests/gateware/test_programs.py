@@ -1,13 +1,14 @@
 """Random programs against the instruction-level model. This is what checks the scoreboard and the switch."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
 from litepqc.gateware.control import dispatcher
 from litepqc.gateware.control.scoreboard import Usage
 from litepqc.model.rings import Ring
-from litepqc.soc.profiles import PROFILES, named
+from litepqc.soc.profiles import PROFILES
 from sw_tests.gateware.bench import Bench, fresh_bench, some_full
 from sw_tests.gateware.programs import check_random_program
 
@@ -37,7 +38,7 @@ def test_profile(name):
 @pytest.mark.parametrize("name", some_full(VARIANTS, "16 butterflies"))
 def test_variant(name):
     overrides, bursting = VARIANTS[name]
-    run(Bench(named(**overrides).config, bursting), 1_600)
+    run(Bench(replace(PROFILES["default"], **overrides), bursting), 1_600)
 
 
 @pytest.mark.full
@@ -49,4 +50,4 @@ def test_a_million_commands(part):
 def test_a_scoreboard_that_forgets_reads_is_caught(monkeypatch):
     monkeypatch.setitem(dispatcher.SLOT_USERS, "adder", Usage(4, reads=False, writes=True))
     with pytest.raises(AssertionError):
-        run(Bench(named(keccak=False, sets=()).config), 10_000)
+        run(Bench(replace(PROFILES["default"], keccak=False, sets=())), 10_000)

@@ -40,3 +40,26 @@ def test_flags_override_the_profile():
 def test_what_cannot_be_built_is_refused(flags, message):
     with pytest.raises(ConfigError, match=message):
         parse(flags)
+
+
+def test_the_keywords_are_the_flags():
+    assert profiles.named("mlkem", rings=["256:3329", "256:7681"], butterflies=2, dma=False) == parse(
+        "--profile mlkem --ring 256:3329 --ring 256:7681 --butterflies 2 --no-dma"
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"butterfly": 2}, "no option 'butterfly'; choose from multiplier, butterflies"),
+        ({"slots": 4}, "no option 'slots'"),
+        ({"butterflies": "2"}, "butterflies must be a whole number, not '2'"),
+        ({"dma": "no"}, "dma must be true or false"),
+        ({"multiplier": ["ntt"]}, "multiplier must be a name"),
+        ({"rings": "256:3329"}, "rings must be a list"),
+        ({"rings": [(256, 3329)]}, "rings must be a list"),
+    ],
+)
+def test_a_wrong_keyword_is_a_value_error(options, message):
+    with pytest.raises(ValueError, match=message):
+        profiles.named(**options)
