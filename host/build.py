@@ -104,6 +104,9 @@ def _build_simulator(argv: list[str]) -> None:
     waveform.add_argument(parser)
     builder_args(parser)
     profiles.add_arguments(parser)
+    for word in argv:
+        if (flag := word.partition("=")[0]) in ("--flash", "--variant", "--sys-clk-freq", "--programmer"):
+            raise UsageError(f"{flag} is for a board; the simulator has no FPGA, and counts in cycles")
     args = parser.parse_args(argv)
     profile = profiles.from_arguments(args)
     if args.with_dram:

@@ -162,6 +162,8 @@ def test_a_missing_bitstream_and_a_failed_programmer_are_reported(tmp_path, stan
         ("--board arty --build --uart-baudrate 0", 2, "must be positive"),
         ("--board ulx3s --load --programmer vivado", 2, "Vivado cannot program"),
         ("--board sim --with-dram", 2, "no DRAM"),
+        ("--board sim --sys-clk-freq=50e6", 2, "--sys-clk-freq is for a board"),
+        ("--board sim --flash", 2, "--flash is for a board"),
     ],
 )
 def test_what_cannot_work_is_refused_before_anything_is_built(
