@@ -13,7 +13,7 @@ from litepqc.boards.design import write_verilog
 from litepqc.host.engines import area, results
 from litepqc.host.errors import UsageError
 from litepqc.soc import parts, profiles, synthesis
-from litepqc.soc.harness import to_verilog, without_comments
+from litepqc.soc.verilog import to_verilog, without_comments
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -65,7 +65,6 @@ def build(include: Path, sources: Sequence[Path] | None = None, flags: Sequence[
     units = [
         *sorted((SOURCES / "platform").glob("*.[cS]")),
         *sorted((SOURCES / "lib").rglob("*.c")),
-        *sorted((include / "generated").glob("*.c")),
         *application,
     ]
     others = [

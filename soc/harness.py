@@ -10,19 +10,16 @@
 
 import contextlib
 import ctypes
-import re
 import shutil
 import weakref
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from litex.gen.fhdl import verilog
-from migen import ClockDomain, Module, Signal
-
 from litepqc.soc import tools
 from litepqc.soc.cache import cached
 from litepqc.soc.errors import SimulatorError
+from litepqc.soc.verilog import to_verilog
 
 _VERILATE = "--cc --top-module top -Wno-fatal -Wno-lint -Wno-style --no-timing --x-assign 0 --x-initial 0"
 _COMPILE = "g++ -std=c++17 -fPIC -w -pthread"
@@ -70,30 +67,6 @@ def _build(files: Mapping[str, str], flags: list[str]) -> Path:
         shutil.rmtree(folder / "obj")
 
     return _cached((sorted(files.items()), flags), build)
-
-
-def without_comments(source: str) -> str:
-    """LiteX's comments hold dates, which would spoil a cache's key."""
-    return re.sub(r"(?m)^\s*//.*\n|/\*(?s:.*?)\*/", "", source)
-
-
-def to_verilog(module: Any, inputs: Mapping[str, Any], outputs: Mapping[str, Any]) -> dict[str, str]:
-    """`top.v` and its memory images, free of dates. Ports are `sys_clk`, `sys_rst` and `io_<name>`."""
-    top = Module()
-    top.submodules.dut = module
-    top.clock_domains.cd_sys = ClockDomain("sys")
-    ports = {top.cd_sys.clk, top.cd_sys.rst}
-    for name, value in (*inputs.items(), *outputs.items()):
-        port = Signal(len(value), name_override=f"io_{name}")
-        top.comb += value.eq(port) if name in inputs else port.eq(value)
-        ports.add(port)
-    converted = verilog.convert(top, ports, "top")
-    files = {
-        "top.v": without_comments(converted.main_source),
-        **converted.data_files,
-    }
-    # Migen names signals after variables, and inside an `assert` pytest's own begin with "@".
-    return {name.replace("@py", "py"): text.replace("@py", "py") for name, text in files.items()}
 
 
 class Harness:

@@ -30,9 +30,7 @@ def write_for(config: Config, folder: Path) -> None:
     for name in ("include", "lib"):
         shutil.copytree(SOURCES / name, folder / name, copy_function=shutil.copyfile, dirs_exist_ok=True)
     (folder / "include/generated").mkdir(exist_ok=True)
-    generated = {f"include/generated/{name}": text for name, text in headers(config).items()}
-    for name, text in generated.items():
-        (folder / name).write_text(text)
+    for name, text in headers(config).items():
+        (folder / "include/generated" / name).write_text(text)
     sources = [str(file.relative_to(SOURCES)) for file in sorted((SOURCES / "lib").rglob("*.c"))]
-    sources += [name for name in generated if name.endswith(".c")]
     (folder / "litepqc.mk").write_text(_MAKEFILE.format(sources=" \\\n    ".join(sources)))

@@ -14,7 +14,7 @@ from migen import Cat, Module, Mux, Signal
 
 from litepqc.soc import tools
 from litepqc.soc.cache import cached
-from litepqc.soc.harness import to_verilog
+from litepqc.soc.verilog import to_verilog
 
 Design = Mapping[str, str]
 

@@ -15,11 +15,11 @@ from litepqc.gateware.multipliers.mdf_stages import Datapath, Schedule
 from litepqc.gateware.ports import Port
 from litepqc.host.engines import plot, reproduce, results, vivado
 from litepqc.host.engines.designs import DESIGNS, RESOURCES, Design
-from litepqc.host.engines.results import Row
+from litepqc.host.engines.measurements import Row, remembered
 from litepqc.model import ntt
 from litepqc.soc import parts, synthesis
 from litepqc.soc.errors import BuildError
-from litepqc.soc.harness import to_verilog
+from litepqc.soc.verilog import to_verilog
 
 TARGET_MHZ = 60
 
@@ -80,7 +80,7 @@ def resources(design: Design) -> Row:
             bram += synthesis.area(to_verilog(*_operands(design.config)), "its operands' memory").bram
         return {"lut": area.lut, "ff": area.ff, "dsp": area.dsp, "bram18": round(2 * bram)}
 
-    return results.remembered(f"the area of {design.name}", design.config, synthesise)
+    return remembered(f"the area of {design.name}", design.config, synthesise)
 
 
 def clock(design: Design) -> float | None:
@@ -95,7 +95,7 @@ def clock(design: Design) -> float | None:
         }
 
     try:
-        return float(results.remembered(f"the clock of {design.name}", design.config, route)["mhz"])
+        return float(remembered(f"the clock of {design.name}", design.config, route)["mhz"])
     except BuildError as error:
         if not re.search("no BELs remaining|Unable to place|Failed to expand region", str(error)):
             raise

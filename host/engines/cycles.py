@@ -8,7 +8,7 @@ from litepqc.gateware.config import Config
 from litepqc.gateware.multipliers import engine
 from litepqc.gateware.multipliers.base import Operation
 from litepqc.gateware.registers import PORT_WORDS
-from litepqc.host.engines.results import require
+from litepqc.host.errors import Failure
 from litepqc.model import lfsr
 from litepqc.model.codings import Coding, layout, pack, unpack
 from litepqc.model.distributions import Distribution
@@ -17,6 +17,11 @@ from litepqc.model.sets import RLWE_SETS
 from litepqc.soc import parts
 from litepqc.soc.harness import Harness
 from litepqc.soc.workbench import Workbench
+
+
+def _require(condition: bool, what: str) -> None:
+    if not condition:
+        raise Failure(f"wrong result: {what}")
 
 
 def _uniform(ring: Ring, rng: random.Random) -> Poly:
@@ -32,14 +37,14 @@ def multiplier(config: Config, trace: Path | None = None) -> dict[str, int]:
     adds = "products" in features
     expected = ring.add(ring.mul(a, b), c) if adds else ring.mul(a, b)
     d, cycles = bench.multiply(a, b, c if adds else None)
-    require(d == expected and not bench.faulted, f"the product on {config.multiplier}")
+    _require(d == expected and not bench.faulted, f"the product on {config.multiplier}")
     figures = {"product": cycles, "computing": bench.sim.get("computed")}
     if "twin_products" in features:  # R-LWE decrypts with one product and encrypts with two.
         bench.load(4, a2)
         bench.load(5, c2)
         slots = {"a": 0, "b": 1, "c": 2, "a2": 4, "c2": 5, "d": 6, "d2": 7}
         figures |= {"decrypt": cycles, "encrypt": bench.run([(Operation.MUL_ADD2, slots)])}
-        require([bench.read(6), bench.read(7)] == [d, ring.add(ring.mul(a2, b), c2)], "the twin products")
+        _require([bench.read(6), bench.read(7)] == [d, ring.add(ring.mul(a2, b), c2)], "the twin products")
     return figures
 
 
@@ -116,7 +121,7 @@ def scheme(config: Config, trace: Path | None = None) -> dict[str, int]:
     cpu.push("sub", 3, 3, 2)
     figures["keygen"] = cpu.finish() - began
     p = cpu.store(3)
-    require(p == ring.sub(r1, ring.mul(a, r2)), "key generation")
+    _require(p == ring.sub(r1, ring.mul(a, r2)), "key generation")
 
     m = layout(ring, Coding.MESSAGE).decode(random.Random(2).randbytes(ring.n // 8))
     cpu.load(0, m)
@@ -128,7 +133,7 @@ def scheme(config: Config, trace: Path | None = None) -> dict[str, int]:
     cpu.push("mul_add", 3, 0, 1, 3)
     figures["encrypt"] = cpu.finish() - began
     c1, c2 = cpu.store(3), cpu.store(2)
-    require(
+    _require(
         [c1, c2] == [ring.add(ring.mul(a, e1), e2), ring.add(ring.mul(p, e1), ring.add(e3, m))], "encryption"
     )
 
@@ -136,5 +141,5 @@ def scheme(config: Config, trace: Path | None = None) -> dict[str, int]:
     began = cpu.finish()
     cpu.push("mul_add", 2, 3, 1, 2)
     figures["decrypt"] = cpu.finish() - began
-    require(cpu.store(2) == ring.add(ring.mul(c1, r2), c2), "decryption")
+    _require(cpu.store(2) == ring.add(ring.mul(c1, r2), c2), "decryption")
     return figures

@@ -2,7 +2,7 @@
 
 from math import log10
 
-from litepqc.host.engines.results import Row
+from litepqc.host.engines.measurements import Row
 from litepqc.host.svg import decades, label, picture
 
 _WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 800, 560, 80, 770, 50, 505

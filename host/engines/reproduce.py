@@ -7,7 +7,7 @@ from pathlib import Path
 from litepqc.host import waveform
 from litepqc.host.engines import cycles, results
 from litepqc.host.engines.designs import DESIGNS, Design
-from litepqc.host.engines.results import Row
+from litepqc.host.engines.measurements import Row, remembered
 
 _TITLES = {
     "design": "Design",
@@ -33,7 +33,7 @@ def measure(design: Design, trace: Path | None = None) -> Row:
     simulate = partial(cycles.scheme if design.whole else cycles.multiplier, design.config)
     if trace:
         return simulate(trace)
-    return results.remembered(f"the cycles of {design.name}", design.config, simulate)
+    return remembered(f"the cycles of {design.name}", design.config, simulate)
 
 
 def rows(design: Design, trace: Path | None = None) -> list[Row]:

@@ -10,7 +10,7 @@ from litepqc.host.bench.timing import Timer, operations
 from litepqc.host.client import Client
 from litepqc.host.engines import area, reproduce, results
 from litepqc.host.engines.designs import Design, core
-from litepqc.host.engines.results import Row
+from litepqc.host.engines.measurements import Row, remembered
 from litepqc.model.sets import SETS
 from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator
@@ -60,7 +60,7 @@ def row(name: str, with_area: bool, trace: Path | None) -> Row:
     options = CANDIDATES.get(name, CANDIDATES["ntt-b1"])  # The CPU's cycles are the same beside any.
     measure = partial(_calls, options, "cpu" if name == "cpu" else "hw", trace)
     what = f"the firmware on {name}"
-    calls = measure() if trace else results.remembered(what, options, measure, firmware=True)
+    calls = measure() if trace else remembered(what, options, measure, firmware=True)
     if name == "cpu":
         return {"engine": name, "core": None, **calls}
     design = Design(name, core(ring=_SET.ring, **options), {})
