@@ -13,6 +13,9 @@ class Field:
     doc: str
 
 
+REVISION = 0
+"""Part of a build's signature. Raise it with any change to the commands or registers, or to what they do."""
+
 OPCODE = Field(0, 6, "Which command this is.")
 
 FIELDS = {

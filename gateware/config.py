@@ -3,6 +3,7 @@
 import zlib
 from dataclasses import dataclass
 
+from litepqc.gateware import commands
 from litepqc.model import lfsr
 from litepqc.model.codings import Coding
 from litepqc.model.distributions import Distribution
@@ -92,5 +93,5 @@ class Config:
 
     @property
     def signature(self) -> int:
-        """A checksum of the options, by which firmware recognises the build that it was made for."""
-        return zlib.crc32(repr(self).encode())
+        """A checksum of the options and the revision, by which firmware recognises the build that it is for."""
+        return zlib.crc32(repr(self).encode(), commands.REVISION)

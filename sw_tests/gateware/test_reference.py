@@ -1,13 +1,28 @@
 """The generated reference page."""
 
+import re
+import zlib
 from pathlib import Path
 
 from litepqc.gateware import reference
-from litepqc.gateware.commands import COMMANDS, FIELDS, OPCODE
+from litepqc.gateware.commands import COMMANDS, FIELDS, OPCODE, REVISION, Fault
+from litepqc.model.codings import Coding
+from litepqc.model.distributions import Distribution
+from litepqc.model.hashes import Hash
 
 
 def test_the_page_is_current():
     assert (Path(__file__).parents[2] / "docs/reference.md").read_text() == reference.page()
+
+
+def test_the_encoding_changes_only_with_the_revision():
+    """Or new firmware would take an old bitstream for its own."""
+    commands = [(c.name, c.opcode, c.operands) for c in COMMANDS.values()]
+    fields = [(name, f.offset, f.bits) for name, f in {"opcode": OPCODE, **FIELDS}.items()]
+    registers = re.findall(r"(?m)^\|(?: 0x\w+ | +)\| `[\w.]+` \| [\d:]* \|", reference.page())
+    values = [list(kind.__members__.items()) for kind in (Coding, Distribution, Fault, Hash)]
+    assert len(registers) > 10
+    assert (REVISION, zlib.crc32(repr([commands, fields, registers, values]).encode())) == (0, 486194827)
 
 
 def test_no_command_has_operands_that_overlap():
