@@ -33,6 +33,7 @@ class Dma(Mover):
         end = Signal(len(self.current.length) + 1)  # Offset of the last byte from the word being moved.
         self.beat = beat = Signal(max=BURST_WORDS)
         moving, first, gathered = self.moving, Signal(), Signal()
+        self.gathered = gathered  # The last word to be written has come.
         acknowledged, final = wire(self, bus.cyc & bus.ack), wire(self, end[2:] == 0)
 
         # Alignment: each word in the buffer is four bytes out of two that came in a row. One more push after

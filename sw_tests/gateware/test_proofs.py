@@ -12,13 +12,14 @@ from migen import Cat, Constant, If, Mux, Signal
 
 from litepqc.gateware.arithmetic import modular
 from litepqc.gateware.bus.dma import BURST_WORDS, Dma
+from litepqc.gateware.bus.mover import BUFFER_WORDS
 from litepqc.gateware.bus.port import WordPort
 from litepqc.gateware.control.dispatcher import SLOT_USERS
 from litepqc.gateware.control.scoreboard import Scoreboard, Usage
 from litepqc.gateware.logic import all_of, any_of, choose, register, wire
 from litepqc.soc import tools
 from litepqc.soc.errors import BuildError
-from litepqc.soc.harness import to_verilog
+from litepqc.soc.verilog import to_verilog
 
 pytestmark = pytest.mark.full
 
@@ -116,6 +117,30 @@ class Master(LiteXModule):
         ]
 
 
+class WriteData(LiteXModule):
+    """The DMA holds a write's data until it is answered, however its buffer is being filled."""
+
+    def __init__(self, planted):
+        self.dma = dma = Dma()
+        bus, buffer, receiver = dma.bus, dma.buffer, dma.receiver
+        self.inputs = [*_mover_inputs(dma), bus.ack, bus.err, bus.dat_r]
+        self.assumes = [implies(receiver.valid, receiver.ready)]  # As the switch sees to.
+        if planted:
+            dma.comb += If(dma.level == 20, dma.pop.eq(1))
+        waiting = register(self, bus.cyc & bus.we & ~bus.ack & ~bus.err, 1)
+        filled = wire(self, dma.gathered & register(self, dma.gathered & register(self, dma.gathered)), 1)
+        filling = wire(self, dma.moving & ~dma.inward & ~filled, 1)
+        self.asserts = [
+            implies(waiting, bus.dat_w == register(self, bus.dat_w)),
+            wire(self, buffer.write_address - buffer.read_address, 5) == dma.level[:5],
+            implies(filling & ~dma.gathered, wire(self, dma.level + dma.push, 7) < BUFFER_WORDS - 2),
+            implies(filling & bus.cyc, wire(self, dma.level + dma.beat, 7) >= BURST_WORDS),
+            implies(dma.moving & ~bus.cyc, dma.beat == 0),
+            implies(bus.cyc, dma.moving),
+            implies(dma.moving, dma.busy),
+        ]
+
+
 class Slave(LiteXModule):
     """The port answers every request in its second cycle, once, and answers nothing else."""
 
@@ -176,6 +201,6 @@ class Hazards(LiteXModule):
 
 
 @pytest.mark.parametrize("planted", [False, True], ids=["sound", "planted"])
-@pytest.mark.parametrize("checker", [Adders, Master, Slave, Hazards])
+@pytest.mark.parametrize("checker", [Adders, Master, WriteData, Slave, Hazards])
 def test_proof(checker, planted, tmp_path):
     assert holds(checker(int(planted)), tmp_path) != planted
