@@ -15,15 +15,17 @@ from sw_tests.firmware.machines import RIG, on_host
 from sw_tests.firmware.support import over, refused
 
 PROFILE = profiles.named("default")
+COMPACT = profiles.named("compact")
 SIGNATURE = PROFILE.config.signature
 BUSY, BAD_INPUT, BAD_CIPHERTEXT = 1, 2, 4
 RLWE = SETS["rlwe256"]
 
 
 @pytest.fixture
-def library():
-    flags = ("-O1", "-DRIG_DEVICE", f"-I{RIG}/device", f"-idirafter{build.design(PROFILE)}/include")
-    with on_host(flags, PROFILE.config, sources=[RIG / "device/device.c"]) as library:
+def library(request):
+    profile = getattr(request, "param", PROFILE)
+    flags = ("-O1", "-DRIG_DEVICE", f"-I{RIG}/device", f"-idirafter{build.design(profile)}/include")
+    with on_host(flags, profile.config, sources=[RIG / "device/device.c"]) as library:
         yield library.on(HW)
 
 
@@ -102,6 +104,16 @@ def test_every_wait_ends(library, status, later, cause):
     library.call("device_set", 0, 0, SIGNATURE)
     library.call("pqc_init")
     decrypt(library)
+
+
+@pytest.mark.parametrize("library", [COMPACT], indirect=True)
+@pytest.mark.parametrize("status", [BUSY, BUSY | COMPACT.config.queue_words << 16], ids=["port", "queue"])
+def test_the_waits_of_a_build_without_dma_end(library, status):
+    library.call("device_set", status, 0, COMPACT.config.signature)
+    with refused("HARDWARE"):
+        decrypt(library)
+    assert "did not finish in time" in library.cause()
+    assert bool(words(library)) == (status == BUSY)
 
 
 def test_another_coprocessor_is_sent_nothing(library):

@@ -16,6 +16,7 @@ RAM_BYTES = 1 << 16
 FAILING = 0x1000_0000
 UNMAPPED = 0x2000_0000
 LIMIT = 5_000_000
+DONE, FAULT = 1, 2  # The events.
 
 
 class _System(LiteXModule):

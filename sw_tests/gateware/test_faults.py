@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import pytest
 
-from litepqc.gateware.commands import COMMANDS, Fault
+from litepqc.gateware.bus.dma import Dma
+from litepqc.gateware.commands import COMMANDS, REVISION, Fault
 from litepqc.model.codings import Coding
 from litepqc.model.distributions import Distribution
 from litepqc.model.hashes import Hash
 from litepqc.soc.profiles import PROFILES, named
-from sw_tests.gateware.bench import FAILING, UNMAPPED, fresh_bench
+from sw_tests.gateware.bench import DONE, FAILING, FAULT, UNMAPPED, Bench, fresh_bench
 from sw_tests.gateware.programs import check_random_program
 
 CONFIG = PROFILES["default"]
-DONE, FAULT = 1, 2
 ENDED = ("hash_seed", Hash.SHAKE128, 0, 0, 0)
 BEGUN = ("hash_begin", Hash.SHAKE128)
 
@@ -104,10 +104,8 @@ def test_flags_outlive_a_wipe_until_cleared(bench):
     assert bench.status("flags") == 0
 
 
-@pytest.mark.parametrize("stalls", [False, True])
-def test_dma_writes_only_the_bytes_asked_for(bench, stalls):
+def check_ragged_writes(bench):
     rng = random.Random(1)
-    bench.stalls(stalls)
     for offset in range(4):
         for length in [*range(1, 10), *range(60, 70), 131]:
             before, source = rng.randbytes(144), rng.randrange(4)
@@ -122,6 +120,26 @@ def test_dma_writes_only_the_bytes_asked_for(bench, stalls):
             bench.wait()
             digest = Hash.SHAKE128.digest(before[source:][:length], length)
             assert bench.read(0, 144) == before[: 4 + offset] + digest + before[4 + offset + length :]
+
+
+@pytest.mark.parametrize("stalls", [False, True])
+def test_dma_writes_only_the_bytes_asked_for(bench, stalls):
+    bench.stalls(stalls)
+    check_ragged_writes(bench)
+
+
+@pytest.mark.full
+def test_a_dma_that_writes_whole_words_is_caught(monkeypatch):
+    build = Dma.__init__
+
+    def careless(self, *args, **options):
+        build(self, *args, **options)
+        self.comb += self.bus.sel.eq(0b1111)
+
+    monkeypatch.setattr(Dma, "__init__", careless)
+    bench = Bench(named("mlkem", butterflies=1).config)
+    with pytest.raises(AssertionError):
+        check_ragged_writes(bench)
 
 
 def test_dma_bursts_and_lets_go(bench):
@@ -141,5 +159,7 @@ def test_port_access_with_no_command(word):
     check_random_program(bench, random.Random(2), 30)
 
 
-def test_signature_tells_builds_apart(bench):
+def test_signature_tells_builds_and_revisions_apart(bench, monkeypatch):
     assert bench.read_csr("signature") == CONFIG.signature != replace(CONFIG, butterflies=2).signature
+    monkeypatch.setattr("litepqc.gateware.commands.REVISION", REVISION + 1)
+    assert bench.read_csr("signature") != CONFIG.signature

@@ -10,11 +10,12 @@ from functools import partial
 import pytest
 
 from litepqc.gateware import features
+from litepqc.gateware.commands import Fault
 from litepqc.gateware.memory import WipedMemory
 from litepqc.model.codings import Coding, layout
 from litepqc.model.hashes import Hash
 from litepqc.soc.profiles import PROFILES
-from sw_tests.gateware.bench import RAM_BYTES, UNMAPPED, Bench, fresh_bench, some_full
+from sw_tests.gateware.bench import DONE, RAM_BYTES, Bench, fresh_bench, some_full
 from sw_tests.gateware.machine import Machine
 
 SECRET_BYTES = 0x1000
@@ -101,11 +102,8 @@ def test_a_sweep_that_stops_short_is_caught(monkeypatch):
     assert differences(replace(PROFILES["mlkem"], butterflies=1), wipe)
 
 
-@pytest.mark.parametrize(
-    ("name", "how"),
-    [("default", how) for how in ("system reset", "control.reset", "fault")]
-    + [pytest.param(name, "system reset", marks=pytest.mark.full) for name in PROFILES if name != "default"],
-)
+@pytest.mark.parametrize("how", ["system reset", "control.reset", "fault"])
+@pytest.mark.parametrize("name", some_full(PROFILES, *set(PROFILES) - {"default"}))
 def test_stopping_in_mid_operation_leaves_nothing(name, how):
     def queue(bench, steps):
         if not bench.config.dma:  # Transfers end as they are fed, so stop in the product.
@@ -114,14 +112,18 @@ def test_stopping_in_mid_operation_leaves_nothing(name, how):
 
     def stop(delay, bench, steps):
         queue(bench, steps)
-        bench.sim.tick(delay)
+        filler = bench.config.queue_words if how == "fault" else 0
+        bench.sim.tick(max(0, delay - filler))
         assert bench.status("busy")
         if how == "system reset":
             bench.reset()
         elif how == "control.reset":
             bench.write_csr("control", 2)
         else:
-            bench.push("seed_load", 0, UNMAPPED)
+            for _ in range(filler + 8):  # A full queue is the one fault that does not wait for its turn.
+                bench.push("notify")
+            assert bench.fault() == Fault.OVERFLOW
+            assert not bench.read_csr("ev_pending") & DONE, "the program had ended"
 
     bench, steps = start(PROFILES[name], 0, inspect=True)
     queue(bench, steps)

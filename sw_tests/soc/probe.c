@@ -70,6 +70,23 @@ static void strings(void)
     }
 }
 
+/* Sends how many words of a variable, and of the unused stack, hold a mark. Then marks them all. */
+static void marks(void)
+{
+    static uint32_t variable[64];
+    uint32_t *sp;
+    __asm__("mv %0, sp" : "=r"(sp));
+    volatile uint32_t *spans[2][2] = {{variable, variable + 64}, {platform_stack_bottom(), sp - 64}};
+    for (int i = 0; i < 2; i++) {
+        uint32_t count = 0;
+        for (volatile uint32_t *word = spans[i][0]; word < spans[i][1]; word++) {
+            count += *word == 0x5ec2e75a;
+            *word = 0x5ec2e75a;
+        }
+        send_word(count);
+    }
+}
+
 int main(void)
 {
     platform_write(boots_seen++);
@@ -94,6 +111,9 @@ int main(void)
             break;
         case 'C':
             strings();
+            break;
+        case 'K':
+            marks();
             break;
         case 'G':
             send_word(pqc_signature_read());

@@ -22,7 +22,7 @@ NOISE = 1.03  # Mapping to LUTs varies by this much with the mere order of the n
 def test_the_soc_fits_the_arty_and_has_not_grown(name):
     area = synth.measure(named(name), ["soc"])["soc"]
     assert all(0 < area[key] <= limit for key, limit in BUDGET.items()), area
-    assert area["lut"] <= NOISE * BASELINE[name]["lut"]
+    assert all(area[key] <= NOISE * BASELINE[name][key] for key in ("lut", "ff")), area
     assert area["dsp"] <= BASELINE[name]["dsp"] and area["bram"] <= BASELINE[name]["bram"]
 
 

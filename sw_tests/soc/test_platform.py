@@ -68,6 +68,16 @@ def test_a_reboot_restores_the_variables(probe):
     assert receive(probe, 2) == b"x" + BOOTED
 
 
+def test_a_boot_zeroes_the_variables_and_the_stack(probe):
+    probe.write(b"KK")
+    *_, variable, stack = struct.unpack("<4I", receive(probe, 16))
+    assert variable == 64 and stack > 20_000
+    probe.write(b"R")
+    assert receive(probe, 1) == BOOTED
+    probe.write(b"K")
+    assert receive(probe, 8) == bytes(8)
+
+
 def test_a_trap_is_reported_even_with_a_broken_stack_pointer(probe):
     probe.write(b"T")
     report = receive_until(probe, b"\r\n" + BOOTED)

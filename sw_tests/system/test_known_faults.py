@@ -9,7 +9,7 @@ import pytest
 from litepqc.model.codings import layout, pack, unpack
 from litepqc.model.hashes import Hash
 from litepqc.model.sets import MLKEM_SETS, SABER_SETS, SETS
-from sw_tests.system.support import KYBER, flipped, places, rejection_secret
+from sw_tests.system.support import APP, HERE, KYBER, Runner, booted, flipped, places, rejection_secret
 
 COINS = bytes(range(32))
 
@@ -67,6 +67,17 @@ def test_a_ciphertext_changed_in_one_bit(runner, sample, where, name):
         rejected = run("decaps", ct=flipped(ct, bit))
         assert rejected["ss"] == rejection_secret(name, sk, flipped(ct, bit)), bit
         assert rejected.cycles == honest.cycles
+
+
+@pytest.mark.full
+def test_a_comparison_that_stops_early_shows_in_the_cycles():
+    sources = [HERE / "firmware/early_exit.c", *sorted(APP.glob("*.c"))]
+    with booted(sources=sources, flags=["-Wl,--wrap=pqc_seed_compare"]) as console:
+        console.request("keygen", set="mlkem512", seed=bytes(64))
+        sealed, run = console.request("encaps", coins=COINS), Runner(console, "cpu")
+        honest, rejected = (run("decaps", ct=ct) for ct in (sealed["ct"], flipped(sealed["ct"], 0)))
+    assert rejected["ss"] != honest["ss"] == sealed["ss"]
+    assert rejected.cycles < honest.cycles
 
 
 @places(SABER_SETS)

@@ -1,5 +1,7 @@
 """A self-test that fails at boot."""
 
+import re
+
 from litepqc.host.client import PROMPT, Client
 from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator
@@ -21,3 +23,10 @@ def test_operations_are_locked_out_until_it_passes():
         assert console.send(b"keygen") == ["error hardware: the self-test got a wrong product"]
         console.request("selftest")
         assert any(console.request("keygen", set="rlwe256")["pk"])
+
+
+def test_firmware_for_another_coprocessor_says_so_at_boot():
+    flags = [f"-include{HERE}/firmware/other_signature.h"]
+    with Simulator(profiles.named("default"), flags=flags) as simulator:
+        assert re.search(rb"locked out: .* built for a different coprocessor", read_until(simulator, PROMPT))
+        assert Runner(Client(simulator, TIMEOUT), "hw").refusal("keygen") == "hardware"
