@@ -25,7 +25,9 @@ int main(void)
     /* Fixed, so that the output can be checked. Real firmware seeds pqc_random and drops the _derand. */
     static const uint8_t seed[PQC_MLKEM768_SEED_BYTES] = {1}, coins[PQC_COINS_BYTES] = {2};
     uint8_t sent[PQC_SS_BYTES], received[PQC_SS_BYTES];
-    int error = pqc_kem_keygen_derand(PQC_MLKEM768, PQC_PATH_HW, pk, sk, seed);
+    int error = pqc_init();
+    if (!error)
+        error = pqc_kem_keygen_derand(PQC_MLKEM768, PQC_PATH_HW, pk, sk, seed);
     if (!error)
         error = pqc_kem_encaps_derand(PQC_MLKEM768, PQC_PATH_HW, ct, sent, pk, coins);
     if (!error)
