@@ -15,6 +15,7 @@ STAGES = (3, 5, 7, 11, 13, 17)
 def _nand(family: str, a: Any, b: Any, y: Any) -> Any:
     if family == "7series":
         lut = Instance("LUT2", p_INIT=0x7, i_I0=a, i_I1=b, o_O=y)
+        lut.attr.add(("keep", "true"))  # For Yosys: LiteX writes a plain "keep" as Vivado's dont_touch.
     elif family == "ecp5":
         lut = Instance("LUT4", p_INIT=0x7777, i_A=a, i_B=b, i_C=0, i_D=0, o_Z=y)
     else:

@@ -196,7 +196,7 @@ def test_the_bios_is_built_for_the_boards_dram(tmp_path, board):
 
 def ring_lengths(netlist, top):
     """The lengths of the loops of inverting LUTs in a Yosys netlist."""
-    drivers, inverting = {}, {"LUT1": 0x1, "LUT2": 0x7, "LUT4": 0x7777}  # Yosys drops a constant input.
+    drivers, inverting = {}, {"LUT2": 0x7, "LUT4": 0x7777}
     for cell in json.loads(netlist.read_text())["modules"][top]["cells"].values():
         pins = ("I0", "O") if "O" in cell["connections"] else ("A", "Z")
         if cell["type"] in inverting and int(cell["parameters"]["INIT"], 2) == inverting[cell["type"]]:
