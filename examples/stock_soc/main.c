@@ -26,12 +26,14 @@ int main(void)
     static const uint8_t seed[PQC_MLKEM768_SEED_BYTES] = {1}, coins[PQC_COINS_BYTES] = {2};
     uint8_t sent[PQC_SS_BYTES], received[PQC_SS_BYTES];
     int error = pqc_init();
+    sim_trace_enable_write(1); /* With --trace, the waveform covers the exchange alone. */
     if (!error)
         error = pqc_kem_keygen_derand(PQC_MLKEM768, PQC_PATH_HW, pk, sk, seed);
     if (!error)
         error = pqc_kem_encaps_derand(PQC_MLKEM768, PQC_PATH_HW, ct, sent, pk, coins);
     if (!error)
         error = pqc_kem_decaps(PQC_MLKEM768, PQC_PATH_HW, received, sk, ct);
+    sim_trace_enable_write(0);
     if (error) {
         printf("error %s: %s\n", pqc_error_name(error), pqc_hardware_cause());
     } else {

@@ -32,7 +32,6 @@ soc = SimSoC(
     bus_standard=args.bus_standard,
     uart_name="sim",
     sim_debug=True,
-    trace_reset_on=args.trace,
     integrated_rom_size=0x20000,
     integrated_main_ram_size=0x10000,
     integrated_main_ram_init=[0],
