@@ -45,7 +45,8 @@ def test_kem(runner, name):
     pk, limit = keys[-1]["pk"], 1664 if fixed else s.noise.eta
     tail = pk + hashlib.sha3_256(pk).digest()
     vectors = small_secrets(256 * s.rank, limit, s.ring.q, s.ring.bits)
-    opened = [run("decaps")]
+    # Every key is sent: the remembered one lies at another address, and so on other cache lines.
+    opened = [run("decaps", sk=keys[-1]["sk"])]
     opened += [run("decaps", sk=vector + tail + z) for vector, z in zip(vectors, secrets(32), strict=True)]
     assert opened[0]["ss"] == sealed[-1]["ss"]
     assert distinct(keys) == distinct(sealed) == distinct(opened) == 1

@@ -60,7 +60,7 @@ def test_a_ciphertext_changed_in_one_bit(runner, sample, where, name):
     part = (bits - 8 * v.size) // s.rank
     after_zero = -(-8 * (ct.index(0) + 1) // (part // 256)) * (part // 256)  # The low bit of the next field.
     boundaries = [part * i + offset for i in range(1, s.rank + 1) for offset in (-1, 0)]
-    honest = run("decaps")
+    honest = run("decaps", ct=ct)  # Sent like the others, so that it lies on the same cache lines.
     assert honest["ss"] == sealed["ss"]
     chosen = [0, bits - 1, after_zero, *sample([bits - v.bits, *boundaries], hw=1, cpu=1, full_cpu=1)]
     for bit in chosen:
