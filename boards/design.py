@@ -9,7 +9,7 @@ from litepqc.boards import vivado
 from litepqc.boards.board import Board
 from litepqc.boards.catalogue import BOARDS
 from litepqc.gateware.config import ConfigError
-from litepqc.gateware.oscillators import RingOscillators
+from litepqc.gateware.entropy.oscillators import RingOscillators
 from litepqc.soc import project
 from litepqc.soc.profiles import Profile
 from litepqc.soc.system import add_system, check_core_options, core_options

@@ -10,8 +10,8 @@ from litex.build.xilinx.programmer import VivadoProgrammer
 
 from litepqc.boards.board import Board
 from litepqc.gateware.config import ConfigError
-from litepqc.soc import tools
-from litepqc.soc.errors import BuildError
+from litepqc.toolchain import tools
+from litepqc.toolchain.errors import BuildError
 
 PROGRAMMERS = ("openfpgaloader", "vivado")
 

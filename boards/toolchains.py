@@ -6,8 +6,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from litepqc.soc import tools
-from litepqc.soc.errors import BuildError
+from litepqc.toolchain import tools
+from litepqc.toolchain.errors import BuildError
 
 CHECKED = ("vivado", "trellis")
 """The toolchains that `run` knows. LiteX runs any other by itself."""

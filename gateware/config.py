@@ -3,10 +3,10 @@
 import zlib
 from dataclasses import dataclass
 
-from litepqc.gateware import commands
-from litepqc.model import lfsr
-from litepqc.model.codings import Coding
-from litepqc.model.distributions import Distribution
+from litepqc.gateware.isa import commands
+from litepqc.model.formats import lfsr
+from litepqc.model.formats.codings import Coding
+from litepqc.model.formats.distributions import Distribution
 from litepqc.model.rings import Ring
 from litepqc.model.sets import SETS, ParameterSet, RlweSet
 

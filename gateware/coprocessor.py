@@ -3,15 +3,15 @@
 from migen import If, ResetInserter, Signal
 
 from litepqc.gateware import features
-from litepqc.gateware.commands import Fault
 from litepqc.gateware.config import Config
 from litepqc.gateware.control.dispatcher import Dispatcher
+from litepqc.gateware.control.profiler import Profiler
 from litepqc.gateware.control.sequencer import Sequencer
 from litepqc.gateware.datapath import Datapath
-from litepqc.gateware.logic import all_of, register
-from litepqc.gateware.memory import SlotMemory
-from litepqc.gateware.profiler import Profiler
-from litepqc.gateware.registers import Registers
+from litepqc.gateware.isa.commands import Fault
+from litepqc.gateware.isa.registers import Registers
+from litepqc.gateware.lib.logic import all_of, register
+from litepqc.gateware.storage.memory import SlotMemory
 
 
 class Coprocessor(Registers):

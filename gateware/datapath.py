@@ -5,20 +5,20 @@ from typing import Any
 from litex.gen import LiteXModule
 from migen import If, Signal
 
-from litepqc.gateware.adder import Adder
-from litepqc.gateware.bus.dma import Dma
-from litepqc.gateware.bus.port import WordPort
-from litepqc.gateware.bus.switch import Origin, Switch, Target
-from litepqc.gateware.codec.packer import Packer
-from litepqc.gateware.codec.unpacker import Unpacker
-from litepqc.gateware.commands import Fault
 from litepqc.gateware.config import Config
-from litepqc.gateware.hashing.comparator import Comparator
-from litepqc.gateware.hashing.seeds import Seeds
-from litepqc.gateware.hashing.sponge import Sponge
-from litepqc.gateware.multipliers import engine
-from litepqc.gateware.samplers.fed import LfsrSampler, PortSampler
-from litepqc.gateware.samplers.sampler import Sampler
+from litepqc.gateware.isa.commands import Fault
+from litepqc.gateware.units.adder import Adder
+from litepqc.gateware.units.bus.dma import Dma
+from litepqc.gateware.units.bus.port import WordPort
+from litepqc.gateware.units.bus.switch import Origin, Switch, Target
+from litepqc.gateware.units.codec.packer import Packer
+from litepqc.gateware.units.codec.unpacker import Unpacker
+from litepqc.gateware.units.hashing.comparator import Comparator
+from litepqc.gateware.units.hashing.sponge import Sponge
+from litepqc.gateware.units.multipliers import engine
+from litepqc.gateware.units.samplers.fed import LfsrSampler, PortSampler
+from litepqc.gateware.units.samplers.sampler import Sampler
+from litepqc.gateware.units.seeds import Seeds
 
 
 class Datapath(LiteXModule):

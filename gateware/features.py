@@ -1,8 +1,8 @@
 """Whether a configuration can be built, and which commands it then has."""
 
-from litepqc.gateware.commands import COMMANDS, FIELDS, Command
 from litepqc.gateware.config import Config, ConfigError
-from litepqc.gateware.multipliers import engine
+from litepqc.gateware.isa.commands import COMMANDS, FIELDS, Command
+from litepqc.gateware.units.multipliers import engine
 from litepqc.model.sets import SETS, RlweSet
 
 NEEDS = {

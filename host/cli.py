@@ -14,7 +14,7 @@ from importlib.metadata import version
 
 from litepqc.gateware.config import ConfigError
 from litepqc.host.errors import Failure, UsageError
-from litepqc.soc.errors import LitepqcError
+from litepqc.toolchain.errors import LitepqcError
 
 COMMANDS: dict[str, tuple[str, str]] = {
     # name: (module in litepqc.host, summary)

@@ -12,8 +12,9 @@ from typing import Any
 from litepqc.boards.design import write_verilog
 from litepqc.host.engines import area, results
 from litepqc.host.errors import UsageError
-from litepqc.soc import parts, profiles, synthesis
-from litepqc.soc.verilog import to_verilog, without_comments
+from litepqc.soc import parts, profiles
+from litepqc.toolchain import synthesis
+from litepqc.toolchain.verilog import to_verilog, without_comments
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

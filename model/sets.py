@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from litepqc.model import rings
-from litepqc.model.codings import Coding, layout
-from litepqc.model.distributions import Distribution
+from litepqc.model.formats.codings import Coding, layout
+from litepqc.model.formats.distributions import Distribution
 from litepqc.model.rings import Ring
 
 SEED_BYTES = 32

@@ -13,9 +13,9 @@ from typing import Any
 
 import litepqc.firmware
 from litepqc.gateware.config import Config
-from litepqc.soc import cache, tools
-from litepqc.soc.errors import BuildError
-from litepqc.soc.headers import headers
+from litepqc.soc.codegen.headers import headers
+from litepqc.toolchain import cache, tools
+from litepqc.toolchain.errors import BuildError
 
 RAM_ORIGIN = 0x4000_0000
 RAM_BYTES = 112 * 1024

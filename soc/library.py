@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from litepqc.gateware.config import Config, ConfigError
+from litepqc.soc.codegen.headers import headers
 from litepqc.soc.firmware import SOURCES
-from litepqc.soc.headers import headers
 
 _MAKEFILE = """\
 # Include this in a Makefile, and link $(LITEPQC_OBJECTS), compiled with $(LITEPQC_CFLAGS).

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from litepqc.gateware import features
 from litepqc.gateware.config import Config, ConfigError
-from litepqc.gateware.multipliers import ENGINES
-from litepqc.gateware.multipliers.schoolbook import VARIANTS
+from litepqc.gateware.units.multipliers import ENGINES
+from litepqc.gateware.units.multipliers.schoolbook import VARIANTS
 from litepqc.model import rings
 from litepqc.model.rings import Ring
 from litepqc.model.sets import MLKEM_SETS, RLWE_SETS, SABER_SETS

@@ -13,9 +13,10 @@ from typing import Any
 from litex.soc.integration.soc import SoCError
 
 from litepqc.gateware.config import ConfigError
-from litepqc.soc import firmware, tools
-from litepqc.soc.errors import BuildError
+from litepqc.soc import firmware
 from litepqc.soc.profiles import Profile
+from litepqc.toolchain import tools
+from litepqc.toolchain.errors import BuildError
 
 
 @contextmanager

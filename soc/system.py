@@ -8,7 +8,7 @@ from litex.soc.interconnect.csr import CSRConstant, CSRStatus
 from migen import If
 
 from litepqc.gateware.config import ConfigError
-from litepqc.gateware.entropy import Entropy
+from litepqc.gateware.entropy.health import Entropy
 from litepqc.soc.firmware import RAM_BYTES, RAM_ORIGIN
 from litepqc.soc.integration import add_litepqc
 from litepqc.soc.profiles import Profile

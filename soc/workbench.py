@@ -7,12 +7,12 @@ from litex.gen import LiteXModule
 from migen import Cat, If, Mux, ResetInserter, Signal
 
 from litepqc.gateware.config import Config
-from litepqc.gateware.memory import SlotMemory
-from litepqc.gateware.multipliers import engine
-from litepqc.gateware.multipliers.base import Operation
-from litepqc.gateware.ports import READ_LATENCY, Port
+from litepqc.gateware.storage.memory import SlotMemory
+from litepqc.gateware.storage.ports import READ_LATENCY, Port
+from litepqc.gateware.units.multipliers import engine
+from litepqc.gateware.units.multipliers.base import Operation
 from litepqc.model.rings import Poly, Ring
-from litepqc.soc.harness import Harness
+from litepqc.toolchain.harness import Harness
 
 Job = tuple[Operation, Mapping[str, int]]
 """An operation, and its slots by operand name."""

@@ -1,4 +1,4 @@
-/* The known-answer self-test. soc/headers_answers.py computes the answers from the model.
+/* The known-answer self-test. soc/codegen/answers.py computes the answers from the model.
  *
  * It must be short enough for every boot, so the CPU's share is one permutation and its transform tables.
  */

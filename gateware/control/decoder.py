@@ -7,11 +7,11 @@ from litex.gen import LiteXModule
 from migen import Case, Cat, If, Record, Signal
 
 from litepqc.gateware import features
-from litepqc.gateware.commands import FIELDS, OPCODE, Fault
 from litepqc.gateware.config import Config
 from litepqc.gateware.control.routes import routes
-from litepqc.gateware.logic import any_of, choose, register, wire
-from litepqc.model.codings import layout
+from litepqc.gateware.isa.commands import FIELDS, OPCODE, Fault
+from litepqc.gateware.lib.logic import any_of, choose, register, wire
+from litepqc.model.formats.codings import layout
 from litepqc.model.sets import SEED_BYTES
 
 _WRITTEN, _READ = ("d", "d2"), ("a", "b", "c", "a2", "c2")

@@ -9,7 +9,7 @@ from migen import Signal
 from litepqc.gateware.config import Config
 from litepqc.gateware.control.decoder import Decoder
 from litepqc.gateware.control.scoreboard import Scoreboard, Usage
-from litepqc.gateware.logic import all_of, any_of
+from litepqc.gateware.lib.logic import all_of, any_of
 
 SLOT_USERS = {
     "multiplier": Usage(4, reads=True, writes=True),

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from litepqc.gateware.bus.switch import Origin, Target
-from litepqc.gateware.hashing.seeds import Access
-from litepqc.gateware.multipliers.base import Operation
+from litepqc.gateware.units.bus.switch import Origin, Target
+from litepqc.gateware.units.multipliers.base import Operation
+from litepqc.gateware.units.seeds import Access
 from litepqc.model.sets import SEED_BYTES
 
 Jobs = dict[str, dict[str, Any]]

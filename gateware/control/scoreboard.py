@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from litex.gen import LiteXModule
 from migen import If, Signal
 
-from litepqc.gateware.logic import any_of, choose, wire
+from litepqc.gateware.lib.logic import any_of, choose, wire
 
 
 @dataclass(frozen=True)

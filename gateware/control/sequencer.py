@@ -5,10 +5,10 @@ from litex.soc.interconnect import stream
 from migen import FSM, If, NextState, ResetInserter, Signal
 
 from litepqc.gateware import features
-from litepqc.gateware.commands import OPCODE, Fault
 from litepqc.gateware.config import Config
 from litepqc.gateware.control.dispatcher import Dispatcher
-from litepqc.gateware.logic import any_of, register, wire
+from litepqc.gateware.isa.commands import OPCODE, Fault
+from litepqc.gateware.lib.logic import any_of, register, wire
 
 
 class Sequencer(LiteXModule):

@@ -13,7 +13,7 @@ from litepqc.host.errors import Failure
 from litepqc.model.rings import Ring
 from litepqc.model.sets import SETS, ParameterSet
 from litepqc.soc import profiles
-from litepqc.soc.tools import progress
+from litepqc.toolchain.tools import progress
 
 FORMAT = 1
 

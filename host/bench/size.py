@@ -7,7 +7,7 @@ from pathlib import Path
 from litepqc.host.bench.timing import Row
 from litepqc.model.sets import SETS, ParameterSet, RlweSet
 from litepqc.soc import firmware
-from litepqc.soc.headers import headers
+from litepqc.soc.codegen.headers import headers
 from litepqc.soc.profiles import Profile
 from litepqc.soc.sim import build
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from litepqc.host.client import Client, Reply
 from litepqc.host.errors import Failure
-from litepqc.model import mlkem, rlwe, saber
-from litepqc.model.codings import Coding, layout
+from litepqc.model.formats.codings import Coding, layout
 from litepqc.model.rings import Ring
+from litepqc.model.schemes import mlkem, rlwe, saber
 from litepqc.model.sets import SEED_BYTES, MlkemSet, ParameterSet, RlweSet
 
 Row = dict[str, Any]

@@ -9,17 +9,18 @@ from typing import Any
 from migen import Cat, Module, Signal
 
 from litepqc.gateware.config import Config
-from litepqc.gateware.memory import SlotMemory
-from litepqc.gateware.multipliers import engine
-from litepqc.gateware.multipliers.mdf_stages import Datapath, Schedule
-from litepqc.gateware.ports import Port
+from litepqc.gateware.storage.memory import SlotMemory
+from litepqc.gateware.storage.ports import Port
+from litepqc.gateware.units.multipliers import engine
+from litepqc.gateware.units.multipliers.mdf_stages import Datapath, Schedule
 from litepqc.host.engines import plot, reproduce, results, vivado
 from litepqc.host.engines.designs import DESIGNS, RESOURCES, Design
 from litepqc.host.engines.measurements import Row, remembered
 from litepqc.model import ntt
-from litepqc.soc import parts, synthesis
-from litepqc.soc.errors import BuildError
-from litepqc.soc.verilog import to_verilog
+from litepqc.soc import parts
+from litepqc.toolchain import synthesis
+from litepqc.toolchain.errors import BuildError
+from litepqc.toolchain.verilog import to_verilog
 
 TARGET_MHZ = 60
 

@@ -3,20 +3,20 @@
 import random
 from pathlib import Path
 
-from litepqc.gateware.commands import COMMANDS
 from litepqc.gateware.config import Config
-from litepqc.gateware.multipliers import engine
-from litepqc.gateware.multipliers.base import Operation
-from litepqc.gateware.registers import PORT_WORDS
+from litepqc.gateware.isa.commands import COMMANDS
+from litepqc.gateware.isa.registers import PORT_WORDS
+from litepqc.gateware.units.multipliers import engine
+from litepqc.gateware.units.multipliers.base import Operation
 from litepqc.host.errors import Failure
-from litepqc.model import lfsr
-from litepqc.model.codings import Coding, layout, pack, unpack
-from litepqc.model.distributions import Distribution
+from litepqc.model.formats import lfsr
+from litepqc.model.formats.codings import Coding, layout, pack, unpack
+from litepqc.model.formats.distributions import Distribution
 from litepqc.model.rings import Poly, Ring
 from litepqc.model.sets import RLWE_SETS
 from litepqc.soc import parts
-from litepqc.soc.harness import Harness
 from litepqc.soc.workbench import Workbench
+from litepqc.toolchain.harness import Harness
 
 
 def _require(condition: bool, what: str) -> None:

@@ -10,9 +10,9 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-from litepqc.soc import tools
-from litepqc.soc.cache import cached, contents
-from litepqc.soc.errors import BuildError
+from litepqc.toolchain import tools
+from litepqc.toolchain.cache import cached, contents
+from litepqc.toolchain.errors import BuildError
 
 Row = dict[str, Any]
 
@@ -49,7 +49,7 @@ def remembered(what: str, inputs: object, measure: Callable[[], Row], firmware: 
         print(f"Measuring {what}", file=sys.stderr, flush=True)
         (folder / "row.json").write_text(json.dumps(measure()))
 
-    sources = _sources(("model", "gateware", "soc", "host") + ("firmware",) * firmware)
+    sources = _sources(("model", "gateware", "toolchain", "soc", "host") + ("firmware",) * firmware)
     folder = cached("measurement", (what, inputs, sources, provenance() | {"commit": None}), build)
     row: Row = json.loads((folder / "row.json").read_text())
     return row

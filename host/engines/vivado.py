@@ -4,7 +4,7 @@ from pathlib import Path
 
 from litepqc.host.engines.designs import Design
 from litepqc.soc.parts import Ported
-from litepqc.soc.verilog import to_verilog
+from litepqc.toolchain.verilog import to_verilog
 
 # The paper's family, where Vivado has it. It has no Spartan-6, so the NTT gets the Arty A7-100T's part.
 _PARTS = {

@@ -8,7 +8,7 @@ import textwrap
 
 from litepqc.host.keys import der
 from litepqc.host.keys.material import FormatError, Kind, Material
-from litepqc.model.codings import Coding, layout
+from litepqc.model.formats.codings import Coding, layout
 from litepqc.model.sets import MLKEM_SETS, SEED_BYTES, SETS, MlkemSet, ParameterSet
 
 VERSION = "1"

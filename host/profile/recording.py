@@ -4,7 +4,7 @@ import struct
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from litepqc.gateware.profiler import ROWS, SAMPLES
+from litepqc.gateware.control.profiler import ROWS, SAMPLES
 from litepqc.host.device import SIMULATOR_TIMEOUT
 from litepqc.host.errors import Failure
 from litepqc.model.sets import ParameterSet

@@ -13,10 +13,11 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
-from litepqc.soc import cache, firmware, tools
-from litepqc.soc.errors import SimulatorError
+from litepqc.soc import firmware
 from litepqc.soc.profiles import Profile
 from litepqc.soc.sim import build
+from litepqc.toolchain import cache, tools
+from litepqc.toolchain.errors import SimulatorError
 
 NOISES = ("os", "none", "stuck", "biased", "dying")
 """The OS's randomness; no source; all ones; seven ones in eight; stuck from the first input on."""

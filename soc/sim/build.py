@@ -18,9 +18,9 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from litepqc.soc import cache, tools
-from litepqc.soc.errors import BuildError
 from litepqc.soc.profiles import Profile
+from litepqc.toolchain import cache, tools
+from litepqc.toolchain.errors import BuildError
 
 CLOCK_HZ = 100_000_000
 
@@ -67,7 +67,7 @@ def design(profile: Profile, bios: bool = False) -> Path:
         with tools.progress(f"Generating the SoC for profile {profile.name}"):
             tools.run([sys.executable, "-m", "litepqc.soc.sim.design"], folder, PYTHONHASHSEED="0")
 
-    layers = (_folder(f"litepqc.{name}") for name in ("model", "gateware", "soc"))
+    layers = (_folder(f"litepqc.{name}") for name in ("model", "gateware", "toolchain", "soc"))
     sources = [file for layer in layers for file in sorted(layer.rglob("*.py"))]
     libraries = [version(name) for name in ("litex", "migen", "pythondata-cpu-vexriscv")]
     return cache.cached("design", (profile, bios, libraries, cache.contents(sources)), elaborate)

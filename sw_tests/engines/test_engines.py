@@ -6,9 +6,9 @@ from functools import cache
 import pytest
 
 from litepqc.gateware.config import Config
-from litepqc.gateware.multipliers import ENGINES, engine
-from litepqc.gateware.multipliers.base import Operation
-from litepqc.gateware.multipliers.parts import ProductMultiplier
+from litepqc.gateware.units.multipliers import ENGINES, engine
+from litepqc.gateware.units.multipliers.base import Operation
+from litepqc.gateware.units.multipliers.parts import ProductMultiplier
 from litepqc.model.rings import MLKEM, RLWE256, RLWE512, SABER, Ring
 from litepqc.soc.workbench import Workbench
 

@@ -3,7 +3,7 @@
 import pytest
 from migen import Memory, Module, Signal
 
-from litepqc.soc.harness import Harness, HarnessError
+from litepqc.toolchain.harness import Harness, HarnessError
 
 
 def example():

@@ -4,12 +4,12 @@ import random
 
 import pytest
 
-from litepqc.model.codings import Coding, layout, unpack
+from litepqc.model.formats.codings import Coding, layout, unpack
 from litepqc.model.rings import RLWE256
 from litepqc.soc.profiles import named
-from sw_tests.gateware.bench import Bench
-from sw_tests.gateware.machine import Step
-from sw_tests.gateware.programs import check_random_program
+from sw_tests.support.coprocessor.bench import Bench
+from sw_tests.support.coprocessor.machine import Step
+from sw_tests.support.coprocessor.programs import check_random_program
 
 LONG = pytest.mark.full
 

@@ -3,10 +3,10 @@
 import pytest
 from migen import If, Module, Mux, Signal
 
-from litepqc.gateware.logic import delay
-from litepqc.gateware.multipliers.schoolbook import MODULI
-from litepqc.gateware.multipliers.schoolbook_reducer import ShiftAddReducer
-from litepqc.soc.harness import Harness
+from litepqc.gateware.lib.logic import delay
+from litepqc.gateware.units.multipliers.schoolbook import MODULI
+from litepqc.gateware.units.multipliers.schoolbook_reducer import ShiftAddReducer
+from litepqc.toolchain.harness import Harness
 
 
 def first_wrong_input(q, designed_for, largest):

@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 
 from litepqc.host.client import Client
-from litepqc.model import rlwe
 from litepqc.model.rings import RLWE256, SABER, Ring
+from litepqc.model.schemes import rlwe
 from litepqc.model.sets import SETS
 from litepqc.soc.profiles import named
 from litepqc.soc.sim import Simulator
-from sw_tests.firmware.library import CPU, HW, Error, RefusedError
-from sw_tests.firmware.machines import on_soc
+from sw_tests.support.firmware.library import CPU, HW, Error, RefusedError
+from sw_tests.support.firmware.machines import on_soc
 
 VECTORS = json.loads((Path(__file__).parents[1] / "vectors/rlwe.json").read_text())
 LONG = pytest.mark.full

@@ -8,13 +8,13 @@ from statistics import NormalDist, correlation
 
 import pytest
 
-from litepqc.gateware.samplers import sampler
-from litepqc.model.codings import Coding, layout
-from litepqc.model.distributions import Distribution, thresholds
+from litepqc.gateware.units.samplers import sampler
+from litepqc.model.formats.codings import Coding, layout
+from litepqc.model.formats.distributions import Distribution, thresholds
 from litepqc.model.rings import RLWE256
 from litepqc.soc.profiles import named
-from sw_tests.gateware.bench import Bench
-from sw_tests.gateware.machine import Step
+from sw_tests.support.coprocessor.bench import Bench
+from sw_tests.support.coprocessor.machine import Step
 
 NOISE, SIGMA = Distribution.GAUSSIAN_S1131, 11.31 / math.sqrt(2 * math.pi)
 POLYNOMIALS = 100

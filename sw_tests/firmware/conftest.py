@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from sw_tests.firmware.machines import on_host, on_soc
+from sw_tests.support.firmware.machines import on_host, on_soc
 
 
 @pytest.fixture(scope="module")

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from litepqc.model import mlkem, rlwe, saber
-from litepqc.model.codings import pack, unpack
+from litepqc.model.formats.codings import pack, unpack
+from litepqc.model.schemes import mlkem, rlwe, saber
 from litepqc.model.sets import MlkemSet, RlweSet, SaberSet
-from sw_tests.firmware.library import RefusedError
+from sw_tests.support.firmware.library import RefusedError
 
 KEY_OFFSET, CIPHERTEXT_OFFSET = 1600, 4800
 

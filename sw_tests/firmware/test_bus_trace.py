@@ -6,9 +6,9 @@ import pytest
 from litepqc.model.hashes import Hash
 from litepqc.model.sets import RlweSet
 from litepqc.soc import profiles
-from sw_tests.firmware.library import HW
-from sw_tests.firmware.machines import RIG, on_soc
 from sw_tests.firmware.support import CIPHERTEXT_OFFSET, KEY_OFFSET, calls_in_place, slow
+from sw_tests.support.firmware.library import HW
+from sw_tests.support.firmware.machines import RIG, on_soc
 
 FIXED_RHO = [f"-include{RIG}/fixed_rho.h"]
 

@@ -7,12 +7,13 @@ import pytest
 
 from litepqc.model.hashes import Hash
 from litepqc.model.sets import SETS
-from litepqc.soc import firmware, profiles, tools
-from litepqc.soc.headers_tables import CPU as CPU_BUILD
+from litepqc.soc import firmware, profiles
+from litepqc.soc.codegen.tables import CPU as CPU_BUILD
 from litepqc.soc.sim import build
-from sw_tests.firmware.library import CPU, HW, secret
-from sw_tests.firmware.machines import RIG, copy_library, cross_compile, on_host, on_soc
+from litepqc.toolchain import tools
 from sw_tests.firmware.support import refused, round_trip, slow, with_field
+from sw_tests.support.firmware.library import CPU, HW, secret
+from sw_tests.support.firmware.machines import RIG, copy_library, cross_compile, on_host, on_soc
 
 VALGRIND = ("valgrind", "--quiet", "--error-exitcode=1", "--exit-on-first-error=yes")
 

@@ -5,14 +5,14 @@ import struct
 
 import pytest
 
-from litepqc.gateware.commands import COMMANDS, Fault
+from litepqc.gateware.isa.commands import COMMANDS, Fault
 from litepqc.model.hashes import Hash
 from litepqc.model.sets import SETS, RlweSet
 from litepqc.soc import firmware, profiles
 from litepqc.soc.sim import build
-from sw_tests.firmware.library import CPU, HW, Error, Out
-from sw_tests.firmware.machines import RIG, on_host
 from sw_tests.firmware.support import over, refused
+from sw_tests.support.firmware.library import CPU, HW, Error, Out
+from sw_tests.support.firmware.machines import RIG, on_host
 
 PROFILE = profiles.named("default")
 COMPACT = profiles.named("compact")

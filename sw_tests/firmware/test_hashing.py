@@ -6,14 +6,14 @@ import struct
 
 import pytest
 
-from litepqc.model.distributions import Distribution, sample, thresholds
+from litepqc.model.formats.distributions import Distribution, sample, thresholds
 from litepqc.model.hashes import Hash
 from litepqc.model.rings import RLWE512
 from litepqc.model.sets import SETS, RlweSet
-from litepqc.soc.headers_tables import CPU as CPU_BUILD
-from sw_tests.firmware.library import CPU, HW, Error, In, Out
-from sw_tests.firmware.machines import on_host
+from litepqc.soc.codegen.tables import CPU as CPU_BUILD
 from sw_tests.firmware.support import refused
+from sw_tests.support.firmware.library import CPU, HW, Error, In, Out
+from sw_tests.support.firmware.machines import on_host
 
 
 def size_of(function, wanted):

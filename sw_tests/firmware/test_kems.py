@@ -6,14 +6,14 @@ import struct
 
 import pytest
 
-from litepqc.model.codings import pack
-from litepqc.model.distributions import Distribution
+from litepqc.model.formats.codings import pack
+from litepqc.model.formats.distributions import Distribution
 from litepqc.model.hashes import Hash
 from litepqc.model.rings import MLKEM
 from litepqc.model.sets import MLKEM_SETS, SABER_SETS, MlkemSet
-from litepqc.soc.headers_tables import CPU as CPU_BUILD
-from sw_tests.firmware.library import CPU, Out
+from litepqc.soc.codegen.tables import CPU as CPU_BUILD
 from sw_tests.firmware.support import over, reference, refused, round_trip, with_field
+from sw_tests.support.firmware.library import CPU, Out
 
 KEMS = MLKEM_SETS + SABER_SETS
 

@@ -9,13 +9,14 @@ import re
 
 import pytest
 
-from litepqc.model.codings import Coding
+from litepqc.model.formats.codings import Coding
 from litepqc.model.hashes import Hash
 from litepqc.model.sets import SETS
-from litepqc.soc import firmware, tools
-from sw_tests.firmware.library import CPU, HW, Error
-from sw_tests.firmware.machines import on_soc
+from litepqc.soc import firmware
+from litepqc.toolchain import tools
 from sw_tests.firmware.support import calls_in_place, slow
+from sw_tests.support.firmware.library import CPU, HW, Error
+from sw_tests.support.firmware.machines import on_soc
 
 # The generator's key stays by design, and the count of permutations depends only on public values.
 KEPT = {("random.c", "state"), ("keccak.c", "pqc_keccak_count")}

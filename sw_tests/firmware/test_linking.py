@@ -1,15 +1,17 @@
 """What a user's own firmware gets: NIST's names, the options that leave things out, and the example."""
 
 import re
+from pathlib import Path
 
 import pytest
 
 from litepqc.model.sets import MLKEM_SETS, SABER_SETS, SETS
-from litepqc.soc import firmware, profiles, tools
+from litepqc.soc import firmware, profiles
 from litepqc.soc.sim import Simulator, build
-from sw_tests.firmware.library import AUTO, CPU, Error
-from sw_tests.firmware.machines import RIG, copy_library, cross_compile, host_program, on_host
+from litepqc.toolchain import tools
 from sw_tests.firmware.support import refused, round_trip, slow
+from sw_tests.support.firmware.library import AUTO, CPU, Error
+from sw_tests.support.firmware.machines import RIG, copy_library, cross_compile, host_program, on_host
 
 
 def test_nist_names_of_every_set(tmp_path):
@@ -75,7 +77,7 @@ def test_every_symbol_has_the_prefix_and_little_is_needed_from_outside(tmp_path)
 @pytest.mark.parametrize("profile", ["default", slow("mdf"), slow("saber")])
 def test_the_example(profile):
     with Simulator(
-        profiles.named(profile), sources=[firmware.SOURCES / "examples/xor_ciphertexts.c"]
+        profiles.named(profile), sources=[Path(__file__).parents[2] / "examples/xor_ciphertexts.c"]
     ) as simulator:
         heard = b""
         while not heard.endswith(b"\n"):

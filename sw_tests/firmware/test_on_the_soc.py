@@ -7,8 +7,8 @@ import pytest
 from litepqc.model.hashes import Hash
 from litepqc.model.sets import SETS, RlweSet
 from litepqc.soc import profiles
-from sw_tests.firmware.library import CPU, HW, Error, Out
 from sw_tests.firmware.support import refused, round_trip, slow
+from sw_tests.support.firmware.library import CPU, HW, Error, Out
 
 UNMAPPED = 0x2000_0000
 EMPTY = Hash.SHA3_256.digest(b"", 32)

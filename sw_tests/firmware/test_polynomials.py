@@ -6,14 +6,14 @@ import struct
 import pytest
 
 from litepqc.model import ntt
-from litepqc.model.codings import Coding, layout
-from litepqc.model.distributions import Distribution, sample
+from litepqc.model.formats.codings import Coding, layout
+from litepqc.model.formats.distributions import Distribution, sample
 from litepqc.model.hashes import Hash
 from litepqc.model.rings import MLKEM, RLWE256, RLWE512, SABER, Ring
 from litepqc.model.sets import SETS
-from litepqc.soc.headers_tables import CPU as CPU_BUILD
-from sw_tests.firmware.library import AUTO, CPU, HW, Error, Out
+from litepqc.soc.codegen.tables import CPU as CPU_BUILD
 from sw_tests.firmware.support import refused, slow
+from sw_tests.support.firmware.library import AUTO, CPU, HW, Error, Out
 
 RINGS = pytest.mark.parametrize("ring", CPU_BUILD.rings, ids=str)
 

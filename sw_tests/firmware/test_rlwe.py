@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from litepqc.model import rlwe
-from litepqc.model.codings import pack
+from litepqc.model.formats.codings import pack
+from litepqc.model.schemes import rlwe
 from litepqc.model.sets import RLWE_SETS, SETS
-from sw_tests.firmware.library import CPU
 from sw_tests.firmware.support import over, refused, with_field
+from sw_tests.support.firmware.library import CPU
 
 VECTORS = json.loads((Path(__file__).parents[1] / "vectors/rlwe.json").read_text())
 

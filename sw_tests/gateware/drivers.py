@@ -1,8 +1,8 @@
 """One unit alone, with Python playing its neighbours and stalling them at random."""
 
-from litepqc.gateware.ports import READ_LATENCY
-from litepqc.model.codings import pack, unpack
-from litepqc.soc.harness import Harness
+from litepqc.gateware.storage.ports import READ_LATENCY
+from litepqc.model.formats.codings import pack, unpack
+from litepqc.toolchain.harness import Harness
 
 LIMIT = 100_000
 

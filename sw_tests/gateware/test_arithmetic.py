@@ -7,14 +7,14 @@ import pytest
 from litex.gen import LiteXModule
 from migen import If, Signal
 
-from litepqc.gateware.arithmetic.multiplier import Barrett, Fermat, cheapest
-from litepqc.gateware.logic import delay
-from litepqc.model.codings import Coding, layout
-from litepqc.soc.harness import Harness
+from litepqc.gateware.lib.arithmetic.multiplier import Barrett, Fermat, cheapest
+from litepqc.gateware.lib.logic import delay
+from litepqc.model.formats.codings import Coding, layout
 from litepqc.soc.profiles import PROFILES
-from sw_tests.gateware.bench import RAM_BYTES, fresh_bench
+from litepqc.toolchain.harness import Harness
 from sw_tests.gateware.drivers import operands
-from sw_tests.gateware.machine import Machine
+from sw_tests.support.coprocessor.bench import RAM_BYTES, fresh_bench
+from sw_tests.support.coprocessor.machine import Machine
 
 DEFAULT_MODULI = [ring.q for ring in PROFILES["default"].rings]
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import pytest
 
-from litepqc.gateware.bus.dma import Dma
-from litepqc.gateware.commands import COMMANDS, REVISION, Fault
-from litepqc.model.codings import Coding
-from litepqc.model.distributions import Distribution
+from litepqc.gateware.isa.commands import COMMANDS, REVISION, Fault
+from litepqc.gateware.units.bus.dma import Dma
+from litepqc.model.formats.codings import Coding
+from litepqc.model.formats.distributions import Distribution
 from litepqc.model.hashes import Hash
 from litepqc.soc.profiles import PROFILES, named
-from sw_tests.gateware.bench import DONE, FAILING, FAULT, UNMAPPED, Bench, fresh_bench
-from sw_tests.gateware.programs import check_random_program
+from sw_tests.support.coprocessor.bench import DONE, FAILING, FAULT, UNMAPPED, Bench, fresh_bench
+from sw_tests.support.coprocessor.programs import check_random_program
 
 CONFIG = PROFILES["default"]
 ENDED = ("hash_seed", Hash.SHAKE128, 0, 0, 0)
@@ -161,5 +161,5 @@ def test_port_access_with_no_command(word):
 
 def test_signature_tells_builds_and_revisions_apart(bench, monkeypatch):
     assert bench.read_csr("signature") == CONFIG.signature != replace(CONFIG, butterflies=2).signature
-    monkeypatch.setattr("litepqc.gateware.commands.REVISION", REVISION + 1)
+    monkeypatch.setattr("litepqc.gateware.isa.commands.REVISION", REVISION + 1)
     assert bench.read_csr("signature") != CONFIG.signature

@@ -9,8 +9,8 @@ from litepqc.gateware.control import dispatcher
 from litepqc.gateware.control.scoreboard import Usage
 from litepqc.model.rings import Ring
 from litepqc.soc.profiles import PROFILES
-from sw_tests.gateware.bench import Bench, fresh_bench, some_full
-from sw_tests.gateware.programs import check_random_program
+from sw_tests.support.coprocessor.bench import Bench, fresh_bench, some_full
+from sw_tests.support.coprocessor.programs import check_random_program
 
 LENGTH = 200
 

@@ -10,16 +10,16 @@ import pytest
 from litex.gen import LiteXModule
 from migen import Cat, Constant, If, Mux, Signal
 
-from litepqc.gateware.arithmetic import modular
-from litepqc.gateware.bus.dma import BURST_WORDS, Dma
-from litepqc.gateware.bus.mover import BUFFER_WORDS
-from litepqc.gateware.bus.port import WordPort
 from litepqc.gateware.control.dispatcher import SLOT_USERS
 from litepqc.gateware.control.scoreboard import Scoreboard, Usage
-from litepqc.gateware.logic import all_of, any_of, choose, register, wire
-from litepqc.soc import tools
-from litepqc.soc.errors import BuildError
-from litepqc.soc.verilog import to_verilog
+from litepqc.gateware.lib.arithmetic import modular
+from litepqc.gateware.lib.logic import all_of, any_of, choose, register, wire
+from litepqc.gateware.units.bus.dma import BURST_WORDS, Dma
+from litepqc.gateware.units.bus.mover import BUFFER_WORDS
+from litepqc.gateware.units.bus.port import WordPort
+from litepqc.toolchain import tools
+from litepqc.toolchain.errors import BuildError
+from litepqc.toolchain.verilog import to_verilog
 
 pytestmark = pytest.mark.full
 

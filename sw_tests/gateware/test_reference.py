@@ -4,11 +4,11 @@ import re
 import zlib
 from pathlib import Path
 
-from litepqc.gateware import reference
-from litepqc.gateware.commands import COMMANDS, FIELDS, OPCODE, REVISION, Fault
-from litepqc.model.codings import Coding
-from litepqc.model.distributions import Distribution
+from litepqc.gateware.isa.commands import COMMANDS, FIELDS, OPCODE, REVISION, Fault
+from litepqc.model.formats.codings import Coding
+from litepqc.model.formats.distributions import Distribution
 from litepqc.model.hashes import Hash
+from litepqc.soc.codegen import reference
 
 
 def test_the_page_is_current():

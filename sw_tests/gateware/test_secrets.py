@@ -10,13 +10,13 @@ from functools import partial
 import pytest
 
 from litepqc.gateware import features
-from litepqc.gateware.commands import Fault
-from litepqc.gateware.memory import WipedMemory
-from litepqc.model.codings import Coding, layout
+from litepqc.gateware.isa.commands import Fault
+from litepqc.gateware.storage.memory import WipedMemory
+from litepqc.model.formats.codings import Coding, layout
 from litepqc.model.hashes import Hash
 from litepqc.soc.profiles import PROFILES
-from sw_tests.gateware.bench import DONE, RAM_BYTES, Bench, fresh_bench, some_full
-from sw_tests.gateware.machine import Machine
+from sw_tests.support.coprocessor.bench import DONE, RAM_BYTES, Bench, fresh_bench, some_full
+from sw_tests.support.coprocessor.machine import Machine
 
 SECRET_BYTES = 0x1000
 OUTPUT = 0x2000

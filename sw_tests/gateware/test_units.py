@@ -6,17 +6,17 @@ from itertools import product
 import pytest
 from migen import Signal
 
-from litepqc.gateware.adder import Adder
-from litepqc.gateware.codec.packer import Packer
-from litepqc.gateware.codec.unpacker import Unpacker
 from litepqc.gateware.config import Config
-from litepqc.gateware.hashing.seeds import Access, Seeds
-from litepqc.gateware.hashing.sponge import Sponge
-from litepqc.gateware.ports import Geometry
-from litepqc.gateware.samplers.sampler import Sampler
+from litepqc.gateware.storage.ports import Geometry
+from litepqc.gateware.units.adder import Adder
+from litepqc.gateware.units.codec.packer import Packer
+from litepqc.gateware.units.codec.unpacker import Unpacker
+from litepqc.gateware.units.hashing.sponge import Sponge
+from litepqc.gateware.units.samplers.sampler import Sampler
+from litepqc.gateware.units.seeds import Access, Seeds
 from litepqc.model import rings
-from litepqc.model.codings import layout, pack
-from litepqc.model.distributions import sample, thresholds
+from litepqc.model.formats.codings import layout, pack
+from litepqc.model.formats.distributions import sample, thresholds
 from litepqc.model.hashes import Hash
 from litepqc.model.sets import SETS
 from sw_tests.gateware.drivers import Collector, Feeder, Slots, UnitBench, operands

@@ -1,7 +1,7 @@
 import pytest
 
 from litepqc.host.client import Client
-from sw_tests.host import native
+from sw_tests.support import native
 
 
 @pytest.fixture(scope="session")

@@ -14,7 +14,7 @@ from litepqc.host import cli
 from litepqc.host.client import Client
 from litepqc.host.errors import Failure
 from litepqc.host.port import Port
-from sw_tests.host import native
+from sw_tests.support import native
 
 LITEPQC = [sys.executable, "-m", "litepqc.host"]
 

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from litepqc.soc.firmware import SOURCES
-from sw_tests.host import native
+from sw_tests.support import native
 
 pytestmark = pytest.mark.full
 

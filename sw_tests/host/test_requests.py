@@ -8,9 +8,9 @@ import unicodedata
 import pytest
 
 from litepqc.host.client import Client, DeviceError
-from litepqc.model.codings import pack
+from litepqc.model.formats.codings import pack
 from litepqc.model.sets import SETS
-from sw_tests.host import native
+from sw_tests.support import native
 
 PK, SK, CT = "00" * 928, "00" * 896, "00" * 1792
 BAD_PK, BAD_SK, BAD_CT = "ff" * 928, "ff" * 896, "ff" * 1792

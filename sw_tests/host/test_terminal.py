@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from sw_tests.host import native
+from sw_tests.support import native
 
 OVERRUN = b"\xfe"
 EMPTY_DIGEST = b"digest=%s\r\nok cycles=1 path=cpu\r\n" % hashlib.sha3_256().hexdigest().encode()

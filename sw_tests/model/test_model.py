@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from litepqc.model import hashes, ntt, rings
-from litepqc.model.codings import Coding, layout, pack, unpack
-from litepqc.model.distributions import thresholds
+from litepqc.model.formats.codings import Coding, layout, pack, unpack
+from litepqc.model.formats.distributions import thresholds
 from litepqc.model.rings import Ring
 from litepqc.model.sets import MLKEM_SETS, RLWE_SETS, SETS
 

@@ -11,9 +11,10 @@ from collections import Counter
 import pytest
 
 from litepqc.boards import design, toolchains
-from litepqc.gateware.oscillators import STAGES
+from litepqc.gateware.entropy.oscillators import STAGES
 from litepqc.host import cli
-from litepqc.soc import profiles, tools
+from litepqc.soc import profiles
+from litepqc.toolchain import tools
 from sw_tests.soc.support import ROOT
 
 # The least coprocessor, which is quick to generate.

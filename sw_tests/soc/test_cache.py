@@ -8,14 +8,16 @@ from pathlib import Path
 
 import pytest
 
-from litepqc.soc import cache, profiles, tools
-from litepqc.soc.errors import BuildError
+from litepqc.soc import profiles
 from litepqc.soc.sim import build
+from litepqc.toolchain import cache, tools
+from litepqc.toolchain.errors import BuildError
 from sw_tests.soc.support import PATIENCE, PROBE, alive, descendants, eventually
 
 # Builds an entry with a tool that runs until the file `go` exists.
 SLOW_BUILD = """
-from litepqc.soc import cache, tools
+from litepqc.toolchain import cache
+from litepqc.toolchain import tools
 def fill(folder):
     script = 'echo >>builds; echo half >"$0"; until [ -e go ]; do sleep 0.05; done; echo all >"$0"'
     tools.run(["sh", "-c", script, folder / "x"])
@@ -23,7 +25,8 @@ print((cache.cached("slow", 1, fill) / "x").read_text(), end="")
 """
 SIMULATE = f"""
 import sys
-from litepqc.soc import profiles, sim
+from litepqc.soc import profiles
+from litepqc.soc import sim
 with sim.Simulator(profiles.named(), sources=[{str(PROBE)!r}]) as simulator:
     print(simulator.read({PATIENCE}).hex(), flush=True)
     simulator.write(b"S" * 3000)

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from litepqc.gateware.entropy import WINDOW, Entropy, proportion_cutoff, repetition_cutoff
-from litepqc.soc.harness import Harness
+from litepqc.gateware.entropy.health import WINDOW, Entropy, proportion_cutoff, repetition_cutoff
+from litepqc.toolchain.harness import Harness
 
 
 @pytest.fixture

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from litepqc.gateware.commands import COMMANDS
+from litepqc.gateware.isa.commands import COMMANDS
 from litepqc.host import cli
-from litepqc.model.codings import Coding
+from litepqc.model.formats.codings import Coding
 from litepqc.model.rings import RLWE256
-from litepqc.soc import firmware, tools
+from litepqc.soc import firmware
+from litepqc.toolchain import tools
 from sw_tests.soc.support import PATIENCE, ROOT
 
 PRODUCT = [

@@ -9,8 +9,8 @@ import pytest
 import serial
 
 from litepqc.soc import profiles
-from litepqc.soc.errors import BuildError, SimulatorError
 from litepqc.soc.sim import Simulator
+from litepqc.toolchain.errors import BuildError, SimulatorError
 from sw_tests.soc.support import PATIENCE, PROBE, asleep, descendants, eventually, receive, receive_until
 
 BOOTED = b"\x07"

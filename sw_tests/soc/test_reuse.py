@@ -10,7 +10,7 @@ import zipfile
 import pytest
 from kyber_py.ml_kem import ML_KEM_768
 
-from litepqc.soc import tools
+from litepqc.toolchain import tools
 from sw_tests.soc.support import ROOT
 
 UV = shutil.which("uv") or ROOT / "build/uv/bin/uv"

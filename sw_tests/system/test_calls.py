@@ -10,7 +10,7 @@ from functools import cache
 import pytest
 
 from litepqc.host.client import PROMPT
-from litepqc.model import mlkem, rlwe, saber
+from litepqc.model.schemes import mlkem, rlwe, saber
 from litepqc.model.sets import SETS, MlkemSet, RlweSet, SaberSet
 from sw_tests.system.support import exercising, profile_for, read_until, slow
 

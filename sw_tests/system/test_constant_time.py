@@ -3,7 +3,7 @@
 import hashlib
 import random
 
-from litepqc.model.codings import pack
+from litepqc.model.formats.codings import pack
 from litepqc.model.sets import MLKEM_SETS, RLWE_SETS, SABER_SETS, SETS, MlkemSet
 from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator

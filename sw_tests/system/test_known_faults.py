@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from litepqc.model.codings import layout, pack, unpack
+from litepqc.model.formats.codings import layout, pack, unpack
 from litepqc.model.hashes import Hash
 from litepqc.model.sets import MLKEM_SETS, SABER_SETS, SETS
 from sw_tests.system.support import APP, HERE, KYBER, Runner, booted, flipped, places, rejection_secret

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from litepqc.model.codings import Coding, layout, pack
+from litepqc.model.formats.codings import Coding, layout, pack
 from litepqc.model.sets import RLWE_SETS, SETS
 from sw_tests.system.support import HERE, KYBER, Runner, booted, places
 

@@ -1,4 +1,4 @@
-/* The codings of model/codings.py. Bytes move two at a time, at any alignment. */
+/* The codings of model/formats/codings.py. Bytes move two at a time, at any alignment. */
 #include "arithmetic.h"
 
 const pqc_layout *pqc_layout_of(const pqc_cpu_ring *r, unsigned coding)

@@ -1,4 +1,4 @@
-/* model/lfsr.py, so that both paths of a build with the insecure LFSR give the same bytes. */
+/* model/formats/lfsr.py, so that both paths of a build with the insecure LFSR give the same bytes. */
 #include "arithmetic.h"
 #include "sponge.h"
 

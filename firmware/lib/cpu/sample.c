@@ -1,4 +1,4 @@
-/* The distributions of model/distributions.py, drawn from the software sponge. */
+/* The distributions of model/formats/distributions.py, drawn from the software sponge. */
 #include "arithmetic.h"
 #include "sponge.h"
 

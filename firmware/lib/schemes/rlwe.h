@@ -1,4 +1,4 @@
-/* R-LWE encryption, in four slots. docs/schemes.md defines it, and model/rlwe.py is the reference.
+/* R-LWE encryption, in four slots. docs/schemes.md defines it, and model/schemes/rlwe.py is the reference.
  *
  * Hashing for the noise takes longest, so the steps are ordered to keep the sponge busy.
  */

@@ -1,4 +1,4 @@
-/* Saber, round 3. docs/schemes.md defines it, and model/saber.py is the reference.
+/* Saber, round 3. docs/schemes.md defines it, and model/schemes/saber.py is the reference.
  *
  * Values modulo p = 2^10 are held as the top bits of residues modulo q = 2^13, and the codings add the
  * scheme's rounding constants. The matrix is one stream of SHAKE128, which is never stored.

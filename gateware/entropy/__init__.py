@@ -1,0 +1,1 @@
+"""The entropy source: ring oscillators, and the health tests on their samples."""

@@ -1,0 +1,1 @@
+"""What firmware sees of the coprocessor: its commands, faults and registers."""

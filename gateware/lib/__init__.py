@@ -1,0 +1,1 @@
+"""Circuits and helpers that know nothing of the coprocessor."""

@@ -1,0 +1,1 @@
+"""The polynomial slots, the ways to reach them, and memories that wipe themselves."""

@@ -1,0 +1,102 @@
+"""Memories that can be wiped, and the polynomial slots built from them."""
+
+from litex.gen import LiteXModule
+from migen import Cat, If, Memory, Mux, Signal
+from migen.fhdl.specials import READ_FIRST
+
+from litepqc.gateware.lib.logic import all_of, any_of, choose, register, wire
+from litepqc.gateware.storage.ports import Geometry, Port
+
+
+class WipedMemory(LiteXModule):
+    """A memory with one write port and one read port that sweeps itself while `wipe` is high.
+
+    The sweep writes `write_data`, which the owner holds at zero, and raises `clean` when it is through. It
+    covers every address made of bits that were set in some address written since the last sweep, so a memory
+    that was used only in part takes only that part's time. That record outlives any reset.
+    """
+
+    def __init__(self, width: int, depth: int, async_read: bool = False, block_ram: bool = True) -> None:
+        self.write = Signal()
+        self.write_address = Signal(max=depth)
+        self.write_data = Signal(width)
+        self.read_address = Signal(max=depth)
+        self.read_data = Signal(width)
+        self.wipe = Signal()
+        self.clean = Signal(reset_less=True)
+
+        # # #
+
+        bits = len(self.write_address)
+        used = Signal(bits, reset=(1 << bits) - 1, reset_less=True)
+        cursor = Signal(bits, reset_less=True)
+        self.sync += If(
+            self.wipe,
+            cursor.eq((cursor - used) & used),
+            If(cursor == used, self.clean.eq(1), used.eq(0), cursor.eq(0)),
+        ).Else(
+            cursor.eq(0),
+            self.clean.eq(0),
+            If(self.write, used.eq(used | self.write_address)),
+        )
+
+        storage = Memory(width, depth)
+        if not block_ram:
+            storage.attr = {("ram_style", "distributed")}
+        writer = storage.get_port(write_capable=True, mode=READ_FIRST)
+        reader = storage.get_port(async_read=async_read, mode=READ_FIRST)
+        self.specials += storage, writer, reader
+        self.comb += [
+            writer.we.eq(self.write | self.wipe),
+            writer.adr.eq(Mux(self.wipe, cursor, self.write_address)),
+            writer.dat_w.eq(self.write_data),
+            reader.adr.eq(self.read_address),
+            self.read_data.eq(reader.dat_r),
+        ]
+
+
+class SlotMemory(LiteXModule):
+    """The polynomial slots, dealt out to `banks` memories: slot s is in bank s mod `banks`.
+
+    In each cycle a bank serves one read and one write, and gives each to the earliest port in `reads` or
+    `writes` that asks. While `wipe` is high no port may ask, and all banks are swept at once.
+    """
+
+    def __init__(
+        self, geometry: Geometry, banks: int, reads: list[Port], writes: list[Port], block_ram: bool = True
+    ) -> None:
+        self.wipe = Signal()
+        self.clean = Signal()
+
+        # # #
+
+        bank_bits = banks.bit_length() - 1
+        bank = {port: port.slot[:bank_bits] if bank_bits else wire(self, 0, 1) for port in reads + writes}
+        address = {port: wire(self, Cat(port.row, port.slot >> bank_bits)) for port in reads + writes}
+        for ports in (reads, writes):
+            for i, port in enumerate(ports):
+                self.comb += port.ready.eq(~any_of(p.valid & (bank[p] == bank[port]) for p in ports[:i]))
+
+        def winner(ports: list[Port], index: int) -> Signal:
+            choice = Signal(max=max(2, len(ports)), reset=len(ports) - 1)
+            for i, port in reversed(list(enumerate(ports[:-1]))):
+                self.comb += If(port.valid & (bank[port] == index), choice.eq(i))
+            return choice
+
+        depth = geometry.rows * geometry.slots // banks
+        self.banks = [
+            WipedMemory(geometry.row * geometry.width, depth, block_ram=block_ram) for _ in range(banks)
+        ]
+        self.submodules += self.banks
+        for index, memory in enumerate(self.banks):
+            reader, writer = winner(reads, index), winner(writes, index)
+            self.comb += [
+                memory.read_address.eq(choose(reader, [address[port] for port in reads])),
+                memory.write.eq(any_of(port.valid & (bank[port] == index) for port in writes)),
+                memory.write_address.eq(choose(writer, [address[port] for port in writes])),
+                memory.write_data.eq(choose(writer, [port.data for port in writes])),
+                memory.wipe.eq(self.wipe),
+            ]
+        for port in reads:
+            self.sync += port.data.eq(choose(register(self, bank[port]), [m.read_data for m in self.banks]))
+        self.comb += self.clean.eq(all_of(memory.clean for memory in self.banks))

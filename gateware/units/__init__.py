@@ -1,0 +1,1 @@
+"""The units that carry out commands, each one job at a time."""

@@ -1,0 +1,102 @@
+"""The switch through which units hand each other bytes, a 32-bit word at a time."""
+
+from enum import IntEnum
+from typing import Any
+
+from litex.gen import LiteXModule
+from migen import Signal
+
+from litepqc.gateware.lib.logic import all_of, any_of, choose, wire
+
+
+class Origin(IntEnum):
+    BUS = 0
+    SEEDS = 1
+    PACKER = 2
+    SPONGE = 3
+
+
+class Target(IntEnum):
+    BUS = 0
+    SEEDS = 1
+    UNPACKER = 2
+    SPONGE = 3
+    EXPECTED = 4
+    """The comparator's side that memory feeds."""
+    ACTUAL = 5
+    """The comparator's side that the packer feeds."""
+    SAMPLER = 6
+    """Only in a build without Keccak."""
+
+
+ORIGINS = {
+    Target.BUS: (Origin.SEEDS, Origin.PACKER, Origin.SPONGE),
+    Target.SEEDS: (Origin.BUS, Origin.PACKER, Origin.SPONGE),
+    Target.UNPACKER: (Origin.BUS, Origin.SEEDS),
+    Target.SPONGE: (Origin.BUS, Origin.SEEDS, Origin.PACKER),
+    Target.EXPECTED: (Origin.BUS,),
+    Target.ACTUAL: (Origin.PACKER,),
+    Target.SAMPLER: (Origin.BUS,),
+}
+"""Who can send to whom."""
+
+TARGETS = ("targets", len(Target))
+"""The field of a sender's job: one bit per Target."""
+ORIGIN = ("origin", 2)
+"""The field of a receiver's job."""
+
+
+class _Words:
+    def __init__(self) -> None:
+        self.valid = Signal()
+        self.ready = Signal()
+        self.data = Signal(32)
+        self.last = Signal()
+        self.ragged = Signal(2)  # Bytes in the last word if it is not whole, else 0.
+        self.fire = self.valid & self.ready
+
+
+class Sender(_Words):
+    """Words for every unit in `targets`. A word moves when all of them are ready."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.targets = Signal(len(Target))
+
+
+class Receiver(_Words):
+    """Words from the unit `origin`. `valid` is only ever high with `ready`, which must not depend on it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.origin = Signal(2)
+
+
+class Switch(LiteXModule):
+    """Connects a sender to its receivers when each side's current job names the other.
+
+    Every unit takes its jobs in program order, so jobs that name each other come from the same command, and the
+    oldest unfinished command can always proceed.
+    """
+
+    def __init__(self, senders: dict[Origin, Sender], receivers: dict[Target, Receiver]) -> None:
+        def listens(target: Target, origin: Origin) -> Any:
+            if target not in receivers or origin not in ORIGINS[target]:
+                return None
+            return receivers[target].ready & (receivers[target].origin == origin)
+
+        for origin, sender in senders.items():
+            links = [(target, link) for target in Target if (link := listens(target, origin)) is not None]
+            self.comb += sender.ready.eq(all_of(~sender.targets[target] | link for target, link in links))
+
+        for target, receiver in receivers.items():
+            origins = [origin for origin in ORIGINS[target] if origin in senders]
+            self.comb += receiver.valid.eq(
+                any_of(
+                    wire(self, senders[origin].fire) & senders[origin].targets[target] for origin in origins
+                )
+            )
+            chosen = [senders[origin if origin in origins else origins[-1]] for origin in Origin]
+            for name in ("data", "last", "ragged"):
+                values = [getattr(sender, name) for sender in chosen]
+                self.comb += getattr(receiver, name).eq(choose(receiver.origin, values))

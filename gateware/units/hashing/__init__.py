@@ -1,0 +1,1 @@
+"""Keccak and the comparator: the units that work on bytes."""

@@ -1,0 +1,40 @@
+"""The constant-time comparator."""
+
+from litex.soc.interconnect import stream
+from migen import If, Signal
+
+from litepqc.gateware.lib.logic import register
+from litepqc.gateware.units.bus.switch import Origin, Receiver
+from litepqc.gateware.units.unit import Unit
+
+
+class Comparator(Unit):
+    """Compares the packer's words with memory's, a pair every other cycle, and always to the end.
+
+    A job with `report` offers on `verdict` whether any pair since the last report differed. No register that
+    the CPU can read shows it.
+    """
+
+    def __init__(self) -> None:
+        super().__init__([("report", 1)])
+        self.expected = expected = Receiver()
+        self.actual = actual = Receiver()
+        self.verdict = verdict = stream.Endpoint([("differs", 1)])
+
+        # # #
+
+        comparing, held = self.busy & ~self.current.report, Signal()
+        word = register(self, expected.data, enable=expected.valid)
+        self.comb += [
+            expected.origin.eq(Origin.BUS),
+            expected.ready.eq(comparing & ~held),
+            actual.origin.eq(Origin.PACKER),
+            actual.ready.eq(held),
+            verdict.valid.eq(self.busy & self.current.report),
+            self.done.eq((actual.valid & actual.last) | verdict.ready),
+        ]
+        self.sync += [
+            If(expected.valid, held.eq(1)),
+            If(actual.valid, held.eq(0), verdict.differs.eq(verdict.differs | (word != actual.data))),
+            If(verdict.ready, verdict.differs.eq(0)),
+        ]

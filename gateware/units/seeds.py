@@ -1,0 +1,62 @@
+"""The seed registers."""
+
+from enum import IntEnum
+
+from litex.soc.interconnect import stream
+from migen import Cat, If, Mux, Signal
+
+from litepqc.gateware.isa.commands import FIELDS, SEED_REGISTERS
+from litepqc.gateware.lib.logic import wire
+from litepqc.gateware.storage.memory import WipedMemory
+from litepqc.gateware.units.bus.switch import ORIGIN, TARGETS, Receiver, Sender
+from litepqc.gateware.units.unit import Unit
+from litepqc.model.sets import SEED_BYTES
+
+_WORDS = SEED_BYTES // 4
+
+
+class Access(IntEnum):
+    READ = 0
+    WRITE = 1
+    SELECT = 2
+
+
+class Seeds(Unit):
+    """Registers of 32 bytes, for what passes from one command to another and should not pass through the CPU.
+
+    A job reads register `seed` to `targets`, writes it from `origin`, or copies `other` to it if the comparator's
+    `verdict` says so. One job runs at a time, which is what keeps each register's accesses in program order.
+    """
+
+    def __init__(self) -> None:
+        bits = FIELDS["seed"].bits
+        super().__init__([("access", 2), ("seed", bits), ("other", bits), ORIGIN, TARGETS])
+        self.receiver = receiver = Receiver()
+        self.sender = sender = Sender()
+        self.verdict = verdict = stream.Endpoint([("differs", 1)])
+        self.memory = memory = WipedMemory(32, SEED_REGISTERS * _WORDS, async_read=True)
+
+        # # #
+
+        job, word = self.current, Signal(max=_WORDS)
+        selecting = job.access == Access.SELECT
+        copying = wire(self, self.busy & selecting & verdict.valid)
+        step = wire(self, sender.fire | receiver.valid | copying)
+        self.comb += [
+            memory.read_address.eq(Cat(word, Mux(selecting & verdict.differs, job.other, job.seed))),
+            sender.valid.eq(self.busy & (job.access == Access.READ)),
+            sender.data.eq(memory.read_data),
+            sender.last.eq(word == _WORDS - 1),
+            sender.targets.eq(job.targets),
+            receiver.ready.eq(self.busy & (job.access == Access.WRITE)),
+            receiver.origin.eq(job.origin),
+            self.done.eq(step & sender.last),
+            verdict.ready.eq(copying & sender.last),
+        ]
+        self.sync += [
+            If(step, word.eq(word + 1)),
+            # A selection writes either way, if only what was there, so the next wipe is no longer for it.
+            memory.write.eq(receiver.valid | copying),
+            memory.write_address.eq(Cat(word, job.seed)),
+            memory.write_data.eq(Mux(selecting, memory.read_data, receiver.data)),
+        ]

@@ -1,0 +1,1 @@
+"""How polynomials are written as bytes, and drawn from them."""

@@ -1,0 +1,54 @@
+"""The known answers of the firmware's self-test, computed by the model. `selftest.c` makes the same calls."""
+
+from collections.abc import Iterable
+
+from litepqc.gateware.config import Config
+from litepqc.model.formats.codings import Coding, layout
+from litepqc.model.hashes import Hash
+from litepqc.model.rings import Ring
+from litepqc.model.schemes import mlkem, rlwe, saber
+from litepqc.model.sets import SETS, MlkemSet, ParameterSet, RlweSet
+from litepqc.soc.codegen.tables import array, rings
+
+_PATTERN = bytes(range(96))
+
+
+def _checksum(data: bytes) -> str:
+    """FNV-1a."""
+    value = 0x811C9DC5
+    for byte in data:
+        value = (value ^ byte) * 0x01000193 % (1 << 32)
+    return f"{value:#x}u"
+
+
+def _square(ring: Ring) -> bytes:
+    a = [(i ^ i >> 3) & 3 for i in range(ring.n)]
+    return layout(ring, Coding.WORDS).encode(ring.add(ring.mul(a, a), a))
+
+
+def _round_trip(s: ParameterSet, insecure_lfsr: bool) -> bytes:
+    """The ciphertext, what it decrypts to, and for a KEM the secret when its first bit is wrong."""
+    seed, coins = _PATTERN[: s.seed_bytes], _PATTERN[-32:]
+    if isinstance(s, RlweSet):
+        pk, sk = rlwe.keygen(s, seed, insecure_lfsr)
+        ct = rlwe.encrypt(s, pk, _PATTERN[: s.msg_bytes], coins, insecure_lfsr)
+        return ct + rlwe.decrypt(s, sk, ct)
+    scheme = mlkem if isinstance(s, MlkemSet) else saber
+    pk, sk = scheme.keygen(s, seed)
+    ct, ss = scheme.encaps(s, pk, coins)
+    return bytes(ct + ss + ss + scheme.decaps(s, sk, bytes([ct[0] ^ 1]) + ct[1:]))
+
+
+def answers(config: Config | None) -> Iterable[str]:
+    accelerated = config.accelerated if config else []
+    yield array(
+        "static const uint32_t hash_answers[]", (_checksum(h.digest(_PATTERN[:71], 64)) for h in Hash)
+    )
+    yield array("static const uint32_t ring_answers[]", (_checksum(_square(ring)) for ring in rings(config)))
+    yield array(
+        "static const uint32_t set_answers[]",
+        (
+            _checksum(_round_trip(s, bool(config and config.insecure_lfsr))) if s in accelerated else 0
+            for s in SETS.values()
+        ),
+    )

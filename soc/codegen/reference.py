@@ -1,0 +1,118 @@
+"""Prints docs/reference.md from the tables that the gateware and the C headers are made from."""
+
+from collections.abc import Iterable, Sequence
+
+from litex.soc.interconnect.csr import CSRStatus
+
+from litepqc.gateware.features import NEEDS
+from litepqc.gateware.isa.commands import COMMANDS, FAULT_DOCS, FIELDS, OPCODE
+from litepqc.gateware.isa.registers import Registers
+from litepqc.model.formats.codings import Coding, layout
+from litepqc.model.formats.distributions import Distribution
+from litepqc.model.hashes import Hash
+from litepqc.model.sets import SETS
+
+
+def _section(title: str, text: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = ["| " + " | ".join(map(str, row)) + " |" for row in (columns, ["---"] * len(columns), *rows)]
+    return f"## {title}\n\n{text}\n\n" + "\n".join(lines) + "\n"
+
+
+def _bits(offset: int, size: int) -> str:
+    return f"{offset + size - 1}:{offset}" if size > 1 else str(offset)
+
+
+def _register_rows() -> Iterable[Sequence[object]]:
+    for index, csr in enumerate(Registers(0).get_csrs()):
+        access = "read" if isinstance(csr, CSRStatus) and csr.read_only else "read, write"
+        if csr.name.startswith("ev_"):
+            purpose = {
+                "status": "Always 0.",
+                "pending": "Events so far; write 1 to clear.",
+                "enable": "Which interrupt.",
+            }
+            yield f"0x{4 * index:02x}", f"`{csr.name}`", "1:0", access, purpose[csr.name.removeprefix("ev_")]
+            continue
+        fields = csr.fields.fields if hasattr(csr, "fields") else []
+        yield f"0x{4 * index:02x}", f"`{csr.name}`", "" if fields else "31:0", access, csr.description
+        for field in fields:
+            yield "", f"`{csr.name}.{field.name}`", _bits(field.offset, field.size), "", field.description
+
+
+def _coding_rows() -> Iterable[Sequence[object]]:
+    for coding in Coding:
+        rings = dict.fromkeys(s.ring for s in SETS.values() if coding in s.codings)
+        sizes = ", ".join(f"{layout(ring, coding).size} in {ring}" for ring in rings)
+        yield coding.value, f"`{coding.name}`", coding.doc, sizes or "any ring"
+
+
+def page() -> str:
+    events = Registers(0).ev
+    sections = [
+        "# Command and register reference\n\n"
+        "<!-- Generated: .venv/bin/python -m litepqc.soc.codegen.reference > docs/reference.md -->\n\n"
+        "What a driver needs. [The programmer's guide](programming.md) covers the C library, which hides all of it,\n"
+        "and [the architecture](architecture.md) explains how commands overlap.\n",
+        _section(
+            "Registers",
+            "Offsets are from the coprocessor's CSR base. In a LiteX SoC the names start with `pqc_`.",
+            ("Offset", "Register", "Bits", "Access", "Meaning"),
+            _register_rows(),
+        ),
+        _section(
+            "Events",
+            "The bits of the `ev_` registers.",
+            ("Bit", "Event", "Meaning"),
+            ((i, f"`{name}`", getattr(events, name).description) for i, name in enumerate(("done", "fault"))),
+        ),
+        _section(
+            "Commands",
+            f"A command is one or two 32-bit words, with its opcode in bits {_bits(OPCODE.offset, OPCODE.bits)} "
+            "of the first. The results are those of\nrunning the commands one after another. Slots may coincide "
+            "unless a command says otherwise.",
+            ("Opcode", "Command", "Operands", "Words", "Needs", "Effect"),
+            (
+                (c.opcode, f"`{c.name}`", ", ".join(c.operands), c.words, NEEDS.get(c.needs, ""), c.doc)
+                for c in COMMANDS.values()
+            ),
+        ),
+        _section(
+            "Operands",
+            "Bits 63:32 are the second word.",
+            ("Operand", "Bits", "Meaning"),
+            ((f"`{name}`", _bits(f.offset, f.bits), f.doc) for name, f in FIELDS.items()),
+        ),
+        _section(
+            "Codings",
+            "Fields are packed least significant bit first. A build has `WORDS`, and what its sets use in each ring.",
+            ("Number", "Coding", "Field", "Bytes, by ring"),
+            _coding_rows(),
+        ),
+        _section(
+            "Distributions",
+            "A build has those that its sets use.",
+            ("Number", "Distribution", "Draws", "Sets"),
+            (
+                (d.value, f"`{d.name}`", d.doc, ", ".join(n for n, s in SETS.items() if d in s.distributions))
+                for d in Distribution
+            ),
+        ),
+        _section(
+            "Hash functions",
+            "Those of FIPS 202.",
+            ("Number", "Function", "Bytes in a block"),
+            ((h.value, f"`{h.name}`", h.rate) for h in Hash),
+        ),
+        _section(
+            "Faults",
+            "A fault drops every unfinished command and wipes. The coprocessor then ignores commands until "
+            "`control.reset`.",
+            ("`status.fault`", "Name", "Cause"),
+            ((fault.value, f"`{fault.name}`", doc) for fault, doc in FAULT_DOCS.items()),
+        ),
+    ]
+    return "\n".join(sections)
+
+
+if __name__ == "__main__":
+    print(page(), end="")

@@ -1,0 +1,162 @@
+"""The coprocessor as a program sees it: one command after another, on the model's arithmetic."""
+
+from dataclasses import dataclass
+from io import BytesIO
+
+from litepqc.model import ntt
+from litepqc.model.formats import distributions, lfsr
+from litepqc.model.formats.codings import Coding, layout
+from litepqc.model.formats.distributions import Distribution
+from litepqc.model.hashes import Hash
+from litepqc.model.sets import SEED_BYTES
+
+
+@dataclass
+class Step:
+    """A command, with the bytes that it takes from memory and how many it writes there."""
+
+    name: str
+    operands: tuple
+    data_in: bytes = b""
+    size_out: int = 0
+
+
+class Machine:
+    """`do` runs a command and records it in `program`. A slot is None where its content is not defined."""
+
+    def __init__(self, config, memory):
+        self.config, self.memory = config, bytearray(memory)
+        self.program, self.flags = [], 0
+        self.current = config.rings[0]
+        self._wipe()
+
+    def do(self, name, *operands):
+        self.program.append(Step(name, operands))
+        getattr(self, f"_{name}")(*operands)
+
+    def _read(self, address, size):
+        self.program[-1].data_in = bytes(self.memory[address : address + size])
+        return self.program[-1].data_in
+
+    def _write(self, address, data):
+        self.program[-1].size_out = len(data)
+        self.memory[address : address + len(data)] = data
+
+    def _layout(self, coding):
+        return layout(self.current, Coding(coding))
+
+    def _ring(self, index):
+        self.current = self.config.rings[index]
+        self.slots = [None] * self.config.slots
+
+    def _wipe(self):
+        self.slots = [[0] * self.current.n for _ in range(self.config.slots)]
+        self.seeds = [bytes(SEED_BYTES)] * 8
+        self.absorbed = self.output = None
+        self.differs = False
+
+    def _notify(self):
+        pass
+
+    def _load(self, d, coding, flags, absorb, address):
+        form = self._layout(coding)
+        data = self._read(address, form.size)
+        self.slots[d] = form.decode(data) if form.bits <= self.current.bits or form.is_valid(data) else None
+        if not form.decoder and not form.is_valid(data):
+            self.flags |= flags
+        if absorb:
+            self.absorbed += data
+
+    def _store(self, a, coding, absorb, address):
+        data = self._layout(coding).encode(self.slots[a])
+        self._write(address, data)
+        if absorb:
+            self.absorbed += data
+
+    def _add(self, d, a, b):
+        self.slots[d] = self.current.add(self.slots[a], self.slots[b])
+
+    def _sub(self, d, a, b):
+        self.slots[d] = self.current.sub(self.slots[a], self.slots[b])
+
+    def _ntt(self, d, a):
+        self.slots[d] = ntt.forward(self.current, self.slots[a])
+
+    def _intt(self, d, a):
+        self.slots[d] = ntt.inverse(self.current, self.slots[a])
+
+    def _pointwise(self, d, a, b):
+        self.slots[d] = ntt.pointwise(self.current, self.slots[a], self.slots[b])
+
+    def _pointwise_add(self, d, a, b, c):
+        self.slots[d] = self.current.add(
+            ntt.pointwise(self.current, self.slots[a], self.slots[b]), self.slots[c]
+        )
+
+    def _mul(self, d, a, b):
+        self.slots[d] = self.current.mul(self.slots[a], self.slots[b])
+
+    def _mul_add(self, d, a, b, c):
+        self.slots[d] = self.current.add(self.current.mul(self.slots[a], self.slots[b]), self.slots[c])
+
+    def _mul_add2(self, d, a, b, c, d2, a2, c2):
+        self._mul_add(d, a, b, c)
+        self._mul_add(d2, a2, b, c2)
+
+    def _sample(self, d, distribution):
+        if not self.config.keccak:  # The CPU feeds the sampler. Any bytes will do, so these are the memory's.
+            distribution = Distribution(distribution)
+            data = self._read(64 * d + len(self.program), self.config.fed_bytes(self.current, distribution))
+            if self.config.insecure_lfsr:
+                self.slots[d] = lfsr.sample(self.current, distribution, data)
+            else:
+                self.slots[d] = distributions.sample(self.current, distribution, BytesIO(data).read)
+            return
+        self.slots[d] = distributions.sample(self.current, Distribution(distribution), self.output)
+        if Distribution(distribution).drops(self.current):
+            self.output = None
+
+    def _hash_begin(self, function):
+        self.function, self.absorbed, self.output = Hash(function), b"", None
+
+    def _absorb(self, length, address):
+        self.absorbed += self._read(address, length)
+
+    def _absorb_seed(self, seed):
+        self.absorbed += self.seeds[seed]
+
+    def _hash_end(self, count, suffix):
+        self.output = self.function.stream(self.absorbed + suffix.to_bytes(count, "little"))
+        self.absorbed = None
+
+    def _hash_seed(self, function, seed, count, suffix):
+        self._hash_begin(function)
+        self._absorb_seed(seed)
+        self._hash_end(count, suffix)
+
+    def _squeeze(self, length, address):
+        self._write(address, self.output(length + -length % 8)[:length])
+
+    def _squeeze_seed(self, seed):
+        self.seeds[seed] = self.output(SEED_BYTES)
+
+    def _seed_load(self, seed, address):
+        self.seeds[seed] = self._read(address, SEED_BYTES)
+
+    def _seed_store(self, seed, address):
+        self._write(address, self.seeds[seed])
+
+    def _seed_decode(self, d, coding, seed):
+        self.slots[d] = self._layout(coding).decode(self.seeds[seed])
+
+    def _seed_encode(self, a, coding, seed):
+        self.seeds[seed] = self._layout(coding).encode(self.slots[a])
+
+    def _compare(self, a, coding, address):
+        data = self._layout(coding).encode(self.slots[a])
+        self.differs |= data != self._read(address, len(data))
+
+    def _select(self, seed, other):
+        if self.differs:
+            self.seeds[seed] = self.seeds[other]
+        self.differs = False

@@ -1,0 +1,121 @@
+"""Random programs that break no rule, and lean on few slots so that commands collide."""
+
+from litepqc.gateware import features
+from litepqc.gateware.units.multipliers import engine
+from litepqc.model.formats.codings import Coding, layout
+from litepqc.model.hashes import Hash
+from litepqc.model.sets import SEED_BYTES
+from sw_tests.support.coprocessor.machine import Machine
+
+INPUT = 0x0000
+"""Random bytes."""
+SCRATCH = 0x2000
+"""Where programs write, and read back."""
+SCRATCH_BYTES = 0x2000
+RESULTS = 0x4000
+"""Where `dump` puts the slots and seeds."""
+
+_WEIGHTS = {"ring": 0.1, "wipe": 0.05, "notify": 0.1, "load": 3, "store": 2, "sample": 3, "hash_begin": 0.5}
+
+
+class Generator:
+    def __init__(self, machine, rng):
+        self.machine, self.rng, self.config = machine, rng, machine.config
+        self.commands = features.commands(self.config)
+        self.pool = rng.sample(range(self.config.slots), rng.randint(2, min(7, self.config.slots)))
+        self.stored = []
+
+    def extend(self, count):
+        while len(self.machine.program) < count:
+            command = self.rng.choices(self.commands, [_WEIGHTS.get(c.name, 1) for c in self.commands])[0]
+            operands = self._operands(command)
+            if operands is not None:
+                self.machine.do(command.name, *(operands[name] for name in command.operands))
+
+    def dump(self):
+        """Store every slot of the pool and every seed, and return the end of what that writes."""
+        machine, address = self.machine, RESULTS
+        for slot in self.pool:
+            if machine.slots[slot] is not None:
+                machine.do("store", slot, Coding.WORDS, 0, address)
+                address += layout(machine.current, Coding.WORDS).size
+        for seed in range(8 * self.config.hashes):
+            machine.do("seed_store", seed, address)
+            address += SEED_BYTES
+        return address
+
+    def _operands(self, command):
+        """Operands for the command, or None if it cannot come next."""
+        machine, rng, name = self.machine, self.rng, command.name
+        ring, wanted = machine.current, command.operands
+        defined = [slot for slot in self.pool if machine.slots[slot] is not None]
+        if "a" in wanted and not defined:
+            return None
+        aligned = machine.absorbed is not None and len(machine.absorbed) % 4 == 0
+        count = rng.randrange(3) if aligned or name == "hash_seed" else 0
+        o = {key: rng.choice(defined or [0]) for key in ("a", "b", "c", "a2", "c2")} | {
+            "d": rng.choice(self.pool),
+            "d2": rng.choice(self.pool),
+            "ring": rng.randrange(len(self.config.rings)),
+            "coding": rng.choice([c for r, c in self.config.codings if r == ring]),
+            "distribution": rng.choice([d for r, d in self.config.distributions if r == ring] or [None]),
+            "flags": rng.randrange(4),
+            "absorb": int(aligned and rng.random() < 0.5),
+            "hash": rng.choice(list(Hash)),
+            "count": count,
+            "suffix": rng.getrandbits(8 * count),
+            "length": rng.choice([rng.randint(1, 400), 4 * rng.randint(1, 100), rng.randint(1, 8)]),
+            "seed": rng.randrange(8),
+            "other": rng.randrange(8),
+            "address": SCRATCH + rng.randrange(SCRATCH_BYTES - layout(ring, Coding.WORDS).size),
+        }
+        if name in ("load", "absorb", "seed_load") and rng.random() < 0.5:
+            o["address"] += INPUT - SCRATCH
+        if name in ("load", "compare") and self.stored and rng.random() < 0.6 and self.stored[0] == ring:
+            _, o["a"], o["coding"], o["address"] = self.stored
+        if name == "store":
+            self.stored = [ring, o["a"], o["coding"], o["address"]]
+        return o if self._allowed(name, o, aligned) else None
+
+    def _allowed(self, name, o, aligned):
+        machine = self.machine
+        if name in ("absorb", "absorb_seed"):
+            return aligned
+        if name == "hash_end":
+            return machine.absorbed is not None
+        if name == "sample" and not self.config.keccak:
+            return o["distribution"] is not None
+        if name in ("squeeze", "squeeze_seed", "sample"):
+            # The standard defines only the start of a SHA-3 function's output.
+            possible = machine.output is not None and machine.function.is_extendable
+            return possible and (name != "sample" or o["distribution"] is not None)
+        if name in ("seed_decode", "seed_encode"):
+            return layout(machine.current, o["coding"]).size == SEED_BYTES
+        if name == "compare":
+            return machine.slots[o["a"]] is not None
+        if name.startswith("mul"):
+            q, limit = machine.current.q, engine(self.config).limit(self.config)
+            small = limit is None or all(min(x, q - x) <= limit for x in machine.slots[o["b"]])
+            apart = o["d2"] not in [o[k] for k in ("d", "a", "b", "c", "a2")] and o["d"] not in (
+                o["a2"],
+                o["c2"],
+            )
+            return small and o["d"] not in (o["a"], o["b"]) and (name != "mul_add2" or apart)
+        return True
+
+
+def check_random_program(bench, rng, count):
+    """Run one random program on the bench and on the model, and compare all that it leaves behind."""
+    memory = rng.randbytes(RESULTS)
+    bench.restart()
+    bench.write(0, memory)
+    bench.stalls(rng.random() < 0.7)
+    machine = Machine(bench.config, memory + bytes(0xC000))
+    generator = Generator(machine, rng)
+    machine.do("ring", rng.randrange(len(bench.config.rings)))
+    generator.extend(count)
+    end = generator.dump()
+    bench.run(machine.program)
+    assert bench.fault().name == "NONE"
+    assert bench.read(0, end) == machine.memory[:end]
+    assert bench.status("flags") == machine.flags

@@ -1,0 +1,1 @@
+"""Running and caching GCC, Verilator, Yosys and nextpnr. It knows no coprocessor, and is private."""
