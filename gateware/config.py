@@ -4,11 +4,13 @@ import zlib
 from dataclasses import dataclass
 
 from litepqc.gateware.isa import commands
+from litepqc.gateware.isa.formats import CodingId, DistributionId, numbering
+from litepqc.model import sets
 from litepqc.model.formats import lfsr
-from litepqc.model.formats.codings import Coding
+from litepqc.model.formats.codings import Coding, words
 from litepqc.model.formats.distributions import Distribution
 from litepqc.model.rings import Ring
-from litepqc.model.sets import SETS, ParameterSet, RlweSet
+from litepqc.model.schemes.base import ParameterSet
 
 
 class ConfigError(ValueError):
@@ -63,33 +65,48 @@ class Config:
         return max(ring.n for ring in self.rings)
 
     @property
-    def accelerated(self) -> list[ParameterSet]:
-        """The sets that run on this build. One with a ring wider than 16 bits only multiplies and adds."""
-        return [SETS[name] for name in self.sets if SETS[name].ring in self.rings and self.width <= 16]
+    def known_sets(self) -> list[ParameterSet]:
+        """The sets of this build's firmware: the built-in ones, and the custom one if there is one."""
+        return [sets.find(name) for name in dict.fromkeys([*sets.SETS, *self.sets])]
 
     @property
-    def hashes(self) -> bool:
-        return self.keccak and self.width <= 16
+    def accelerated(self) -> list[ParameterSet]:
+        """The sets that run on the coprocessor."""
+        return [s for s in map(sets.find, self.sets) if s.ring in self.rings]
 
     @property
     def compares(self) -> bool:
         """Whether there is the comparator that a KEM's implicit rejection needs."""
-        return self.hashes and any(not isinstance(s, RlweSet) for s in self.accelerated)
+        return self.keccak and any(s.is_kem for s in self.accelerated)
 
     @property
-    def codings(self) -> list[tuple[Ring, Coding]]:
-        wanted = [(ring, Coding.WORDS) for ring in self.rings]
-        return list(dict.fromkeys(wanted + [(s.ring, c) for s in self.accelerated for c in s.codings]))
+    def codings(self) -> list[Coding]:
+        wanted = [*map(words, self.rings), *(c for s in self.accelerated for c in s.codings)]
+        return list(dict.fromkeys(wanted))
 
     @property
-    def distributions(self) -> list[tuple[Ring, Distribution]]:
+    def distributions(self) -> list[Distribution]:
         """A build that is fed by the CPU leaves rejection sampling to it: its length is not known ahead."""
-        wanted = dict.fromkeys((s.ring, d) for s in self.accelerated for d in s.distributions)
-        return [(r, d) for r, d in wanted if self.keccak or self.insecure_lfsr or not d.is_uniform]
+        wanted = dict.fromkeys(d for s in self.accelerated for d in s.distributions)
+        return [d for d in wanted if self.keccak or self.insecure_lfsr or not d.rejection_sampling]
 
-    def fed_bytes(self, ring: Ring, distribution: Distribution) -> int:
+    @property
+    def coding_numbers(self) -> dict[str, int]:
+        """By name, the `coding` operand of every coding that the firmware knows."""
+        return numbering(CodingId, (c.name for s in self.known_sets for c in s.codings))
+
+    @property
+    def distribution_numbers(self) -> dict[str, int]:
+        """By name, the `distribution` operand of every distribution that the firmware knows."""
+        return numbering(DistributionId, (d.name for s in self.known_sets for d in s.distributions))
+
+    def number(self, form: Coding | Distribution) -> int:
+        """The operand that names a coding or a distribution in its ring."""
+        return (self.coding_numbers if isinstance(form, Coding) else self.distribution_numbers)[form.name]
+
+    def fed_bytes(self, distribution: Distribution) -> int:
         """What a `sample` takes from the port, in a build without Keccak."""
-        return lfsr.SEED_BYTES if self.insecure_lfsr else ring.n * distribution.field_bits(ring) // 8
+        return lfsr.SEED_BYTES if self.insecure_lfsr else distribution.ring.n * distribution.field_bits // 8
 
     @property
     def signature(self) -> int:

@@ -52,7 +52,7 @@ class Datapath(LiteXModule):
         senders = {Origin.BUS: mover.sender, Origin.PACKER: packer.sender}
         receivers = {Target.BUS: mover.receiver, Target.UNPACKER: unpacker.receiver}
 
-        if config.hashes:
+        if config.keccak:
             self.sponge = sponge = Sponge()
             self.seeds = seeds = Seeds()
             self.wiped.append(seeds.memory)

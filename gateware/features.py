@@ -3,7 +3,7 @@
 from litepqc.gateware.config import Config, ConfigError
 from litepqc.gateware.isa.commands import COMMANDS, FIELDS, Command
 from litepqc.gateware.units.multipliers import engine
-from litepqc.model.sets import SETS, RlweSet
+from litepqc.model.sets import SETS, find
 
 NEEDS = {
     "transforms": "the NTT",
@@ -27,9 +27,17 @@ def check(config: Config) -> None:
         if not 256 <= ring.n <= 4096:
             nearest = min(max(ring.n, 256), 4096)
             raise ConfigError(f"ring {ring}: n must be 256 to 4096; the nearest is {nearest}")
-    for name in config.sets:
-        if name not in SETS:
-            raise ConfigError(f"there is no set {name!r}; choose from {', '.join(SETS)}")
+    try:
+        named = [find(name) for name in config.sets]
+    except ValueError as error:
+        raise ConfigError(error) from None
+    if sum(s.name not in SETS for s in named) > 1:
+        raise ConfigError("a build has at most one custom R-LWE set")
+    for kind, numbers in (("coding", config.coding_numbers), ("distribution", config.distribution_numbers)):
+        if len(numbers) > 1 << FIELDS[kind].bits:
+            raise ConfigError(
+                f"the sets have {len(numbers)} {kind}s, more than the `{kind}` operand can name"
+            )
     if not 4 <= config.slots <= most_slots:
         raise ConfigError(f"a build has 4 to {most_slots} slots, not {config.slots}")
     if config.banks not in (1, 2, 4, 8) or config.slots % config.banks:
@@ -39,7 +47,7 @@ def check(config: Config) -> None:
     if config.accelerated and not config.keccak:
         if config.dma:
             raise ConfigError("without Keccak the CPU feeds the sampler through the port; add --no-dma")
-        if not all(isinstance(s, RlweSet) for s in config.accelerated):
+        if any(s.is_kem for s in config.accelerated):
             raise ConfigError("ML-KEM and Saber need Keccak; add it, or list only R-LWE sets")
     if config.insecure_lfsr and (config.keccak or config.accelerated != [SETS["rlwe256"]]):
         raise ConfigError("the LFSR is only for rlwe256 on a build without Keccak; use --profile compact")
@@ -48,7 +56,7 @@ def check(config: Config) -> None:
 
 def features(config: Config) -> frozenset[str]:
     """The values of `Command.needs` that this build meets."""
-    optional = {"sampler": bool(config.distributions), "keccak": config.hashes, "kem": config.compares}
+    optional = {"sampler": bool(config.distributions), "keccak": config.keccak, "kem": config.compares}
     return engine(config).features | {name for name, present in optional.items() if present}
 
 

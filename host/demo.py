@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 from litepqc.host import device
 from litepqc.host.client import Client, Reply
 from litepqc.host.errors import Failure, UsageError
-from litepqc.model.sets import DEFAULT_SET, RLWE_SETS, SEED_BYTES, RlweSet
+from litepqc.model.schemes.base import SEED_BYTES
+from litepqc.model.schemes.rlwe import RLWE_SETS, RlweSet
+from litepqc.model.sets import DEFAULT_SET
 from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator
 

@@ -8,7 +8,8 @@ from litepqc.host import waveform
 from litepqc.host.client import Client
 from litepqc.host.errors import Failure, UsageError
 from litepqc.host.port import Port
-from litepqc.model.sets import SETS, ParameterSet
+from litepqc.model.schemes.base import ParameterSet
+from litepqc.model.sets import find
 from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator
 
@@ -26,9 +27,9 @@ def positive(text: str) -> int:
 def parameter_set(text: str) -> ParameterSet:
     """An argparse type. Like the console, it ignores case and hyphens."""
     try:
-        return SETS[text.lower().replace("-", "")]
-    except KeyError:
-        raise argparse.ArgumentTypeError(f"there is no set {text!r}; choose from {', '.join(SETS)}") from None
+        return find(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

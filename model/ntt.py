@@ -12,7 +12,7 @@ from litepqc.model.rings import Poly, Ring
 _WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)  # Miller-Rabin is exact with these below 2^64.
 
 
-def _is_prime(q: int) -> bool:
+def is_prime(q: int) -> bool:
     if any(q % p == 0 for p in _WITNESSES):
         return q in _WITNESSES
     twos = ((q - 1) & (1 - q)).bit_length() - 1
@@ -23,7 +23,7 @@ def _is_prime(q: int) -> bool:
 
 
 def has_transform(ring: Ring) -> bool:
-    return (ring.q - 1) % ring.n == 0 and _is_prime(ring.q)
+    return (ring.q - 1) % ring.n == 0 and is_prime(ring.q)
 
 
 def nearest_ring(ring: Ring) -> Ring:
@@ -31,7 +31,7 @@ def nearest_ring(ring: Ring) -> Ring:
     step = 2 * ring.n
     base = ring.q // step * step + 1
     moduli = (base + k * step for k in sorted(range(-999, 1000), key=lambda k: abs(base + k * step - ring.q)))
-    return Ring(ring.n, next(q for q in moduli if 2 < q < 1 << 58 and _is_prime(q)))
+    return Ring(ring.n, next(q for q in moduli if 2 < q < 1 << 58 and is_prime(q)))
 
 
 def is_paired(ring: Ring) -> bool:

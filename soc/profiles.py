@@ -9,7 +9,10 @@ from litepqc.gateware.units.multipliers import ENGINES
 from litepqc.gateware.units.multipliers.schoolbook import VARIANTS
 from litepqc.model import rings
 from litepqc.model.rings import Ring
-from litepqc.model.sets import MLKEM_SETS, RLWE_SETS, SABER_SETS
+from litepqc.model.schemes import rlwe
+from litepqc.model.schemes.mlkem import MLKEM_SETS
+from litepqc.model.schemes.rlwe import RLWE_SETS, RlweSet
+from litepqc.model.schemes.saber import SABER_SETS
 
 _RLWE = tuple(s.name for s in RLWE_SETS)
 _MLKEM = tuple(s.name for s in MLKEM_SETS)
@@ -43,8 +46,8 @@ _SWAPS: dict[object, dict[str, object]] = {
 # The fields of Config that only one multiplier reads.
 _OWNERS = {"butterflies": "ntt", "schoolbook": "schoolbook", "channels": "lpma", "lanes": "mdf"}
 
-# The fields of Config that a user may override. Each is the `dest` of its flag, whose default is None.
-OVERRIDES = ("multiplier", *_OWNERS, "rings", "dma", "insecure_lfsr")
+# What a user may override: `rlwe`, and fields of Config. Each is the `dest` of its flag, whose default is None.
+OVERRIDES = ("multiplier", *_OWNERS, "rings", "rlwe", "dma", "insecure_lfsr")
 
 _KINDS = {bool: "true or false", int: "a whole number", str: "a name"}
 
@@ -63,9 +66,20 @@ def require_kind(key: str, value: object, example: object) -> None:
         raise ConfigError(f"{key} must be {_KINDS[type(example)]}, not {value!r}")
 
 
+def _custom_set(value: object) -> RlweSet:
+    if not isinstance(value, str):  # YAML reads a bare 256:17:3 as a number.
+        raise ConfigError(f'rlwe must be N:Q:SIGMA in quotes, such as "1024:12289:3.2", not {value!r}')
+    try:
+        return rlwe.custom(value)
+    except ValueError as error:
+        raise ConfigError(error) from None
+
+
 def _checked(key: str, value: object) -> object:
     if key not in OVERRIDES:
         raise ConfigError(f"there is no option {key!r}; choose from {', '.join(OVERRIDES)}")
+    if key == "rlwe":
+        return _custom_set(value)
     if key != "rings":
         require_kind(key, value, getattr(PROFILES["default"], key))
         return value
@@ -85,7 +99,11 @@ def named(name: str = "default", **overrides: object) -> Profile:
     overrides = {key: _checked(key, value) for key, value in overrides.items()}
     if name == "default":
         overrides = _SWAPS.get(overrides.get("multiplier"), {}) | overrides
+    custom = overrides.pop("rlwe", None)
     config = replace(PROFILES[name], **overrides)  # type: ignore[arg-type]
+    if isinstance(custom, RlweSet):
+        new_rings = () if custom.ring in config.rings else (custom.ring,)
+        config = replace(config, rings=config.rings + new_rings, sets=(*config.sets, custom.name))
     for field, owner in _OWNERS.items():
         if field in overrides and config.multiplier != owner:
             raise ConfigError(f"--{field} does not apply to {config.multiplier}; add --multiplier {owner}")
@@ -115,6 +133,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--ring", dest="rings", action="append", metavar="N:Q", help="replace the profile's rings; repeatable"
     )
+    group.add_argument("--rlwe", metavar="N:Q:SIGMA", help="add an R-LWE set of your own, and its ring")
     group.add_argument(
         "--no-dma", dest="dma", action="store_false", default=None, help="let the CPU move the bytes"
     )

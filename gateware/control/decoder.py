@@ -11,8 +11,7 @@ from litepqc.gateware.config import Config
 from litepqc.gateware.control.routes import routes
 from litepqc.gateware.isa.commands import FIELDS, OPCODE, Fault
 from litepqc.gateware.lib.logic import any_of, choose, register, wire
-from litepqc.model.formats.codings import layout
-from litepqc.model.sets import SEED_BYTES
+from litepqc.model.schemes.base import SEED_BYTES
 
 _WRITTEN, _READ = ("d", "d2"), ("a", "b", "c", "a2", "c2")
 _PRODUCTS = ("mul", "mul_add", "mul_add2")
@@ -51,14 +50,14 @@ class Decoder(LiteXModule):
         self.operands = operands = {name: command[f.offset :][: f.bits] for name, f in FIELDS.items()}
 
         coding, has_coding, size = self._look_up(
-            ring, operands["coding"], {(r, c): layout(r, c).size for r, c in config.codings}
+            ring, operands["coding"], {c: c.size for c in config.codings}
         )
         distribution, has_distribution, drops = self._look_up(
-            ring, operands["distribution"], {(r, d): int(d.drops(r)) for r, d in config.distributions}
+            ring, operands["distribution"], {d: int(d.drops) for d in config.distributions}
         )
         fed = None
         if not config.keccak:
-            sizes = {(r, d): config.fed_bytes(r, d) for r, d in config.distributions}
+            sizes = {d: config.fed_bytes(d) for d in config.distributions}
             fed = register(self, self._look_up(ring, operands["distribution"], sizes)[2])
         self._route(
             routes(operands, register(self, coding), register(self, distribution), register(self, size), fed)
@@ -77,7 +76,7 @@ class Decoder(LiteXModule):
             Fault.COMMAND: ~self.is_any(*self._commands)
             | (self._has("length") & (operands["length"] == 0))
             | (self._has("count") & bad_suffix)
-            | (absorbs & int(not config.hashes)),
+            | (absorbs & int(not config.keccak)),
             Fault.SLOT: self._bad_slot(),
             Fault.RING: self._has("ring") & (operands["ring"] >= len(config.rings)),
             Fault.FORMAT: (self._has("coding") & ~has_coding)
@@ -100,8 +99,12 @@ class Decoder(LiteXModule):
         position, found = Signal(max=len(table) + 2), Signal()
         value = Signal(max=max(table.values(), default=0) + 2)
         cases = {
-            self._config.rings.index(r) << len(key) | k: [position.eq(i), found.eq(1), value.eq(v)]
-            for i, ((r, k), v) in enumerate(table.items())
+            self._config.rings.index(f.ring) << len(key) | self._config.number(f): [
+                position.eq(i),
+                found.eq(1),
+                value.eq(v),
+            ]
+            for i, (f, v) in enumerate(table.items())
         }
         if cases:
             self.comb += Case(Cat(key, ring), cases)
@@ -136,7 +139,7 @@ class Decoder(LiteXModule):
 
     def _out_of_order(self, absorbs: Any, drops: Any) -> Any:
         """Follows the hash through the program, since the sponge would wait for ever on a step out of turn."""
-        if not self._config.hashes:
+        if not self._config.keccak:
             return 0
         state, operands = Signal(max=len(_Hash)), self.operands
         self.sync += If(

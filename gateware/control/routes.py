@@ -5,7 +5,7 @@ from typing import Any
 from litepqc.gateware.units.bus.switch import Origin, Target
 from litepqc.gateware.units.multipliers.base import Operation
 from litepqc.gateware.units.seeds import Access
-from litepqc.model.sets import SEED_BYTES
+from litepqc.model.schemes.base import SEED_BYTES
 
 Jobs = dict[str, dict[str, Any]]
 """For each unit that takes part, the fields of its job. One that is left out is the command's operand of that

@@ -13,7 +13,7 @@ class Field:
     doc: str
 
 
-REVISION = 0
+REVISION = 1
 """Part of a build's signature. Raise it with any change to the commands or registers, or to what they do."""
 
 OPCODE = Field(0, 6, "Which command this is.")
@@ -27,10 +27,10 @@ FIELDS = {
     "d2": Field(32, 5, "The second slot written."),
     "a2": Field(37, 5, "A slot read."),
     "c2": Field(42, 5, "A slot read."),
-    "coding": Field(16, 4, "A coding."),
-    "distribution": Field(16, 4, "A distribution."),
-    "flags": Field(20, 2, "The bits of `status.flags` to set if a coefficient is invalid."),
-    "absorb": Field(22, 1, "1 to absorb the same bytes into the open hash."),
+    "coding": Field(16, 5, "A coding."),
+    "distribution": Field(16, 5, "A distribution."),
+    "flags": Field(21, 2, "The bits of `status.flags` to set if a coefficient is invalid."),
+    "absorb": Field(23, 1, "1 to absorb the same bytes into the open hash."),
     "hash": Field(6, 2, "A hash function."),
     "count": Field(8, 2, "How many bytes of `suffix` to absorb, 0 to 2."),
     "suffix": Field(10, 16, "Public bytes, low byte first. Those past `count` must be zero."),

@@ -12,7 +12,7 @@ from litepqc.gateware.storage.ports import READ_LATENCY, Geometry, Port
 
 def lanes(geometry: Geometry) -> int:
     """How many coefficients the codec and the samplers take in a cycle."""
-    return min(4, geometry.row // 2) if geometry.width <= 16 else 1
+    return min(4, geometry.row // 2)
 
 
 class SlotReader(LiteXModule):

@@ -10,7 +10,7 @@ from litepqc.gateware.lib.logic import wire
 from litepqc.gateware.storage.memory import WipedMemory
 from litepqc.gateware.units.bus.switch import ORIGIN, TARGETS, Receiver, Sender
 from litepqc.gateware.units.unit import Unit
-from litepqc.model.sets import SEED_BYTES
+from litepqc.model.schemes.base import SEED_BYTES
 
 _WORDS = SEED_BYTES // 4
 

@@ -11,7 +11,8 @@ from litepqc.host.bench.timing import Timer
 from litepqc.host.client import Client
 from litepqc.host.errors import Failure
 from litepqc.model.rings import Ring
-from litepqc.model.sets import SETS, ParameterSet
+from litepqc.model.schemes.base import ParameterSet
+from litepqc.model.sets import SETS
 from litepqc.soc import profiles
 from litepqc.toolchain.tools import progress
 

@@ -5,7 +5,8 @@ import tempfile
 from pathlib import Path
 
 from litepqc.host.bench.timing import Row
-from litepqc.model.sets import SETS, ParameterSet, RlweSet
+from litepqc.model.schemes.base import ParameterSet
+from litepqc.model.sets import SETS
 from litepqc.soc import firmware
 from litepqc.soc.codegen.headers import headers
 from litepqc.soc.profiles import Profile
@@ -17,7 +18,7 @@ def _image_bytes(include: Path, s: ParameterSet, path: str) -> int:
         f"-DPQC_SETS={1 << s.id}",
         f"-DPQC_WITH_CPU={path == 'cpu':d}",
         f"-DSET={s.id}",
-        f"-DENCRYPTS={isinstance(s, RlweSet):d}",
+        f"-DENCRYPTS={not s.is_kem:d}",
     ]
     with tempfile.TemporaryDirectory() as folder:
         if path == "cpu":

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from litepqc.host.bench.timing import Row, operations
+from litepqc.host.bench.timing import Row
 from litepqc.model.sets import SETS
 
 # Call to return, for a set's three operations.
@@ -29,7 +29,7 @@ def _limits(report: dict[str, Any]) -> Iterator[tuple[str, str, int, int]]:
     yield "baseline", "Keccak permutation", report["permutation_cycles"], _PERMUTATION
     for row in report["operations"]:
         name, subject = row["set"], f"{row['set']} {row['operation']}"
-        i = operations(SETS[name]).index(row["operation"])
+        i = SETS[name].operations.index(row["operation"])
         if row["cpu"] and name in _CPU:
             yield "baseline", subject, row["cpu"]["max"], _CPU[name][i]
         if row["hw"]:

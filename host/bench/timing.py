@@ -8,20 +8,15 @@ from typing import Any
 
 from litepqc.host.client import Client, Reply
 from litepqc.host.errors import Failure
-from litepqc.model.formats.codings import Coding, layout
+from litepqc.model.formats import codings
 from litepqc.model.rings import Ring
-from litepqc.model.schemes import mlkem, rlwe, saber
-from litepqc.model.sets import SEED_BYTES, MlkemSet, ParameterSet, RlweSet
+from litepqc.model.schemes.base import SEED_BYTES, ParameterSet
 
 Row = dict[str, Any]
 """A line of the report, as it stands in the JSON."""
 
 _SMALL = 5
 """A magnitude that every multiplier takes in its second factor."""
-
-
-def operations(s: ParameterSet) -> tuple[str, str, str]:
-    return ("keygen", "encrypt", "decrypt") if isinstance(s, RlweSet) else ("keygen", "encaps", "decaps")
 
 
 def _require(condition: bool, what: str) -> None:
@@ -50,20 +45,14 @@ class Timer:
         seed, coins = rng.randbytes(s.seed_bytes), rng.randbytes(SEED_BYTES)
         keys = request("keygen", set=s.name, path=path, seed=seed)
         what = f"{s.name} on path {path}, run {run}"
-        if isinstance(s, RlweSet):
-            message = rng.randbytes(s.msg_bytes)
-            sealed = request("encrypt", path=path, msg=message, coins=coins)
-            opened = request("decrypt", path=path)
-            _require((keys["pk"], keys["sk"]) == rlwe.keygen(s, seed), f"keygen of {what}")
-            _require(sealed["ct"] == rlwe.encrypt(s, keys["pk"], message, coins), f"encrypt of {what}")
-            _require(opened["msg"] == rlwe.decrypt(s, keys["sk"], sealed["ct"]), f"decrypt of {what}")
-        else:
-            kem: Any = mlkem if isinstance(s, MlkemSet) else saber
-            sealed = request("encaps", path=path, coins=coins)
-            opened = request("decaps", path=path)
-            _require((keys["pk"], keys["sk"]) == kem.keygen(s, seed), f"keygen of {what}")
-            _require((sealed["ct"], sealed["ss"]) == kem.encaps(s, keys["pk"], coins), f"encaps of {what}")
-            _require(opened["ss"] == sealed["ss"], f"decaps of {what}")
+        _, seal, open_ = s.operations
+        _require((keys["pk"], keys["sk"]) == s.keygen(seed), f"keygen of {what}")
+        message = rng.randbytes(s.msg_bytes)
+        ct, sent = s.seal(keys["pk"], message, coins)
+        sealed = request(seal, path=path, coins=coins, **({} if s.is_kem else {"msg": message}))
+        _require(sealed["ct"] == ct and (not s.is_kem or sealed["ss"] == sent), f"{seal} of {what}")
+        opened = request(open_, path=path)
+        _require(opened["ss" if s.is_kem else "msg"] == s.open(keys["sk"], ct), f"{open_} of {what}")
         return [keys, sealed, opened]
 
     def scheme(self, s: ParameterSet, paths: list[str], permutation: int) -> list[Row]:
@@ -71,11 +60,11 @@ class Timer:
         return [
             {"set": s.name, "operation": operation}
             | _summary({path: [trip[i] for trip in trips[path]] for path in paths}, permutation)
-            for i, operation in enumerate(operations(s))
+            for i, operation in enumerate(s.operations)
         ]
 
     def product(self, ring: Ring, paths: list[str]) -> Row:
-        words, replies = layout(ring, Coding.WORDS), {path: list[Reply]() for path in paths}
+        words, replies = codings.words(ring), {path: list[Reply]() for path in paths}
         for run in range(self.runs):
             rng = random.Random(f"{ring} {run}")
             a = [rng.randrange(ring.q) for _ in range(ring.n)]

@@ -5,15 +5,16 @@ from pathlib import Path
 
 from litepqc.gateware.config import Config
 from litepqc.gateware.isa.commands import COMMANDS
+from litepqc.gateware.isa.formats import CodingId, DistributionId
 from litepqc.gateware.isa.registers import PORT_WORDS
 from litepqc.gateware.units.multipliers import engine
 from litepqc.gateware.units.multipliers.base import Operation
 from litepqc.host.errors import Failure
 from litepqc.model.formats import lfsr
-from litepqc.model.formats.codings import Coding, layout, pack, unpack
+from litepqc.model.formats.codings import pack, unpack, words
 from litepqc.model.formats.distributions import Distribution
 from litepqc.model.rings import Poly, Ring
-from litepqc.model.sets import RLWE_SETS
+from litepqc.model.schemes.rlwe import RLWE_SETS
 from litepqc.soc import parts
 from litepqc.soc.workbench import Workbench
 from litepqc.toolchain.harness import Harness
@@ -91,19 +92,19 @@ class _Driver:
     def sample(self, slot: int, distribution: Distribution) -> Poly:
         """Start a sample, and return what the model says it will be."""
         seed = self._rng.randbytes(lfsr.SEED_BYTES)
-        self.push("sample", slot, distribution, data=seed)
-        return lfsr.sample(self._ring, distribution, seed)
+        self.push("sample", slot, DistributionId[distribution.name], data=seed)
+        return lfsr.sample(distribution, seed)
 
     def load(self, slot: int, a: Poly) -> None:
-        self.push("load", slot, Coding.WORDS, 0, 0, 0, data=layout(self._ring, Coding.WORDS).encode(a))
+        self.push("load", slot, CodingId.WORDS, 0, 0, 0, data=words(self._ring).encode(a))
 
     def store(self, slot: int) -> Poly:
-        self.push("store", slot, Coding.WORDS, 0, 0)
-        form, words = layout(self._ring, Coding.WORDS), []
+        self.push("store", slot, CodingId.WORDS, 0, 0)
+        form, received = words(self._ring), []
         for _ in range(form.size // 4):
             self._wait("port_valid")
-            words.append(self._access(0))
-        return form.decode(pack(words, 32))
+            received.append(self._access(0))
+        return form.decode(pack(received, 32))
 
 
 def scheme(config: Config, trace: Path | None = None) -> dict[str, int]:
@@ -115,7 +116,7 @@ def scheme(config: Config, trace: Path | None = None) -> dict[str, int]:
     figures = {}
 
     began = cpu.finish()
-    a, r2 = cpu.sample(0, Distribution.UNIFORM16), cpu.sample(1, noise)
+    a, r2 = cpu.sample(0, RLWE_SETS[0].uniform), cpu.sample(1, noise)
     cpu.push("mul", 2, 0, 1)
     r1 = cpu.sample(3, noise)
     cpu.push("sub", 3, 3, 2)
@@ -123,13 +124,13 @@ def scheme(config: Config, trace: Path | None = None) -> dict[str, int]:
     p = cpu.store(3)
     _require(p == ring.sub(r1, ring.mul(a, r2)), "key generation")
 
-    m = layout(ring, Coding.MESSAGE).decode(random.Random(2).randbytes(ring.n // 8))
+    m = RLWE_SETS[0].message.decode(random.Random(2).randbytes(ring.n // 8))
     cpu.load(0, m)
     began = cpu.finish()
     e3, e1 = cpu.sample(2, noise), cpu.sample(1, noise)
     cpu.push("add", 2, 2, 0)
     cpu.push("mul_add", 2, 3, 1, 2)
-    a, e2 = cpu.sample(0, Distribution.UNIFORM16), cpu.sample(3, noise)
+    a, e2 = cpu.sample(0, RLWE_SETS[0].uniform), cpu.sample(3, noise)
     cpu.push("mul_add", 3, 0, 1, 3)
     figures["encrypt"] = cpu.finish() - began
     c1, c2 = cpu.store(3), cpu.store(2)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from litepqc.host import device, waveform
-from litepqc.host.bench.timing import Timer, operations
+from litepqc.host.bench.timing import Timer
 from litepqc.host.client import Client
 from litepqc.host.engines import area, reproduce, results
 from litepqc.host.engines.designs import Design, core
@@ -53,7 +53,7 @@ def _calls(options: dict[str, Any], path: str, trace: Path | None) -> Row:
         timer.client.request("stats", on=1)
         cycles = [reply.cycles for reply in timer.round_trip(_SET, path, 0)]
         product = timer.product(_SET.ring, [path])[path]["max"]
-    return {"polymul": product, **dict(zip(operations(_SET), cycles, strict=True))}
+    return {"polymul": product, **dict(zip(_SET.operations, cycles, strict=True))}
 
 
 def row(name: str, with_area: bool, trace: Path | None) -> Row:

@@ -8,7 +8,7 @@ from pyasn1.type import tag, univ
 from pyasn1.type.namedtype import NamedType, NamedTypes, OptionalNamedType
 
 from litepqc.host.keys.material import FormatError, Kind, Material
-from litepqc.model.sets import MLKEM_SETS, MlkemSet
+from litepqc.model.schemes.mlkem import MLKEM_SETS, MlkemSet
 
 _SETS = {f"2.16.840.1.101.3.4.4.{i}": s for i, s in enumerate(MLKEM_SETS, 1)}
 _OIDS = {s.name: oid for oid, s in _SETS.items()}

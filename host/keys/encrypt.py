@@ -5,7 +5,6 @@ import argparse
 from litepqc.host.errors import Failure
 from litepqc.host.keys import formats, padding, session, storage
 from litepqc.host.keys.material import Kind, Material
-from litepqc.model.sets import RlweSet
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +16,6 @@ def run(args: argparse.Namespace) -> None:
     out = storage.Output(args.out_file)
     storage.check([args.pub_file, args.in_file], [out], args.force)
     key = session.load_key(args.pub_file, Kind.PUBLIC, args.set, kem=False)
-    assert isinstance(key.set, RlweSet)
     limit = key.set.msg_bytes - 1
     message = storage.read(args.in_file, limit)
     if len(message) > limit:

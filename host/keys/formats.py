@@ -8,8 +8,10 @@ import textwrap
 
 from litepqc.host.keys import der
 from litepqc.host.keys.material import FormatError, Kind, Material
-from litepqc.model.formats.codings import Coding, layout
-from litepqc.model.sets import MLKEM_SETS, SEED_BYTES, SETS, MlkemSet, ParameterSet
+from litepqc.model.formats.codings import packed
+from litepqc.model.schemes.base import SEED_BYTES, ParameterSet
+from litepqc.model.schemes.mlkem import MLKEM_SETS, MlkemSet
+from litepqc.model.sets import SETS
 
 VERSION = "1"
 
@@ -152,5 +154,5 @@ def holds_key(data: bytes) -> bool:
         except FormatError:
             continue
         # A ciphertext of mlkem1024 is as long as its public key, but does not pass for one.
-        return kind is Kind.PRIVATE or layout(key.set.ring, Coding.PACKED).is_valid(key.data[:-SEED_BYTES])
+        return kind is Kind.PRIVATE or packed(key.set.ring).is_valid(key.data[:-SEED_BYTES])
     return False

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from litepqc.host.errors import Failure
-from litepqc.model.sets import ParameterSet
+from litepqc.model.schemes.base import ParameterSet
 
 
 class FormatError(Failure):

@@ -10,7 +10,7 @@ from litepqc.host.client import Client, DeviceError, Reply
 from litepqc.host.errors import Failure
 from litepqc.host.keys import formats, storage
 from litepqc.host.keys.material import FormatError, Kind, Material
-from litepqc.model.sets import ParameterSet, RlweSet
+from litepqc.model.schemes.base import ParameterSet
 
 
 def add_arguments(
@@ -43,7 +43,7 @@ def load(name: str, kind: Kind, expected: ParameterSet | None) -> Material:
 
 def load_key(name: str, kind: Kind, expected: ParameterSet | None, kem: bool) -> Material:
     key = load(name, kind, expected)
-    if isinstance(key.set, RlweSet) == kem:
+    if key.set.is_kem != kem:
         commands = "encrypt and decrypt" if kem else "encaps and decaps"
         raise Failure(f"{storage.title(name)} holds a key for {key.set.name}, which works with {commands}")
     return key

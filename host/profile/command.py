@@ -8,7 +8,6 @@ from litepqc.host.device import parameter_set
 from litepqc.host.errors import UsageError
 from litepqc.host.profile import drawing
 from litepqc.host.profile.recording import record
-from litepqc.model.sets import RlweSet
 from litepqc.soc import profiles
 
 
@@ -24,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     profile, parameters = profiles.from_arguments(args), args.set
-    steps = ["keygen", *(("encrypt", "decrypt") if isinstance(parameters, RlweSet) else ("encaps", "decaps"))]
+    steps = parameters.operations
     if args.operation not in steps:
         raise UsageError(f"{parameters.name} has no {args.operation}; choose from {', '.join(steps)}")
     if parameters not in profile.config.accelerated:

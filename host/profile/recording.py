@@ -7,7 +7,7 @@ from pathlib import Path
 from litepqc.gateware.control.profiler import ROWS, SAMPLES
 from litepqc.host.device import SIMULATOR_TIMEOUT
 from litepqc.host.errors import Failure
-from litepqc.model.sets import ParameterSet
+from litepqc.model.schemes.base import ParameterSet
 from litepqc.soc.profiles import Profile
 from litepqc.soc.sim import Simulator
 

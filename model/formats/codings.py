@@ -5,88 +5,12 @@ itself. A lossy one scales it, and each of its two directions is a multiplicatio
 neither gateware nor firmware divides.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from enum import IntEnum
-from functools import cache
+from functools import cached_property
+from itertools import count, pairwise
 
-from litepqc.model.rings import MLKEM, SABER, Poly, Ring
-
-
-class Coding(IntEnum):
-    """The number by which a command names a coding. What it means in a ring is its `layout`."""
-
-    WORDS = 0
-    PACKED = 1
-    MESSAGE = 2
-    SMALL3 = 3
-    SMALL4 = 4
-    SMALL5 = 5
-    SMALL31 = 6
-    ROUND3 = 7
-    ROUND4 = 8
-    ROUND5 = 9
-    ROUND6 = 10
-    ROUND10 = 11
-    ROUND11 = 12
-
-    @property
-    def doc(self) -> str:
-        number = self.name.lstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZ")
-        return {
-            "WORDS": "The residue, in the least of 2, 4 or 8 bytes. Invalid if q or more.",
-            "PACKED": "The residue, in as many bits as q - 1 has. Invalid if q or more.",
-            "MESSAGE": "One bit: whether the residue is nearer to q/2 than to 0.",
-            "SMALL": f"As `PACKED`, and also invalid outside -{number} to {number} modulo q.",
-            "ROUND": f"The residue, rounded to {number} bits as the ring's scheme does it.",
-        }[self.name.removesuffix(number)]
-
-
-ENCODE_SHIFT = 25  # The least at which every rounding of every set is exact.
-DECODE_SHIFT = 11  # The widest lossy field.
-
-
-@dataclass(frozen=True)
-class Scale:
-    """x -> (x * factor + bias) >> shift, with the shift of its direction."""
-
-    factor: int
-    bias: int
-
-
-@dataclass(frozen=True)
-class Layout:
-    """One coding in one ring.
-
-    `limit` bounds the magnitude of a valid coefficient. `encoder` and `decoder` are None in an exact coding.
-    """
-
-    ring: Ring
-    bits: int
-    limit: int | None = None
-    encoder: Scale | None = None
-    decoder: Scale | None = None
-
-    @property
-    def size(self) -> int:
-        """Bytes in one polynomial."""
-        return self.ring.n * self.bits // 8
-
-    def encode(self, a: Poly) -> bytes:
-        if scale := self.encoder:
-            a = [((x * scale.factor + scale.bias) >> ENCODE_SHIFT) % (1 << self.bits) for x in a]
-        return pack(a, self.bits)
-
-    def decode(self, data: bytes) -> Poly:
-        fields = unpack(data, self.bits)
-        if scale := self.decoder:
-            return [(y * scale.factor + scale.bias) >> DECODE_SHIFT for y in fields]
-        return [y % self.ring.q for y in fields]
-
-    def is_valid(self, data: bytes) -> bool:
-        """Whether every field is below q and within the limit."""
-        q = self.ring.q
-        return all(y < q and min(y, q - y) <= (self.limit or q) for y in unpack(data, self.bits))
+from litepqc.model.rings import Poly, Ring
 
 
 def pack(fields: Sequence[int], bits: int) -> bytes:
@@ -98,39 +22,151 @@ def unpack(data: bytes, bits: int) -> list[int]:
     return [(value >> i) & ((1 << bits) - 1) for i in range(0, 8 * len(data) - bits + 1, bits)]
 
 
-def _nearest(ring: Ring, bits: int) -> Scale:
-    """x -> the integer nearest to x * 2^bits / q, with the least bias that is right for every residue."""
-    q = ring.q
-    factor = ((1 << (bits + ENCODE_SHIFT)) + q // 2) // q
-    shortfalls = [((((x << bits) + q // 2) // q) << ENCODE_SHIFT) - x * factor for x in range(q)]
-    if max(shortfalls) - min(shortfalls) >> ENCODE_SHIFT:
-        raise ValueError(f"rounding ring {ring} to {bits} bits needs a shift above {ENCODE_SHIFT}")
-    return Scale(factor, max(shortfalls))
+@dataclass(frozen=True)
+class Scale:
+    """x -> (x * factor + bias) >> shift."""
+
+    factor: int
+    bias: int
+    shift: int
+
+    def __call__(self, x: int) -> int:
+        return (x * self.factor + self.bias) >> self.shift
+
+    def with_shift(self, shift: int) -> "Scale":
+        """The same function with a larger shift, so that several can share one circuit or loop."""
+        extra = shift - self.shift
+        return Scale(self.factor << extra, self.bias << extra, shift)
 
 
-def _saber(bits: int) -> Layout:
-    """Saber's roundings. Its values modulo 2^10 are held as the top bits of residues modulo 2^13.
+def common_shift(scales: Iterable[Scale | None]) -> int:
+    """The least shift that all of these can be given."""
+    return max((scale.shift for scale in scales if scale), default=0)
 
-    The constants of the scheme ride in the biases: 4 for a vector, 4 * 8 for the ciphertext's last part, which
-    decodes to the middle of its interval, and 260 * 8 for the message.
+
+@dataclass(frozen=True)
+class Coding:
+    """Each residue of `ring` in a field of `bits` bits. As it stands it is exact; its subclasses are lossy.
+
+    name:   What C calls it, after PQC_CODING_. It differs between the codings of one ring.
+    limit:  The largest magnitude of a valid coefficient, if there is one.
     """
-    drop = SABER.bits - bits
-    offset, middle = {10: (4, 0), 1: (260 * 8, 0)}.get(bits, (4 * 8, 1 << (drop - 1)))
-    encoder = Scale(1 << (ENCODE_SHIFT - drop), offset << (ENCODE_SHIFT - drop))
-    return Layout(SABER, bits, None, encoder, Scale(1 << (DECODE_SHIFT + drop), middle << DECODE_SHIFT))
+
+    name: str
+    ring: Ring
+    bits: int
+    limit: int | None = None
+
+    @property
+    def encoder(self) -> Scale | None:
+        """From a residue to its field, of which the low `bits` count. None in an exact coding."""
+        return None
+
+    @property
+    def decoder(self) -> Scale | None:
+        """From a field to its residue. None in an exact coding."""
+        return None
+
+    @property
+    def doc(self) -> str:
+        bound = f", or outside -{self.limit} to {self.limit} modulo q" if self.limit else ""
+        return f"The residue. Invalid if q or more{bound}."
+
+    @property
+    def size(self) -> int:
+        """Bytes in one polynomial."""
+        return self.ring.n * self.bits // 8
+
+    def encode(self, *polys: Poly) -> bytes:
+        values = [x for a in polys for x in a]
+        if scale := self.encoder:
+            values = [scale(x) % (1 << self.bits) for x in values]
+        return pack(values, self.bits)
+
+    def decode(self, data: bytes) -> Poly:
+        scale = self.decoder
+        return [scale(y) if scale else y % self.ring.q for y in unpack(data, self.bits)]
+
+    def decode_vector(self, data: bytes, length: int) -> list[Poly]:
+        """The first `length` polynomials in `data`."""
+        return [self.decode(data[i * self.size :][: self.size]) for i in range(length)]
+
+    def is_valid(self, data: bytes) -> bool:
+        """Whether every field is below q and within the limit."""
+        q = self.ring.q
+        return all(y < q and min(y, q - y) <= (self.limit or q) for y in unpack(data, self.bits))
 
 
-@cache
-def layout(ring: Ring, coding: Coding) -> Layout:
-    if coding is Coding.WORDS:
-        return Layout(ring, 8 * ring.word_bytes)
-    if coding is Coding.PACKED:
-        return Layout(ring, ring.bits)
-    if coding.name.startswith("SMALL"):
-        return Layout(ring, ring.bits, limit=int(coding.name.removeprefix("SMALL")))
-    bits = 1 if coding is Coding.MESSAGE else int(coding.name.removeprefix("ROUND"))
-    if ring == SABER:
-        return _saber(bits)
-    # A message bit is (q + 1)/2 in FIPS 203, and (q - 1)/2 in the R-LWE scheme.
-    rounding = 0 if coding is Coding.MESSAGE and ring != MLKEM else 1 << (DECODE_SHIFT - 1)
-    return Layout(ring, bits, None, _nearest(ring, bits), Scale(ring.q << (DECODE_SHIFT - bits), rounding))
+def words(ring: Ring) -> Coding:
+    """Residues in the least of 2, 4 or 8 bytes. Every ring of a build has this coding."""
+    return Coding("WORDS", ring, 8 * ring.word_bytes)
+
+
+def packed(ring: Ring) -> Coding:
+    """Residues in as many bits as q - 1 has."""
+    return Coding("PACKED", ring, ring.bits)
+
+
+def small(ring: Ring, limit: int) -> Coding:
+    """As `packed`, for coefficients from -limit to limit."""
+    return Coding(f"SMALL{limit}", ring, ring.bits, limit)
+
+
+@dataclass(frozen=True)
+class Nearest(Coding):
+    """x -> the integer nearest to x * 2^bits / q, and back likewise: FIPS 203's Compress and Decompress.
+
+    decodes_down:  Round down on the way back instead, which makes a message bit (q - 1)/2.
+    """
+
+    decodes_down: bool = False
+
+    @property
+    def doc(self) -> str:
+        return "The residue times 2^bits / q, rounded to the nearest."
+
+    @cached_property
+    def encoder(self) -> Scale:
+        """With the least shift that is exact.
+
+        The result steps up at a few residues, and a straight line that is right on both sides of each step
+        is right everywhere. So only those are tried.
+        """
+        q, bits = self.ring.q, self.bits
+        steps = [-((q // 2 - y * q) >> bits) for y in range(1, (1 << bits) + 1)]
+        runs = pairwise([0, *(x for x in steps if x < q), q])
+        wanted = [(x, y) for y, (first, end) in enumerate(runs) for x in (first, end - 1)]
+        for shift in count():
+            factor = ((1 << (bits + shift)) + q // 2) // q
+            least_biases = [(y << shift) - x * factor for x, y in wanted]
+            if max(least_biases) - min(least_biases) < 1 << shift:
+                break
+        return Scale(factor, max(least_biases), shift)
+
+    @property
+    def decoder(self) -> Scale:
+        return Scale(self.ring.q, 0 if self.decodes_down else 1 << (self.bits - 1), self.bits)
+
+
+@dataclass(frozen=True)
+class Truncated(Coding):
+    """The top bits of x + offset, where q is a power of two.
+
+    centred:  Decode to the middle of the residues that share a field, and not to the first of them.
+    """
+
+    offset: int = 0
+    centred: bool = False
+
+    @property
+    def doc(self) -> str:
+        return f"The top bits of the residue plus {self.offset}."
+
+    @property
+    def encoder(self) -> Scale:
+        return Scale(1, self.offset, self.ring.bits - self.bits)
+
+    @property
+    def decoder(self) -> Scale:
+        step = 1 << (self.ring.bits - self.bits)
+        return Scale(step, step // 2 if self.centred else 0, 0)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from litepqc.model.formats.distributions import Distribution, thresholds
-from litepqc.model.rings import Poly, Ring
+from litepqc.model.formats.distributions import Distribution, Gaussian
+from litepqc.model.rings import Poly
 
 BITS = 40
 """The length of the register, and the precision of the Gaussian table that goes with it."""
@@ -28,10 +28,13 @@ def words(seed: bytes) -> Iterator[int]:
         bits >>= LEAP
 
 
-def sample(ring: Ring, distribution: Distribution, seed: bytes) -> Poly:
-    """A uniform or Gaussian polynomial, from one word per candidate."""
-    if distribution.is_uniform:
-        candidates = (word % (1 << ring.bits) for word in words(seed))
-        return list(islice((x for x in candidates if x < ring.q), ring.n))
-    table = thresholds(distribution, BITS)
-    return [(-1) ** (w & 1) * sum(w >> 1 > t for t in table) % ring.q for w in islice(words(seed), ring.n)]
+def sample(distribution: Distribution, seed: bytes) -> Poly:
+    """A Gaussian or uniform polynomial, from one word per candidate."""
+    ring = distribution.ring
+    if isinstance(distribution, Gaussian):
+        table = distribution.thresholds(BITS)
+        return [
+            (-1) ** (w & 1) * sum(w >> 1 > t for t in table) % ring.q for w in islice(words(seed), ring.n)
+        ]
+    kept = (x for x in map(distribution.value, words(seed)) if x is not None)
+    return list(islice(kept, ring.n))

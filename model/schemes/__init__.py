@@ -1,1 +1,1 @@
-"""The schemes."""
+"""The schemes, each with its parameter sets. `model.sets` registers them."""

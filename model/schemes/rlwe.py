@@ -1,88 +1,188 @@
-"""R-LWE encryption: the reference for the firmware, which does not check its inputs, and its failure rate."""
+"""R-LWE encryption, as docs/schemes.md defines it: the papers' sets, ours, and any that a user names."""
 
-from collections.abc import Callable
-from decimal import MAX_EMAX, MAX_PREC, Decimal, localcontext
-from functools import cache
-from itertools import pairwise
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
 
+from litepqc.model import ntt
 from litepqc.model.formats import lfsr
-from litepqc.model.formats.codings import Coding, layout
-from litepqc.model.formats.distributions import GAUSSIAN_PRECISION, Distribution, sample, thresholds
+from litepqc.model.formats.codings import Coding, Nearest, packed, small
+from litepqc.model.formats.distributions import (
+    GAUSSIAN_TAIL,
+    Distribution,
+    Gaussian,
+    Stream,
+    Uniform,
+)
 from litepqc.model.hashes import Hash
-from litepqc.model.rings import Poly
-from litepqc.model.sets import SEED_BYTES, RlweSet
+from litepqc.model.rings import RLWE256, RLWE512, Poly, Ring
+from litepqc.model.schemes import rlwe_failures
+from litepqc.model.schemes.base import SEED_BYTES, Encryption
+
+RELIABLE_RATE = 2.0**-64
+"""A set that fails more often than this comes with a warning."""
 
 
-def _sample(s: RlweSet, d: Distribution, stream: Callable[[int], bytes], insecure_lfsr: bool) -> Poly:
-    return lfsr.sample(s.ring, d, stream(lfsr.SEED_BYTES)) if insecure_lfsr else sample(s.ring, d, stream)
+@dataclass(frozen=True)
+class RlweSet(Encryption):
+    """R-LWE encryption.
 
-
-def _uniform(s: RlweSet, rho: bytes, insecure_lfsr: bool) -> Poly:
-    return _sample(s, Distribution.UNIFORM16, Hash.SHAKE128.stream(rho), insecure_lfsr)
-
-
-def _noise(s: RlweSet, seed: bytes, nonce: int, insecure_lfsr: bool) -> Poly:
-    return _sample(s, s.noise, Hash.SHAKE256.stream(seed + bytes([nonce])), insecure_lfsr)
-
-
-def keygen(s: RlweSet, seed: bytes, insecure_lfsr: bool = False) -> tuple[bytes, bytes]:
-    """The public and the secret key."""
-    ring, packed = s.ring, layout(s.ring, Coding.PACKED)
-    digest = Hash.SHA3_512.digest(seed + bytes([s.id]), 2 * SEED_BYTES)
-    rho, noise = digest[:SEED_BYTES], digest[SEED_BYTES:]
-    r1, r2 = (_noise(s, noise, nonce, insecure_lfsr) for nonce in (0, 1))
-    p = ring.sub(r1, ring.mul(_uniform(s, rho, insecure_lfsr), r2))
-    return packed.encode(p) + rho, packed.encode(r2)
-
-
-def encrypt(s: RlweSet, pk: bytes, msg: bytes, coins: bytes, insecure_lfsr: bool = False) -> bytes:
-    ring, packed = s.ring, layout(s.ring, Coding.PACKED)
-    p, a = packed.decode(pk[: packed.size]), _uniform(s, pk[packed.size :], insecure_lfsr)
-    e1, e2, e3 = (_noise(s, coins, nonce, insecure_lfsr) for nonce in (2, 3, 4))
-    c1 = ring.add(ring.mul(a, e1), e2)
-    c2 = ring.add(ring.add(ring.mul(p, e1), e3), layout(ring, Coding.MESSAGE).decode(msg))
-    return packed.encode(c1) + packed.encode(c2)
-
-
-def decrypt(s: RlweSet, sk: bytes, ct: bytes) -> bytes:
-    ring, packed = s.ring, layout(s.ring, Coding.PACKED)
-    c1, c2 = packed.decode(ct[: packed.size]), packed.decode(ct[packed.size :])
-    return layout(ring, Coding.MESSAGE).encode(ring.add(ring.mul(c1, packed.decode(sk)), c2))
-
-
-_DIGITS = 80
-"""A law is the probability of each residue, as an integer with this many decimal places."""
-
-
-def _convolve(a: list[int], b: list[int]) -> list[int]:
-    """The law of a sum, from one product of long decimals, which `decimal` does far faster than `int`."""
-    width, q = 2 * _DIGITS + 1, len(a)
-    with localcontext(prec=MAX_PREC, Emax=MAX_EMAX):
-        x, y = (Decimal("".join(f"{p:0{width}}" for p in law)) for law in (a, b))
-        digits = str(x * y).zfill((2 * q - 1) * width)
-    terms = [int(digits[i : i + width]) for i in range(0, len(digits), width)] + [0]
-    return [(terms[i] + terms[q + i]) // 10**_DIGITS for i in range(q)]
-
-
-@cache
-def failure_rate(s: RlweSet) -> float:
-    """How often a random message decrypts wrongly, at most: n times the chance for one bit.
-
-    A bit's error, a coefficient of r1 e1 + r2 e2 + e3, is a sum of 2n products of samples and one more sample.
+    tag:            The byte that key generation hashes after the seed.
+    known_reliable: Spares a built-in set the second or so that its failure rate takes.
+    insecure_lfsr:  Sample as a build with --insecure-lfsr does.
     """
-    n, q, one = s.ring.n, s.ring.q, 10**_DIGITS
-    edges = [-1, *thresholds(s.noise), (1 << GAUSSIAN_PRECISION) - 1]
-    shares = [(high - low) * one >> (GAUSSIAN_PRECISION + 1) for low, high in pairwise(edges)]
-    samples = [(sign * magnitude, share) for magnitude, share in enumerate(shares) for sign in (1, -1)]
-    single, law = [0] * q, [0] * q
-    for x, p in samples:
-        single[x % q] += p
-        for y, r in samples:
-            law[x * y % q] += p * r // one
-    for _ in range(n.bit_length()):
-        law = _convolve(law, law)
-    law = _convolve(law, single)
-    wrong = sum(
-        p for e, p in enumerate(law) for bit in (0, 1) if (q < 4 * ((e + bit * (q // 2)) % q) < 3 * q) != bit
-    )
-    return n * wrong / (2 * one)
+
+    noise: Gaussian
+    tag: int
+    known_reliable: bool | None = None
+    insecure_lfsr: bool = False
+
+    scheme = "rlwe"
+    seed_bytes = SEED_BYTES
+
+    @property
+    def symbol(self) -> str:
+        return "RLWE_CUSTOM" if self.id == CUSTOM_ID else super().symbol
+
+    @property
+    def failure_rate(self) -> float:
+        return rlwe_failures.failure_rate(self.noise)
+
+    @property
+    def reliable(self) -> bool:
+        return self.failure_rate <= RELIABLE_RATE if self.known_reliable is None else self.known_reliable
+
+    @property
+    def packed(self) -> Coding:
+        return packed(self.ring)
+
+    @property
+    def secret(self) -> Coding:
+        return small(self.ring, GAUSSIAN_TAIL)
+
+    @cached_property
+    def message(self) -> Coding:
+        return Nearest("MESSAGE", self.ring, 1, decodes_down=True)
+
+    @property
+    def uniform(self) -> Distribution:
+        return Uniform("UNIFORM16", self.ring, 16)
+
+    @property
+    def codings(self) -> tuple[Coding, ...]:
+        return (self.packed, self.secret, self.message)
+
+    @property
+    def distributions(self) -> tuple[Distribution, ...]:
+        return (self.uniform, self.noise)
+
+    @property
+    def pk_bytes(self) -> int:
+        return self.packed.size + SEED_BYTES
+
+    @property
+    def sk_bytes(self) -> int:
+        return self.secret.size
+
+    @property
+    def ct_bytes(self) -> int:
+        return 2 * self.packed.size
+
+    @property
+    def msg_bytes(self) -> int:
+        return self.message.size
+
+    def keygen(self, seed: bytes) -> tuple[bytes, bytes]:
+        digest = Hash.SHA3_512.digest(seed + bytes([self.tag]), 2 * SEED_BYTES)
+        rho, noise = digest[:SEED_BYTES], digest[SEED_BYTES:]
+        r1, r2 = (self._gaussian(noise, nonce) for nonce in (0, 1))
+        p = self.ring.sub(r1, self.ring.mul(self._uniform(rho), r2))
+        return self.packed.encode(p) + rho, self.secret.encode(r2)
+
+    def encrypt(self, pk: bytes, msg: bytes, coins: bytes) -> bytes:
+        ring = self.ring
+        p, a = self.packed.decode(pk[:-SEED_BYTES]), self._uniform(pk[-SEED_BYTES:])
+        e1, e2, e3 = (self._gaussian(coins, nonce) for nonce in (2, 3, 4))
+        c1 = ring.add(ring.mul(a, e1), e2)
+        c2 = ring.add(ring.add(ring.mul(p, e1), e3), self.message.decode(msg))
+        return self.packed.encode(c1, c2)
+
+    def decrypt(self, sk: bytes, ct: bytes) -> bytes:
+        c1, c2 = self.packed.decode_vector(ct, 2)
+        return self.message.encode(self.ring.add(self.ring.mul(c1, self.secret.decode(sk)), c2))
+
+    def _uniform(self, rho: bytes) -> Poly:
+        return self._sample(self.uniform, Hash.SHAKE128.stream(rho))
+
+    def _gaussian(self, seed: bytes, nonce: int) -> Poly:
+        return self._sample(self.noise, Hash.SHAKE256.stream(seed + bytes([nonce])))
+
+    def _sample(self, distribution: Distribution, stream: Stream) -> Poly:
+        if self.insecure_lfsr:
+            return lfsr.sample(distribution, stream(lfsr.SEED_BYTES))
+        return distribution.sample(stream)
+
+
+def _built_in(name: str, number: int, noise: Gaussian, reliable: bool) -> RlweSet:
+    return RlweSet(name, number, noise.ring, noise, tag=number, known_reliable=reliable)
+
+
+RLWE_SETS = (
+    _built_in("rlwe256", 1, Gaussian("GAUSSIAN_S1131", RLWE256, Decimal("11.31"), width_is_s=True), False),
+    _built_in("rlwe512", 2, Gaussian("GAUSSIAN_S1218", RLWE512, Decimal("12.18"), width_is_s=True), False),
+    _built_in("rlwe512r", 3, Gaussian("GAUSSIAN_SIGMA25", RLWE512, Decimal("2.5")), True),
+)
+
+CUSTOM_ID = 10
+CUSTOM_PREFIX = "rlwe:"
+_DEGREES = (256, 512, 1024)
+_MODULUS_LIMIT = 1 << 16
+_SIGMAS = (1, 5)
+_SIGMA_PLACES = 20
+
+
+def custom(text: str) -> RlweSet:
+    """The set that N:Q:SIGMA names, with or without its prefix. Raises ValueError with the cause."""
+    numbers = text.removeprefix(CUSTOM_PREFIX)
+    match = re.fullmatch(r"([0-9]{1,20}):([0-9]{1,20}):(-?[0-9]{1,20}(?:\.[0-9]+)?)", numbers)
+    if not match:
+        raise ValueError(f"an R-LWE set is N:Q:SIGMA, such as 1024:12289:3.2, not {text[:80]!r}")
+    n, q, sigma = int(match[1]), int(match[2]), match[3]
+    if "." in sigma:  # One set has one name.
+        sigma = sigma.rstrip("0").rstrip(".")
+    if len(sigma.partition(".")[2]) > _SIGMA_PLACES:
+        raise ValueError(f"SIGMA may have at most {_SIGMA_PLACES} decimal places")
+    problem = _degree_problem(n) or _modulus_problem(n, q) or _sigma_problem(Decimal(sigma))
+    if problem:
+        raise ValueError(f"{CUSTOM_PREFIX}{n}:{q}:{sigma}: {problem}")
+    noise = Gaussian("GAUSSIAN_CUSTOM", Ring(n, q), Decimal(sigma))
+    return RlweSet(f"{CUSTOM_PREFIX}{noise.ring}:{noise.width}", CUSTOM_ID, noise.ring, noise, tag=0)
+
+
+def custom_moduli(n: int) -> list[int]:
+    """Every q that a custom set of degree n may have."""
+    return [q for q in range(2 * n + 1, _MODULUS_LIMIT, 2 * n) if ntt.is_prime(q)]
+
+
+def _degree_problem(n: int) -> str | None:
+    return None if n in _DEGREES else "N must be 256, 512 or 1024"
+
+
+def _modulus_problem(n: int, q: int) -> str | None:
+    moduli = custom_moduli(n)
+    if q in moduli:
+        return None
+    if q >= _MODULUS_LIMIT:
+        cause = f"Q must be below {_MODULUS_LIMIT}"
+    elif q < 2 or not ntt.is_prime(q):
+        cause = "Q is not prime"
+    else:
+        cause = f"Q is not 1 modulo {2 * n}, so it has no root of unity for the transform"
+    nearest = sorted(sorted(moduli, key=lambda modulus: abs(modulus - q))[:2])
+    return f"{cause}; the nearest primes that work are {nearest[0]} and {nearest[1]}"
+
+
+def _sigma_problem(sigma: Decimal) -> str | None:
+    least, most = _SIGMAS
+    return None if least <= sigma <= most else f"SIGMA must be from {least} to {most}"

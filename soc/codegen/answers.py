@@ -1,13 +1,14 @@
 """The known answers of the firmware's self-test, computed by the model. `selftest.c` makes the same calls."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from litepqc.gateware.config import Config
-from litepqc.model.formats.codings import Coding, layout
+from litepqc.model.formats.codings import words
 from litepqc.model.hashes import Hash
 from litepqc.model.rings import Ring
-from litepqc.model.schemes import mlkem, rlwe, saber
-from litepqc.model.sets import SETS, MlkemSet, ParameterSet, RlweSet
+from litepqc.model.schemes.base import ParameterSet
+from litepqc.model.sets import SETS
 from litepqc.soc.codegen.tables import array, rings
 
 _PATTERN = bytes(range(96))
@@ -23,20 +24,18 @@ def _checksum(data: bytes) -> str:
 
 def _square(ring: Ring) -> bytes:
     a = [(i ^ i >> 3) & 3 for i in range(ring.n)]
-    return layout(ring, Coding.WORDS).encode(ring.add(ring.mul(a, a), a))
+    return words(ring).encode(ring.add(ring.mul(a, a), a))
 
 
 def _round_trip(s: ParameterSet, insecure_lfsr: bool) -> bytes:
     """The ciphertext, what it decrypts to, and for a KEM the secret when its first bit is wrong."""
-    seed, coins = _PATTERN[: s.seed_bytes], _PATTERN[-32:]
-    if isinstance(s, RlweSet):
-        pk, sk = rlwe.keygen(s, seed, insecure_lfsr)
-        ct = rlwe.encrypt(s, pk, _PATTERN[: s.msg_bytes], coins, insecure_lfsr)
-        return ct + rlwe.decrypt(s, sk, ct)
-    scheme = mlkem if isinstance(s, MlkemSet) else saber
-    pk, sk = scheme.keygen(s, seed)
-    ct, ss = scheme.encaps(s, pk, coins)
-    return bytes(ct + ss + ss + scheme.decaps(s, sk, bytes([ct[0] ^ 1]) + ct[1:]))
+    if insecure_lfsr:
+        s = replace(s, insecure_lfsr=True)  # type: ignore[call-arg]
+    pk, sk = s.keygen(_PATTERN[: s.seed_bytes])
+    ct, sent = s.seal(pk, _PATTERN[: s.msg_bytes], _PATTERN[-32:])
+    if not s.is_kem:
+        return ct + s.open(sk, ct)
+    return ct + sent + s.open(sk, ct) + s.open(sk, bytes([ct[0] ^ 1]) + ct[1:])
 
 
 def answers(config: Config | None) -> Iterable[str]:

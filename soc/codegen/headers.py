@@ -8,8 +8,8 @@ from litepqc.gateware.config import Config
 from litepqc.gateware.features import features
 from litepqc.gateware.isa.commands import COMMANDS, FAULT_DOCS, FIELDS, SEED_REGISTERS, Command
 from litepqc.gateware.isa.registers import PORT_WORDS
-from litepqc.model.formats.codings import Coding, layout
-from litepqc.model.sets import SETS, RlweSet
+from litepqc.model.formats import codings
+from litepqc.model.sets import SETS
 from litepqc.soc.codegen import answers, tables
 
 
@@ -37,13 +37,13 @@ def _sizes(config: Config | None) -> Iterable[str]:
     largest: dict[str, int] = {}
     for s in SETS.values():
         sizes = {"PK": s.pk_bytes, "SK": s.sk_bytes, "CT": s.ct_bytes, "SEED": s.seed_bytes}
-        if isinstance(s, RlweSet):
+        if s.msg_bytes:
             sizes["MSG"] = s.msg_bytes
         for part, size in sizes.items():
             largest[part] = max(size, largest.get(part, 0))
-            yield f"#define PQC_{s.name.upper()}_{part}_BYTES {size}"
+            yield f"#define PQC_{s.symbol}_{part}_BYTES {size}"
         yield ""
-    largest["POLY"] = max(layout(ring, Coding.WORDS).size for ring in tables.rings(config))
+    largest["POLY"] = max(codings.words(ring).size for ring in tables.rings(config))
     yield from (f"#define PQC_MAX_{part}_BYTES {size}" for part, size in largest.items())
 
 
@@ -54,6 +54,8 @@ def _build(config: Config | None) -> Iterable[str]:
         "MULTIPLIER": f'"{config.multiplier if config else "none"}"',
         "SEED_REGISTERS": SEED_REGISTERS,
         "PORT_WORDS": PORT_WORDS,
+        "ENCODE_SHIFT": tables.ENCODE_SHIFT,
+        "DECODE_SHIFT": tables.DECODE_SHIFT,
         "HW": int(config is not None),
         "HW_SETS": hex(sum(1 << s.id for s in config.accelerated) if config else 0),
         "HW_KECCAK": int("keccak" in present),

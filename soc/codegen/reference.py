@@ -6,11 +6,13 @@ from litex.soc.interconnect.csr import CSRStatus
 
 from litepqc.gateware.features import NEEDS
 from litepqc.gateware.isa.commands import COMMANDS, FAULT_DOCS, FIELDS, OPCODE
+from litepqc.gateware.isa.formats import CodingId
 from litepqc.gateware.isa.registers import Registers
-from litepqc.model.formats.codings import Coding, layout
-from litepqc.model.formats.distributions import Distribution
+from litepqc.model.formats.codings import words
 from litepqc.model.hashes import Hash
+from litepqc.model.rings import MLKEM
 from litepqc.model.sets import SETS
+from litepqc.soc.codegen.tables import CPU
 
 
 def _section(title: str, text: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -40,10 +42,15 @@ def _register_rows() -> Iterable[Sequence[object]]:
 
 
 def _coding_rows() -> Iterable[Sequence[object]]:
-    for coding in Coding:
-        rings = dict.fromkeys(s.ring for s in SETS.values() if coding in s.codings)
-        sizes = ", ".join(f"{layout(ring, coding).size} in {ring}" for ring in rings)
-        yield coding.value, f"`{coding.name}`", coding.doc, sizes or "any ring"
+    yield CodingId.WORDS.value, "`WORDS`", "any", "16, 32 or 64", words(MLKEM).doc
+    codings = dict.fromkeys(c for s in SETS.values() for c in s.codings)
+    for c in sorted(codings, key=CPU.number):
+        yield CPU.number(c), f"`{c.name}`", c.ring, c.bits, c.doc
+
+
+def _distribution_rows() -> Iterable[Sequence[object]]:
+    for d in sorted(CPU.distributions, key=CPU.number):
+        yield CPU.number(d), f"`{d.name}`", d.ring, d.doc
 
 
 def page() -> str:
@@ -85,17 +92,14 @@ def page() -> str:
         _section(
             "Codings",
             "Fields are packed least significant bit first. A build has `WORDS`, and what its sets use in each ring.",
-            ("Number", "Coding", "Field", "Bytes, by ring"),
+            ("Number", "Coding", "Ring", "Bits", "Field"),
             _coding_rows(),
         ),
         _section(
             "Distributions",
-            "A build has those that its sets use.",
-            ("Number", "Distribution", "Draws", "Sets"),
-            (
-                (d.value, f"`{d.name}`", d.doc, ", ".join(n for n, s in SETS.items() if d in s.distributions))
-                for d in Distribution
-            ),
+            "A build has those that its sets use. A custom set's Gaussian takes the next number.",
+            ("Number", "Distribution", "Ring", "Draws"),
+            _distribution_rows(),
         ),
         _section(
             "Hash functions",

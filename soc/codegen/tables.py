@@ -4,15 +4,23 @@ import textwrap
 from collections.abc import Iterable
 
 from litepqc.gateware.config import Config
+from litepqc.gateware.isa.formats import CodingId, DistributionId
 from litepqc.model import hashes, ntt
-from litepqc.model.formats.codings import DECODE_SHIFT, ENCODE_SHIFT, Coding, layout
-from litepqc.model.formats.distributions import GAUSSIAN_PRECISION, Distribution, thresholds
+from litepqc.model.formats.codings import Coding, common_shift, packed
+from litepqc.model.formats.distributions import GAUSSIAN_PRECISION, Binomial, Gaussian
 from litepqc.model.hashes import Hash
 from litepqc.model.rings import MLKEM, RLWE256, RLWE512, SABER, Ring
-from litepqc.model.sets import SETS, MlkemSet, ParameterSet, RlweSet, SaberSet
+from litepqc.model.schemes.base import ParameterSet
+from litepqc.model.schemes.mlkem import MlkemSet
+from litepqc.model.schemes.rlwe import RlweSet
+from litepqc.model.schemes.saber import SaberSet
+from litepqc.model.sets import SETS
 
 CPU = Config(rings=(RLWE256, RLWE512, MLKEM, SABER), sets=tuple(SETS))
 """The rings, codings and distributions of the CPU back end."""
+
+ENCODE_SHIFT = common_shift(c.encoder for c in CPU.codings)
+DECODE_SHIFT = common_shift(c.decoder for c in CPU.codings)
 
 _CARRIERS = (Ring(SABER.n, RLWE256.q), Ring(SABER.n, RLWE512.q))
 """Saber's ring has no transform, so the CPU multiplies in these two and joins the results."""
@@ -39,42 +47,41 @@ def _ring_id(ring: Ring, config: Config | None) -> str:
 
 
 def _formats(ring: Ring, config: Config | None) -> str:
-    codings = sum(1 << c for r, c in config.codings if r == ring) if config else 0
-    distributions = sum(1 << d for r, d in config.distributions if r == ring) if config else 0
+    if not config:
+        return struct(codings=0, distributions=0)
+    codings = sum(1 << config.number(c) for c in config.codings if c.ring == ring)
+    distributions = sum(1 << config.number(d) for d in config.distributions if d.ring == ring)
     return struct(codings=hex(codings), distributions=hex(distributions))
 
 
 def _set(s: ParameterSet, config: Config | None) -> str:
-    scheme = {RlweSet: "RLWE", MlkemSet: "MLKEM", SaberSet: "SABER"}[type(s)]
     info = struct(
         name=f'"{s.name}"',
-        scheme=f"PQC_SCHEME_{scheme}",
+        scheme=f"PQC_SCHEME_{s.scheme.upper()}",
         n=s.ring.n,
         q=s.ring.q,
         pk_bytes=s.pk_bytes,
         sk_bytes=s.sk_bytes,
         ct_bytes=s.ct_bytes,
         seed_bytes=s.seed_bytes,
-        msg_bytes=s.msg_bytes if isinstance(s, RlweSet) else 0,
-        reliable=int(not isinstance(s, RlweSet) or s.reliable),
+        msg_bytes=s.msg_bytes,
+        reliable=int(s.reliable),
     )
-    fields = {"id": s.id, "noise": s.noise.value, "poly_bytes": layout(s.ring, Coding.PACKED).size}
+    assert isinstance(s, RlweSet | MlkemSet | SaberSet)
+    fields = {"id": s.id, "noise": CPU.number(s.noise), "poly_bytes": packed(s.ring).size}
     if not isinstance(s, RlweSet):
-        u, secret = (s.u, Coding.PACKED) if isinstance(s, MlkemSet) else (Coding.ROUND10, s.secret)
-        fields |= {"rank": s.rank, "secret": secret.value, "u": u.value, "v": s.v.value}
-        fields["u_bytes"] = layout(s.ring, u).size
-    return f"[PQC_{s.name.upper()} - PQC_SET_FIRST] = " + struct(
-        info=info, ring=_ring_id(s.ring, config), **fields
-    )
+        fields |= {name: CPU.number(getattr(s, name)) for name in ("secret", "u", "v")}
+        fields |= {"rank": s.rank, "u_bytes": s.u.size}
+    return f"[PQC_{s.symbol} - PQC_SET_FIRST] = " + struct(info=info, ring=_ring_id(s.ring, config), **fields)
 
 
 def sets(config: Config | None) -> Iterable[str]:
     """The sets and rings, and checks that the public header numbers things as the model does."""
     numbers = {
-        **{f"PQC_{s.name.upper()}": s.id for s in SETS.values()},
+        **{f"PQC_{s.symbol}": s.id for s in SETS.values()},
         **{f"PQC_{h.name}": h.value for h in Hash},
-        **{f"PQC_CODING_{c.name}": c.value for c in Coding},
-        **{f"PQC_DIST_{d.name}": d.value for d in Distribution},
+        **{f"PQC_CODING_{c.name}": c.value for c in CodingId},
+        **{f"PQC_DIST_{d.name}": d.value for d in DistributionId},
     }
     for name, number in numbers.items():
         yield f'_Static_assert({name} == {number}, "litepqc.h disagrees with the model");'
@@ -94,8 +101,8 @@ def sets(config: Config | None) -> Iterable[str]:
         ),
     )
     yield "/* Bits for each coefficient, or 0 where the ring decides. */"
-    layouts = [layout(MLKEM, coding) for coding in Coding]
-    yield array("static const uint8_t lossy_bits[]", (form.bits if form.encoder else 0 for form in layouts))
+    lossy = {c.name: c.bits for c in CPU.codings if c.encoder}
+    yield array("static const uint8_t lossy_bits[]", (lossy.get(name, 0) for name in CPU.coding_numbers))
 
 
 def keccak() -> Iterable[str]:
@@ -125,14 +132,11 @@ def _transform(ring: Ring) -> str:
     )
 
 
-def _layout(ring: Ring, coding: Coding) -> str:
-    form = layout(ring, coding)
-    scales = {
-        name: struct(factor=scale.factor, bias=scale.bias)
-        for name, scale in (("encoder", form.encoder), ("decoder", form.decoder))
-        if scale
-    }
-    return struct(coding=coding.value, bits=form.bits, limit=form.limit or ring.q, **scales)
+def _layout(form: Coding) -> str:
+    directions = (("encoder", form.encoder, ENCODE_SHIFT), ("decoder", form.decoder, DECODE_SHIFT))
+    widened = {name: scale.with_shift(shift) for name, scale, shift in directions if scale}
+    scales = {name: struct(factor=scale.factor, bias=scale.bias) for name, scale in widened.items()}
+    return struct(coding=CPU.number(form), bits=form.bits, limit=form.limit or form.ring.q, **scales)
 
 
 def _cpu_ring(ring: Ring) -> str:
@@ -146,21 +150,21 @@ def _cpu_ring(ring: Ring) -> str:
 
 def cpu() -> Iterable[str]:
     """Twiddles, codings and samplers for the CPU back end."""
-    yield f'_Static_assert(PQC_ENCODE_SHIFT == {ENCODE_SHIFT} && PQC_DECODE_SHIFT == {DECODE_SHIFT}, "shifts");'
     for ring in CPU.rings:
         if ntt.has_transform(ring):
             # The first part of a table is a table for a lower degree, which a carrier relies on.
             factors = (_factor(w, ring.q) for w in ntt.twiddles(ring))
             yield array(f"static const uint32_t twiddles_{ring.q}[]", factors)
-        layouts = (_layout(ring, coding) for r, coding in CPU.codings if r == ring)
+        layouts = (_layout(c) for c in CPU.codings if c.ring == ring)
         yield array(f"static const pqc_layout layouts_{ring.q}[]", layouts)
     yield array("const pqc_cpu_ring pqc_cpu_rings[]", map(_cpu_ring, CPU.rings))
     samplers = []
-    for d in Distribution:
-        fields: dict[str, object] = {"eta": d.eta}
-        if d.is_gaussian:
+    by_name = {d.name: d for d in CPU.distributions}
+    for d in (by_name[name] for name in CPU.distribution_numbers):
+        fields: dict[str, object] = {"eta": d.eta if isinstance(d, Binomial) else 0}
+        if isinstance(d, Gaussian):
             # No word exceeds a threshold that is all ones, so those are left out.
-            table = [f"{t:#x}u" for t in thresholds(d) if t < (1 << GAUSSIAN_PRECISION) - 1]
+            table = [f"{t:#x}u" for t in d.thresholds() if t < (1 << GAUSSIAN_PRECISION) - 1]
             yield array(f"static const uint64_t {d.name.lower()}[]", table)
             fields = {"count": len(table), "thresholds": d.name.lower()}
         samplers.append(struct(**fields))

@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from litepqc.model.formats.codings import Coding, layout, unpack
+from litepqc.gateware.isa.formats import CodingId
+from litepqc.model.formats.codings import unpack, words
 from litepqc.model.rings import RLWE256
 from litepqc.soc.profiles import named
 from sw_tests.support.coprocessor.bench import Bench
@@ -37,6 +38,6 @@ def test_a_build_with_no_multiplier_in_its_packer_rounds_every_residue():
     bench, q = Bench(named("compact").config), RLWE256.q
     for first in range(0, q, RLWE256.n):
         a = [x % q for x in range(first, first + RLWE256.n)]
-        load = Step("load", (0, Coding.WORDS, 0, 0, 0), layout(RLWE256, Coding.WORDS).encode(a))
-        bench.run([load, Step("store", (0, Coding.MESSAGE, 0, 0), b"", 32)])
+        load = Step("load", (0, CodingId.WORDS, 0, 0, 0), words(RLWE256).encode(a))
+        bench.run([load, Step("store", (0, CodingId.MESSAGE, 0, 0), b"", 32)])
         assert unpack(bench.read(0, 32), 1) == [q < 4 * x < 3 * q for x in a]

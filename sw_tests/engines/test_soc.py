@@ -8,7 +8,6 @@ import pytest
 
 from litepqc.host.client import Client
 from litepqc.model.rings import RLWE256, SABER, Ring
-from litepqc.model.schemes import rlwe
 from litepqc.model.sets import SETS
 from litepqc.soc.profiles import named
 from litepqc.soc.sim import Simulator
@@ -45,8 +44,8 @@ def test_the_vectors_hold_on_every_multiplier(profile, options, full):
 @LONG
 def test_both_paths_of_the_lfsr_build_follow_its_model():
     s, case = SETS["rlwe256"], cases("rlwe256")[-1]
-    pk, sk = rlwe.keygen(s, case["seed"], insecure_lfsr=True)
-    ct = rlwe.encrypt(s, pk, case["msg"], case["coins"], insecure_lfsr=True)
+    pk, sk = s.keygen(case["seed"], insecure_lfsr=True)
+    ct = s.encrypt(pk, case["msg"], case["coins"], insecure_lfsr=True)
     assert pk != case["pk"]
     with on_soc("compact", insecure_lfsr=True) as library:
         assert library.value("pqc_selftest") == 0

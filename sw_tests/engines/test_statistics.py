@@ -8,15 +8,17 @@ from statistics import NormalDist, correlation
 
 import pytest
 
-from litepqc.gateware.units.samplers import sampler
-from litepqc.model.formats.codings import Coding, layout
-from litepqc.model.formats.distributions import Distribution, thresholds
+from litepqc.gateware.isa.formats import CodingId
+from litepqc.model.formats.codings import packed
+from litepqc.model.formats.distributions import Gaussian
 from litepqc.model.rings import RLWE256
+from litepqc.model.sets import SETS
 from litepqc.soc.profiles import named
 from sw_tests.support.coprocessor.bench import Bench
 from sw_tests.support.coprocessor.machine import Step
 
-NOISE, SIGMA = Distribution.GAUSSIAN_S1131, 11.31 / math.sqrt(2 * math.pi)
+NOISE, SIGMA = SETS["rlwe256"].noise, 11.31 / math.sqrt(2 * math.pi)
+RIGHT_TABLE = Gaussian.thresholds
 POLYNOMIALS = 100
 TAIL = 14  # Values from here on share a bin on each side, so that every bin expects 30 or more.
 Z = NormalDist().inv_cdf(1 - 1e-6)
@@ -24,10 +26,15 @@ Z = NormalDist().inv_cdf(1 - 1e-6)
 
 def draw(insecure_lfsr):
     config, rng = named("compact", insecure_lfsr=insecure_lfsr).config, random.Random(1)
-    bench, form, samples = Bench(config), layout(RLWE256, Coding.PACKED), []
+    bench, form, samples = Bench(config), packed(RLWE256), []
     for _ in range(POLYNOMIALS):
-        bits = rng.randbytes(config.fed_bytes(RLWE256, NOISE))
-        bench.run([Step("sample", (0, NOISE), bits), Step("store", (0, Coding.PACKED, 0, 0), b"", form.size)])
+        bits = rng.randbytes(config.fed_bytes(NOISE))
+        bench.run(
+            [
+                Step("sample", (0, config.number(NOISE)), bits),
+                Step("store", (0, CodingId.PACKED, 0, 0), b"", form.size),
+            ]
+        )
         samples += [x - RLWE256.q * (2 * x > RLWE256.q) for x in form.decode(bench.read(0, form.size))]
     return samples
 
@@ -53,15 +60,15 @@ def test_the_right_table_is_accepted(insecure_lfsr):
 
 
 def wider(_, precision):
-    return thresholds(Distribution.GAUSSIAN_S1218, precision)
+    return RIGHT_TABLE(SETS["rlwe512"].noise, precision)
 
 
 def zero_counted_twice(distribution, precision):
-    table, one = thresholds(distribution, precision), 1 << precision
+    table, one = RIGHT_TABLE(distribution, precision), 1 << precision
     return tuple((t + table[0]) * one // (one + table[0]) for t in table)
 
 
 @pytest.mark.parametrize("table", [pytest.param(wider, marks=pytest.mark.full), zero_counted_twice])
 def test_a_wrong_table_is_rejected(table, monkeypatch):
-    monkeypatch.setattr(sampler, "thresholds", table)
+    monkeypatch.setattr(Gaussian, "thresholds", table)
     assert not fits(draw(insecure_lfsr=True))

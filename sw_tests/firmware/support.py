@@ -5,8 +5,6 @@ import random
 import pytest
 
 from litepqc.model.formats.codings import pack, unpack
-from litepqc.model.schemes import mlkem, rlwe, saber
-from litepqc.model.sets import MlkemSet, RlweSet, SaberSet
 from sw_tests.support.firmware.library import RefusedError
 
 KEY_OFFSET, CIPHERTEXT_OFFSET = 1600, 4800
@@ -24,10 +22,6 @@ def refused(name):
     return pytest.raises(RefusedError, match=f"^{name}$")
 
 
-def reference(s):
-    return {RlweSet: rlwe, MlkemSet: mlkem, SaberSet: saber}[type(s)]
-
-
 def with_field(data, bits, index, value):
     """`data` with one packed coefficient replaced."""
     start = index // 8 * bits
@@ -38,21 +32,21 @@ def with_field(data, bits, index, value):
 
 def round_trip(library, s, number):
     """Runs a set's three operations on seeded inputs, and checks each against the model."""
-    rng, model = random.Random(number), reference(s)
+    rng = random.Random(number)
     seed, coins = rng.randbytes(s.seed_bytes), rng.randbytes(32)
-    pk, sk = model.keygen(s, seed)
+    pk, sk = s.keygen(seed)
     assert library.keygen(s, seed) == (pk, sk)
-    if isinstance(s, RlweSet):
+    if not s.is_kem:
         msg = rng.randbytes(s.msg_bytes)
-        ct = model.encrypt(s, pk, msg, coins)
+        ct = s.encrypt(pk, msg, coins)
         assert library.encrypt(s, pk, msg, coins) == ct
-        assert library.decrypt(s, sk, ct) == model.decrypt(s, sk, ct)
+        assert library.decrypt(s, sk, ct) == s.decrypt(sk, ct)
     else:
-        ct, ss = model.encaps(s, pk, coins)
+        ct, ss = s.encaps(pk, coins)
         assert library.encaps(s, pk, coins) == (ct, ss)
         assert library.decaps(s, sk, ct) == ss
         spoilt = ct[:-1] + bytes([ct[-1] ^ 0x80])
-        assert library.decaps(s, sk, spoilt) == model.decaps(s, sk, spoilt) != ss
+        assert library.decaps(s, sk, spoilt) == s.decaps(sk, spoilt) != ss
 
 
 def calls_in_place(s, path, scratch, number):
@@ -60,7 +54,7 @@ def calls_in_place(s, path, scratch, number):
     rng = random.Random(number)
     pk, sk, ct, out = (scratch + offset for offset in (0, KEY_OFFSET, CIPHERTEXT_OFFSET, 6600))
     seed, coins = rng.randbytes(s.seed_bytes), rng.randbytes(32)
-    if isinstance(s, RlweSet):
+    if not s.is_kem:
         return [
             ("pqc_rlwe_keygen_derand", s.id, path, pk, sk, seed),
             ("pqc_rlwe_encrypt_derand", s.id, path, ct, pk, rng.randbytes(s.msg_bytes), coins),

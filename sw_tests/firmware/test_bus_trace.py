@@ -4,7 +4,6 @@ secret."""
 import pytest
 
 from litepqc.model.hashes import Hash
-from litepqc.model.sets import RlweSet
 from litepqc.soc import profiles
 from sw_tests.firmware.support import CIPHERTEXT_OFFSET, KEY_OFFSET, calls_in_place, slow
 from sw_tests.support.firmware.library import HW
@@ -23,7 +22,7 @@ def observe(library, s, number):
 
     calls = calls_in_place(s, HW, scratch, number)
     seen = [watch(call) for call in calls]
-    if not isinstance(s, RlweSet):
+    if s.is_kem:
         library.raw("pqc_zero", scratch + CIPHERTEXT_OFFSET + 100 * number, 4)
         assert watch(calls[-1]) == seen[-1], "a rejected ciphertext shows"
     return seen, library.value("memory_sum", scratch + KEY_OFFSET, 64)

@@ -7,7 +7,7 @@ import pytest
 
 from litepqc.gateware.isa.commands import COMMANDS, Fault
 from litepqc.model.hashes import Hash
-from litepqc.model.sets import SETS, RlweSet
+from litepqc.model.sets import SETS
 from litepqc.soc import firmware, profiles
 from litepqc.soc.sim import build
 from sw_tests.firmware.support import over, refused
@@ -46,7 +46,7 @@ def test_the_cpu_touches_no_buffer_and_an_operation_fits_the_queue(library, s):
     )
     names = ("keygen_derand", "encrypt_derand", "decrypt")
     prefix = "pqc_rlwe_"
-    if not isinstance(s, RlweSet):
+    if s.is_kem:
         prefix, names = "pqc_kem_", ("keygen_derand", "encaps_derand", "decaps")
     for name in names:
         library.call("device_set", 0, 0, SIGNATURE)

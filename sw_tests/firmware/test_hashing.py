@@ -3,13 +3,14 @@
 import hashlib
 import random
 import struct
+from dataclasses import replace
 
 import pytest
 
-from litepqc.model.formats.distributions import Distribution, sample, thresholds
 from litepqc.model.hashes import Hash
 from litepqc.model.rings import RLWE512
-from litepqc.model.sets import SETS, RlweSet
+from litepqc.model.schemes.rlwe import RLWE_SETS
+from litepqc.model.sets import SETS
 from litepqc.soc.codegen.tables import CPU as CPU_BUILD
 from sw_tests.firmware.support import refused
 from sw_tests.support.firmware.library import CPU, HW, Error, In, Out
@@ -52,16 +53,21 @@ def test_permutations_are_counted(host):
     assert host.value("permutations") - before == 3
 
 
-@pytest.mark.parametrize("distribution", [d for d in Distribution if d.is_gaussian])
+@pytest.mark.parametrize("distribution", [s.noise for s in RLWE_SETS], ids=lambda d: d.name)
 def test_the_gaussian_sampler_on_each_side_of_every_threshold(host, distribution):
-    values = [0, 2**63 - 1, *(min(t + d, 2**63 - 1) for t in thresholds(distribution) for d in (0, 1, 2**32))]
+    values = [
+        0,
+        2**63 - 1,
+        *(min(t + d, 2**63 - 1) for t in distribution.thresholds() for d in (0, 1, 2**32)),
+    ]
     stream = b"".join(struct.pack("<Q", u << 1 | sign) for u in values for sign in (0, 1)).ljust(
         168 * 25, b"\0"
     )
     chunks = (stream[i : i + 64] for i in range(0, len(stream), 64))
-    outcome = host.raw("sample_stream", Out(1024), CPU_BUILD.rings.index(RLWE512), distribution, stream, 25)
-    assert list(struct.unpack("<512H", outcome.outputs[0])) == sample(
-        RLWE512, distribution, lambda _: next(chunks)
+    ring, number = CPU_BUILD.rings.index(RLWE512), CPU_BUILD.number(distribution)
+    outcome = host.raw("sample_stream", Out(1024), ring, number, stream, 25)
+    assert list(struct.unpack("<512H", outcome.outputs[0])) == replace(distribution, ring=RLWE512).sample(
+        lambda _: next(chunks)
     )
 
 
@@ -85,7 +91,7 @@ def test_the_generator_fails_until_it_is_seeded():
             with refused("ENTROPY"):
                 library.keygen(s)
             with refused("ENTROPY"):
-                if isinstance(s, RlweSet):
+                if not s.is_kem:
                     library.encrypt(s, bytes(s.pk_bytes), bytes(s.msg_bytes))
                 else:
                     library.encaps(s, bytes(s.pk_bytes))
@@ -104,8 +110,8 @@ def test_the_generator_is_the_documented_chain():
         for s in SETS.values():
             pk, sk = library.keygen(s)
             assert (pk, sk) == library.keygen(s, model.advance(2, bytes(32), s.seed_bytes))
-            seal = (s, pk, bytes(s.msg_bytes)) if isinstance(s, RlweSet) else (s, pk)
-            operation = library.encrypt if isinstance(s, RlweSet) else library.encaps
+            seal = (s, pk, bytes(s.msg_bytes)) if not s.is_kem else (s, pk)
+            operation = library.encrypt if not s.is_kem else library.encaps
             assert operation(*seal) == operation(*seal, model.advance(2, bytes(32), 32))
 
 

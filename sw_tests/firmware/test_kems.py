@@ -6,13 +6,14 @@ import struct
 
 import pytest
 
+from litepqc.gateware.isa.formats import DistributionId
 from litepqc.model.formats.codings import pack
-from litepqc.model.formats.distributions import Distribution
 from litepqc.model.hashes import Hash
 from litepqc.model.rings import MLKEM
-from litepqc.model.sets import MLKEM_SETS, SABER_SETS, MlkemSet
+from litepqc.model.schemes.mlkem import MLKEM_SETS, MlkemSet
+from litepqc.model.schemes.saber import SABER_SETS
 from litepqc.soc.codegen.tables import CPU as CPU_BUILD
-from sw_tests.firmware.support import over, reference, refused, round_trip, with_field
+from sw_tests.firmware.support import over, refused, round_trip, with_field
 from sw_tests.support.firmware.library import CPU, Out
 
 KEMS = MLKEM_SETS + SABER_SETS
@@ -31,7 +32,7 @@ def test_the_modulus_check_sees_every_position(host, s):
         with refused("KEY"):
             host.encaps(s, with_field(pk, 12, i, (3329, 4095)[i % 2]), bytes(32))
     largest = pack([3328] * 256 * s.rank, 12) + pk[-32:]
-    assert host.encaps(s, largest, bytes(32)) == reference(s).encaps(s, largest, bytes(32))
+    assert host.encaps(s, largest, bytes(32)) == s.encaps(largest, bytes(32))
 
 
 @over(MLKEM_SETS)
@@ -50,7 +51,7 @@ def test_decapsulation_reduces_the_key_as_the_standard_does(host, s):
     ct, _ = host.encaps(s, pk, bytes(32))
     for position in (0, 256 * s.rank):  # In s, and in the copy of t.
         odd = with_field(sk, 12, position, 4095)
-        assert host.decaps(s, odd, ct) == reference(s).decaps(s, odd, ct)
+        assert host.decaps(s, odd, ct) == s.decaps(odd, ct)
 
 
 @over(SABER_SETS)
@@ -64,7 +65,7 @@ def test_a_saber_secret_is_checked_at_every_position(host, s):
     for value in (limit, 8192 - limit):  # With these the sums of products are the largest that can be.
         extreme = pack([value] * 256 * s.rank, 13) + sk[416 * s.rank :]
         halves = pack([512] * 256 * s.rank, 10) + ct[320 * s.rank :]
-        assert host.decaps(s, extreme, halves) == reference(s).decaps(s, extreme, halves)
+        assert host.decaps(s, extreme, halves) == s.decaps(extreme, halves)
 
 
 def rejection_secret(s, sk, ct):
@@ -97,6 +98,6 @@ def test_the_uniform_sampler_takes_as_many_blocks_as_it_needs(host, rejected):
     blocks = -(-len(fields) * 12 // 8 // Hash.SHAKE128.rate)
     stream = pack(fields + [0] * 7, 12).ljust((blocks + 1) * Hash.SHAKE128.rate, b"\0")
     ring = CPU_BUILD.rings.index(MLKEM)
-    outcome = host.raw("sample_stream", Out(512), ring, Distribution.UNIFORM, stream, blocks + 1)
+    outcome = host.raw("sample_stream", Out(512), ring, DistributionId.UNIFORM, stream, blocks + 1)
     assert list(struct.unpack("<256H", outcome.outputs[0])) == accepted
     assert outcome.result == blocks == {0: 3, 81: 4, 4480: 43}[rejected]

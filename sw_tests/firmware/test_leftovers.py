@@ -9,7 +9,7 @@ import re
 
 import pytest
 
-from litepqc.model.formats.codings import Coding
+from litepqc.gateware.isa.formats import CodingId
 from litepqc.model.hashes import Hash
 from litepqc.model.sets import SETS
 from litepqc.soc import firmware
@@ -84,7 +84,7 @@ def test_a_polynomial_program_shows_until_it_ends(soc):
     for byte in (b"\1", b"\2"):
         watcher.library.call("pqc_poly_begin", ring, CPU)
         seen.append(
-            [watcher.after("pqc_poly_load", 6, Coding.MESSAGE, byte * 32), watcher.after("pqc_poly_end")]
+            [watcher.after("pqc_poly_load", 6, CodingId.MESSAGE, byte * 32), watcher.after("pqc_poly_end")]
         )
     assert seen[0][0] != seen[1][0]
     assert seen[0][1] == seen[1][1]

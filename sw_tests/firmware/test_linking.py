@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from litepqc.model.sets import MLKEM_SETS, SABER_SETS, SETS
+from litepqc.model.schemes.mlkem import MLKEM_SETS
+from litepqc.model.schemes.saber import SABER_SETS
+from litepqc.model.sets import SETS
 from litepqc.soc import firmware, profiles
 from litepqc.soc.sim import Simulator, build
 from litepqc.toolchain import tools

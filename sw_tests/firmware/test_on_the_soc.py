@@ -5,7 +5,7 @@ import hashlib
 import pytest
 
 from litepqc.model.hashes import Hash
-from litepqc.model.sets import SETS, RlweSet
+from litepqc.model.sets import SETS
 from litepqc.soc import profiles
 from sw_tests.firmware.support import refused, round_trip, slow
 from sw_tests.support.firmware.library import CPU, HW, Error, Out
@@ -77,7 +77,7 @@ def test_stack_of_the_accelerated_path(soc, profile):
     library.call("pqc_random_seed", bytes(32), 32)
     for s in config.accelerated:
         calls = [("pqc_kem_keygen", pk, sk), ("pqc_kem_encaps", ct, out, pk), ("pqc_kem_decaps", out, sk, ct)]
-        if isinstance(s, RlweSet):
+        if not s.is_kem:
             calls = [
                 ("pqc_rlwe_keygen", pk, sk),
                 ("pqc_rlwe_encrypt", ct, pk, out),

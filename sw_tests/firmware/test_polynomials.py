@@ -5,9 +5,9 @@ import struct
 
 import pytest
 
+from litepqc.gateware.isa.formats import CodingId, DistributionId
 from litepqc.model import ntt
-from litepqc.model.formats.codings import Coding, layout
-from litepqc.model.formats.distributions import Distribution, sample
+from litepqc.model.formats.codings import words
 from litepqc.model.hashes import Hash
 from litepqc.model.rings import MLKEM, RLWE256, RLWE512, SABER, Ring
 from litepqc.model.sets import SETS
@@ -22,16 +22,17 @@ def drawn(ring, rng, limit=None):
     return [rng.randint(-limit, limit) % ring.q if limit else rng.randrange(ring.q) for _ in range(ring.n)]
 
 
-def store(library, ring, slot, coding=Coding.WORDS):
-    return library.call("pqc_poly_store", Out(layout(ring, coding).size), coding, slot)
+def store(library, ring, slot, form=None):
+    form = form or words(ring)
+    return library.call("pqc_poly_store", Out(form.size), CodingId[form.name], slot)
 
 
 def read(library, ring, slot):
-    return layout(ring, Coding.WORDS).decode(store(library, ring, slot))
+    return words(ring).decode(store(library, ring, slot))
 
 
 def write(library, ring, slot, a):
-    return library.value("pqc_poly_load", slot, Coding.WORDS, layout(ring, Coding.WORDS).encode(a))
+    return library.value("pqc_poly_load", slot, CodingId.WORDS, words(ring).encode(a))
 
 
 @RINGS
@@ -70,17 +71,16 @@ def test_rings_are_listed_and_others_refused(host):
 
 @RINGS
 def test_every_coding_of_every_residue(host, ring):
-    codings = [c for r, c in CPU_BUILD.codings if r == ring]
-    for coding in range(len(Coding) + 1):
-        size = layout(ring, Coding(coding)).size if coding in codings else 0
+    codings = {CodingId[c.name]: c for c in CPU_BUILD.codings if c.ring == ring}
+    for coding in range(len(CodingId) + 1):
+        size = codings[coding].size if coding in codings else 0
         assert host.value("pqc_poly_bytes", ring, coding) == size
     host.call("pqc_poly_begin", ring, CPU)
     for start in range(0, ring.q, ring.n):
         a = [(start + i) % ring.q for i in range(ring.n)]
         write(host, ring, 0, a)
-        for coding in codings:
-            form = layout(ring, coding)
-            assert store(host, ring, 0, coding) == form.encode(a)
+        for coding, form in codings.items():
+            assert store(host, ring, 0, form) == form.encode(a)
             if not form.limit:
                 host.call("pqc_poly_load", 1, coding, form.encode(a))
                 assert read(host, ring, 1) == form.decode(form.encode(a))
@@ -90,23 +90,23 @@ def test_every_coding_of_every_residue(host, ring):
 @RINGS
 def test_every_distribution(host, ring):
     host.call("pqc_poly_begin", ring, CPU)
-    for distribution in (d for r, d in CPU_BUILD.distributions if r == ring):
+    for distribution in (d for d in CPU_BUILD.distributions if d.ring == ring):
         for function in (Hash.SHAKE128, Hash.SHAKE256):
-            host.call("pqc_poly_sample", 2, distribution, function, b"seed!", 5)
-            assert read(host, ring, 2) == sample(ring, distribution, function.stream(b"seed!"))
+            host.call("pqc_poly_sample", 2, DistributionId[distribution.name], function, b"seed!", 5)
+            assert read(host, ring, 2) == distribution.sample(function.stream(b"seed!"))
     host.call("pqc_poly_end")
 
 
 def check_program(library, ring, distribution, transforms):
     """Every kind of step, in the lowest slots and the highest."""
     a = drawn(ring, random.Random(1))
-    b = sample(ring, distribution, Hash.SHAKE256.stream(b"abc"))
+    b = distribution.sample(Hash.SHAKE256.stream(b"abc"))
     library.call("pqc_poly_begin", ring, library.path)
     last = library.value("pqc_poly_slots") - 1
     assert last >= 2
     write(library, ring, 0, a)
     library.call("pqc_poly_sub", 0, 1, 0)  # Slots start as zero.
-    library.call("pqc_poly_sample", last, distribution, Hash.SHAKE256, b"abc", 3)
+    library.call("pqc_poly_sample", last, DistributionId[distribution.name], Hash.SHAKE256, b"abc", 3)
     library.call("pqc_poly_mul", 1, 0, last)
     library.call("pqc_poly_sub", 1, 1, 0)
     library.call("pqc_poly_add", 1, 1, last)
@@ -165,11 +165,11 @@ def test_a_factor_too_large_for_the_multiplier_fails_the_program(soc):
         (("pqc_poly_add", 0, 0, 2**31), Error.USAGE),
         (("pqc_poly_mul", 1, 0, 1), Error.USAGE),
         (("pqc_poly_mul", 1, 1, 0), Error.USAGE),
-        (("pqc_poly_load", 0, Coding.SMALL31, None), Error.UNSUPPORTED),
+        (("pqc_poly_load", 0, CodingId.SMALL31, None), Error.UNSUPPORTED),
         (("pqc_poly_load", 0, 99, None), Error.UNSUPPORTED),
-        (("pqc_poly_load", 0, Coding.PACKED, b"\xff" * 384), Error.RANGE),
-        (("pqc_poly_sample", 0, Distribution.BINOMIAL5, Hash.SHAKE128, None, 0), Error.UNSUPPORTED),
-        (("pqc_poly_sample", 0, Distribution.BINOMIAL2, Hash.SHA3_256, None, 0), Error.UNSUPPORTED),
+        (("pqc_poly_load", 0, CodingId.PACKED, b"\xff" * 384), Error.RANGE),
+        (("pqc_poly_sample", 0, DistributionId.BINOMIAL5, Hash.SHAKE128, None, 0), Error.UNSUPPORTED),
+        (("pqc_poly_sample", 0, DistributionId.BINOMIAL2, Hash.SHA3_256, None, 0), Error.UNSUPPORTED),
     ],
 )
 def test_the_first_error_sticks(host, step, error):

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from litepqc.model.formats.codings import pack
-from litepqc.model.schemes import rlwe
-from litepqc.model.sets import RLWE_SETS, SETS
+from litepqc.model.schemes.rlwe import RLWE_SETS, RlweSet
+from litepqc.model.sets import SETS
 from sw_tests.firmware.support import over, refused, with_field
 from sw_tests.support.firmware.library import CPU
 
@@ -19,7 +19,7 @@ VECTORS = json.loads((Path(__file__).parents[1] / "vectors/rlwe.json").read_text
 def test_vectors(host, s):
     for number, texts in enumerate(VECTORS[s.name]["cases"]):
         case = {name: bytes.fromhex(text) for name, text in texts.items()}
-        for scheme in (rlwe, host.on(CPU, offset=number % 4)):
+        for scheme in (RlweSet, host.on(CPU, offset=number % 4)):
             assert scheme.keygen(s, case["seed"]) == (case["pk"], case["sk"])
             assert scheme.encrypt(s, case["pk"], case["msg"], case["coins"]) == case["ct"]
             assert scheme.decrypt(s, case["sk"], case["ct"]) == case["decrypted"]
@@ -57,14 +57,14 @@ def test_the_extremes_are_valid(host, s):
     n, q, bits = s.ring.n, s.ring.q, s.ring.bits
     top = pack([q - 1] * n, bits)
     arguments = (s, top + bytes(32), b"\xff" * s.msg_bytes, bytes(32))
-    assert host.encrypt(*arguments) == rlwe.encrypt(*arguments)
+    assert host.encrypt(*arguments) == RlweSet.encrypt(*arguments)
     for value in (31, q - 31):
         arguments = (s, pack([value] * n, bits), top + top)
-        assert host.decrypt(*arguments) == rlwe.decrypt(*arguments)
+        assert host.decrypt(*arguments) == RlweSet.decrypt(*arguments)
 
 
 def test_failure_rates_are_those_of_the_manual():
-    rates = {s.name: rlwe.failure_rate(s) for s in RLWE_SETS}
+    rates = {s.name: s.failure_rate for s in RLWE_SETS}
     assert rates["rlwe256"] == pytest.approx(0.0089, abs=0.00005)
     assert rates["rlwe512"] == pytest.approx(0.026, abs=0.0005)
     assert 0 < rates["rlwe512r"] < 2**-150

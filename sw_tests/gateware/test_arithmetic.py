@@ -7,9 +7,10 @@ import pytest
 from litex.gen import LiteXModule
 from migen import If, Signal
 
+from litepqc.gateware.isa.formats import CodingId
 from litepqc.gateware.lib.arithmetic.multiplier import Barrett, Fermat, cheapest
 from litepqc.gateware.lib.logic import delay
-from litepqc.model.formats.codings import Coding, layout
+from litepqc.model.formats.codings import words
 from litepqc.soc.profiles import PROFILES
 from litepqc.toolchain.harness import Harness
 from sw_tests.gateware.drivers import operands
@@ -62,19 +63,19 @@ def test_the_reducer_follows_the_modulus():
 def test_transforms_on_extreme_operands(index):
     config, rng = PROFILES["default"], random.Random(index)
     bench, ring = fresh_bench(config), config.rings[index]
-    form = layout(ring, Coding.WORDS)
+    form = words(ring)
     for a, b in product(operands(ring, rng), repeat=2):
         memory = form.encode(a) + form.encode(b)
         machine = Machine(config, memory.ljust(RAM_BYTES, b"\0"))
         machine.do("ring", index)
         for slot in range(2):
-            machine.do("load", slot, Coding.WORDS, 0, 0, slot * form.size)
+            machine.do("load", slot, CodingId.WORDS, 0, 0, slot * form.size)
         steps = [("ntt", 2, 0), ("ntt", 3, 1), ("pointwise", 4, 2, 3), ("intt", 4, 4), ("intt", 5, 0)]
         for step in [*steps, ("pointwise", 6, 0, 1), ("pointwise_add", 7, 0, 1, 0)]:
             machine.do(*step)
         assert machine.slots[4] == ring.mul(a, b)
         for slot in range(2, 8):
-            machine.do("store", slot, Coding.WORDS, 0, slot * form.size)
+            machine.do("store", slot, CodingId.WORDS, 0, slot * form.size)
         bench.write(0, memory)
         bench.run(machine.program)
         assert bench.read(0, 8 * form.size) == machine.memory[: 8 * form.size]

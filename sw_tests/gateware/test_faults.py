@@ -6,9 +6,8 @@ from dataclasses import replace
 import pytest
 
 from litepqc.gateware.isa.commands import COMMANDS, REVISION, Fault
+from litepqc.gateware.isa.formats import CodingId, DistributionId
 from litepqc.gateware.units.bus.dma import Dma
-from litepqc.model.formats.codings import Coding
-from litepqc.model.formats.distributions import Distribution
 from litepqc.model.hashes import Hash
 from litepqc.soc.profiles import PROFILES, named
 from sw_tests.support.coprocessor.bench import DONE, FAILING, FAULT, UNMAPPED, Bench, fresh_bench
@@ -29,11 +28,11 @@ CASES = {
     "written slot": (Fault.SLOT, [("add", 16, 0, 0)]),
     "read slot": (Fault.SLOT, [("pointwise_add", 0, 0, 0, 31)]),
     "ring": (Fault.RING, [("ring", 3)]),
-    "coding of another ring": (Fault.FORMAT, [("load", 0, Coding.ROUND10, 0, 0, 0)]),
-    "coding too long for a seed": (Fault.FORMAT, [("seed_encode", 0, Coding.PACKED, 0)]),
-    "distribution of another ring": (Fault.FORMAT, [ENDED, ("sample", 0, Distribution.BINOMIAL2)]),
+    "coding of another ring": (Fault.FORMAT, [("load", 0, CodingId.ROUND10, 0, 0, 0)]),
+    "coding too long for a seed": (Fault.FORMAT, [("seed_encode", 0, CodingId.PACKED, 0)]),
+    "distribution of another ring": (Fault.FORMAT, [ENDED, ("sample", 0, DistributionId.BINOMIAL2)]),
     "absorb with no hash": (Fault.ORDER, [("absorb_seed", 0)]),
-    "store into no hash": (Fault.ORDER, [("store", 0, Coding.PACKED, 1, 0)]),
+    "store into no hash": (Fault.ORDER, [("store", 0, CodingId.PACKED, 1, 0)]),
     "absorb after the end": (Fault.ORDER, [ENDED, ("absorb", 4, 0)]),
     "absorb after a ragged length": (Fault.ORDER, [BEGUN, ("absorb", 3, 0), ("absorb", 4, 0)]),
     "suffix after a ragged length": (Fault.ORDER, [BEGUN, ("absorb", 3, 0), ("hash_end", 1, 0)]),
@@ -41,12 +40,12 @@ CASES = {
     "squeeze after a wipe": (Fault.ORDER, [ENDED, ("wipe",), ("squeeze_seed", 0)]),
     "squeeze after rejection": (
         Fault.ORDER,
-        [ENDED, ("sample", 0, Distribution.UNIFORM16), ("squeeze_seed", 0)],
+        [ENDED, ("sample", 0, DistributionId.UNIFORM16), ("squeeze_seed", 0)],
     ),
     "full queue": (Fault.OVERFLOW, [("ntt", 0, 0)] * (CONFIG.queue_words + 20)),
     "read error": (Fault.BUS_ERROR, [("seed_load", 0, FAILING)]),
-    "write error": (Fault.BUS_ERROR, [("store", 0, Coding.PACKED, 0, FAILING)]),
-    "unmapped read": (Fault.BUS_TIMEOUT, [("load", 0, Coding.PACKED, 0, 0, UNMAPPED)]),
+    "write error": (Fault.BUS_ERROR, [("store", 0, CodingId.PACKED, 0, FAILING)]),
+    "unmapped read": (Fault.BUS_TIMEOUT, [("load", 0, CodingId.PACKED, 0, 0, UNMAPPED)]),
     "unmapped write": (Fault.BUS_TIMEOUT, [("seed_store", 0, UNMAPPED)]),
 }
 
@@ -77,7 +76,7 @@ def test_fault(bench, name):
 
 def test_notify_interrupts_once_all_is_done(bench):
     bench.write(0, b"\xff" * 512)
-    for command in (("ntt", 0, 0), ("store", 0, Coding.WORDS, 0, 0), ("notify",)):
+    for command in (("ntt", 0, 0), ("store", 0, CodingId.WORDS, 0, 0), ("notify",)):
         bench.push(*command)
     assert bench.sim.until("irq", 2_000) > 256
     assert bench.read(0, 512) == bytes(512)
@@ -95,7 +94,7 @@ def test_busy_between_the_two_words_of_a_command(bench):
 
 def test_flags_outlive_a_wipe_until_cleared(bench):
     bench.write(0, b"\xff" * 416)
-    bench.push("load", 0, Coding.PACKED, 2, 0, 0)
+    bench.push("load", 0, CodingId.PACKED, 2, 0, 0)
     bench.push("wipe")
     bench.wait()
     assert bench.status("flags") == 2
@@ -143,7 +142,7 @@ def test_a_dma_that_writes_whole_words_is_caught(monkeypatch):
 
 
 def test_dma_bursts_and_lets_go(bench):
-    bench.push("store", 0, Coding.WORDS, 0, 0)
+    bench.push("store", 0, CodingId.WORDS, 0, 0)
     for _ in range(512 // 4 // 16):
         bench.sim.until("bus_cyc", 100)
         assert bench.sim.until("bus_cyc", 100, 0) in (17, 18)

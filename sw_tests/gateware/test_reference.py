@@ -5,8 +5,7 @@ import zlib
 from pathlib import Path
 
 from litepqc.gateware.isa.commands import COMMANDS, FIELDS, OPCODE, REVISION, Fault
-from litepqc.model.formats.codings import Coding
-from litepqc.model.formats.distributions import Distribution
+from litepqc.gateware.isa.formats import CodingId, DistributionId
 from litepqc.model.hashes import Hash
 from litepqc.soc.codegen import reference
 
@@ -20,9 +19,9 @@ def test_the_encoding_changes_only_with_the_revision():
     commands = [(c.name, c.opcode, c.operands) for c in COMMANDS.values()]
     fields = [(name, f.offset, f.bits) for name, f in {"opcode": OPCODE, **FIELDS}.items()]
     registers = re.findall(r"(?m)^\|(?: 0x\w+ | +)\| `[\w.]+` \| [\d:]* \|", reference.page())
-    values = [list(kind.__members__.items()) for kind in (Coding, Distribution, Fault, Hash)]
+    values = [list(kind.__members__.items()) for kind in (CodingId, DistributionId, Fault, Hash)]
     assert len(registers) > 10
-    assert (REVISION, zlib.crc32(repr([commands, fields, registers, values]).encode())) == (0, 486194827)
+    assert (REVISION, zlib.crc32(repr([commands, fields, registers, values]).encode())) == (1, 1580191829)
 
 
 def test_no_command_has_operands_that_overlap():

@@ -11,8 +11,8 @@ import pytest
 
 from litepqc.gateware import features
 from litepqc.gateware.isa.commands import Fault
+from litepqc.gateware.isa.formats import CodingId
 from litepqc.gateware.storage.memory import WipedMemory
-from litepqc.model.formats.codings import Coding, layout
 from litepqc.model.hashes import Hash
 from litepqc.soc.profiles import PROFILES
 from sw_tests.support.coprocessor.bench import DONE, RAM_BYTES, Bench, fresh_bench, some_full
@@ -28,18 +28,16 @@ def program(config, secret):
     names = {command.name for command in features.commands(config)}
     for index, ring in enumerate(config.rings):
         machine.do("ring", index)
-        codings = [
-            coding for r, coding in config.codings if r == ring and layout(r, coding).bits <= ring.bits
-        ]
+        codings = [config.number(c) for c in config.codings if c.ring == ring and c.bits <= ring.bits]
         for slot in range(config.slots):
             machine.do("load", slot, codings[slot % len(codings)], 0, 0, 3 + 40 * slot)
-        if config.hashes:
+        if config.keccak:
             for seed in range(8):
                 machine.do("seed_load", seed, 32 * seed)
             machine.do("hash_seed", Hash.SHAKE256, 1, 1, 7)
-        for r, distribution in config.distributions:
-            if r == ring and not distribution.drops(ring):
-                machine.do("sample", 1, distribution)
+        for distribution in config.distributions:
+            if distribution.ring == ring and not distribution.drops:
+                machine.do("sample", 1, config.number(distribution))
         steps = [
             ("add", 2, 0, 2),
             ("ntt", 3, 0),
@@ -165,6 +163,6 @@ def test_rejection_sampling_of_a_secret_would_be_caught():
         machine.do("seed_load", 0, 0)
         machine.do("hash_seed", Hash.SHAKE128, 0, 0, 0)
         machine.do("sample", 0, 0)
-        machine.do("store", 0, Coding.PACKED, 0, OUTPUT)
+        machine.do("store", 0, CodingId.PACKED, 0, OUTPUT)
         traces.append(bus_trace(config, machine.program, secret))
     assert any(trace != traces[0] for trace in traces)

@@ -15,8 +15,8 @@ from litepqc.gateware.units.hashing.sponge import Sponge
 from litepqc.gateware.units.samplers.sampler import Sampler
 from litepqc.gateware.units.seeds import Access, Seeds
 from litepqc.model import rings
-from litepqc.model.formats.codings import layout, pack
-from litepqc.model.formats.distributions import sample, thresholds
+from litepqc.model.formats.codings import pack
+from litepqc.model.formats.distributions import Gaussian
 from litepqc.model.hashes import Hash
 from litepqc.model.sets import SETS
 from sw_tests.gateware.drivers import Collector, Feeder, Slots, UnitBench, operands
@@ -50,8 +50,8 @@ def test_packer(geometry):
     rng, unit = random.Random(2), Packer(EVERYTHING, geometry)
     slots, collector = Slots(geometry, read=unit.reader.port), Collector(unit.sender)
     bench = UnitBench(unit, [slots, collector])
-    for index, (ring, coding) in enumerate(EVERYTHING.codings):
-        form = layout(ring, coding)
+    for index, form in enumerate(EVERYTHING.codings):
+        ring = form.ring
         every_residue = [[x % ring.q for x in range(i, i + ring.n)] for i in range(0, ring.q, ring.n)]
         for a in operands(ring, rng) + (every_residue if form.encoder and geometry.row == 8 else []):
             slots.put(2, a)
@@ -76,8 +76,8 @@ def unpacker(geometry):
 
 def test_unpacker(unpacker):
     rng = random.Random(4)
-    for index, (ring, coding) in enumerate(EVERYTHING.codings):
-        form = layout(ring, coding)
+    for index, form in enumerate(EVERYTHING.codings):
+        ring = form.ring
         inputs = [form.encode(a) for a in operands(ring, rng)]
         if form.bits <= ring.bits:
             inputs += [rng.randbytes(form.size), b"\xff" * form.size]
@@ -89,8 +89,8 @@ def test_unpacker(unpacker):
 
 
 def test_unpacker_flags_one_bad_field_in_the_same_time(unpacker):
-    for index, (ring, coding) in enumerate(EVERYTHING.codings):
-        form, q = layout(ring, coding), ring.q
+    for index, form in enumerate(EVERYTHING.codings):
+        ring, q = form.ring, form.ring.q
         if form.decoder:
             continue
         edges = {q - 1: 0, q: 2, (1 << form.bits) - 1: 2}
@@ -103,7 +103,7 @@ def test_unpacker_flags_one_bad_field_in_the_same_time(unpacker):
                     fields = [0] * ring.n
                     fields[where] = value
                     _, seen, cycles = unpacker(index, pack(fields, form.bits), stalls=0)
-                    assert seen == flags, (ring, coding, value, where)
+                    assert seen == flags, (form, value, where)
                     times.add(cycles)
         assert len(times) == 1
 
@@ -115,7 +115,8 @@ def sampler(geometry):
     bench, rng = UnitBench(unit, [slots, feeder], watch={"release": unit.release}), random.Random(5)
 
     def check(index, data, stalls):
-        ring, distribution = EVERYTHING.distributions[index]
+        distribution = EVERYTHING.distributions[index]
+        ring = distribution.ring
         feeder.load(data)
         cycles = bench.run(rng, stalls, d=3, format=index)
         rest = memoryview(data + bytes(8 * ring.n))
@@ -125,9 +126,9 @@ def sampler(geometry):
             piece, rest = rest[:size], rest[size:]
             return bytes(piece)
 
-        assert slots.take(3) == sample(ring, distribution, stream)
+        assert slots.take(3) == distribution.sample(stream)
         assert bench.seen["release"]
-        assert distribution.drops(ring) or 64 * feeder.taken == ring.n * distribution.field_bits(ring)
+        assert distribution.drops or 64 * feeder.taken == ring.n * distribution.field_bits
         return cycles
 
     return check
@@ -135,28 +136,30 @@ def sampler(geometry):
 
 def test_sampler(sampler):
     rng = random.Random(6)
-    for index, (ring, distribution) in enumerate(EVERYTHING.distributions):
+    for index, distribution in enumerate(EVERYTHING.distributions):
+        ring = distribution.ring
         size = 8 * ring.n
         for stalls in STALLS:
             sampler(index, rng.randbytes(size), stalls)
         times = {sampler(index, data, 0) for data in (bytes(size), b"\xff" * size, rng.randbytes(size))}
-        assert distribution.drops(ring) or len(times) == 1
+        assert distribution.drops or len(times) == 1
 
 
 def test_gaussian_at_every_threshold(sampler):
-    for index, (_, distribution) in enumerate(EVERYTHING.distributions):
-        if distribution.is_gaussian:
-            words = [min(t + step, 2**63 - 1) for t in thresholds(distribution) for step in (-1, 0, 1)]
+    for index, distribution in enumerate(EVERYTHING.distributions):
+        if isinstance(distribution, Gaussian):
+            words = [min(t + step, 2**63 - 1) for t in distribution.thresholds() for step in (-1, 0, 1)]
             sampler(index, pack([2 * u + sign for u in words for sign in (0, 1)], 64), 0.2)
 
 
 def test_uniform_on_a_stream_that_is_mostly_rejected(sampler):
     rng = random.Random(7)
-    for index, (ring, distribution) in enumerate(EVERYTHING.distributions):
-        if distribution.drops(ring):
+    for index, distribution in enumerate(EVERYTHING.distributions):
+        ring = distribution.ring
+        if distribution.drops:
             choices = [0, ring.q - 1, ring.q, ring.q + 1, (1 << ring.bits) - 1]
             fields = rng.choices(choices, [1, 1, 8, 4, 4], k=12 * ring.n)
-            sampler(index, pack(fields, distribution.field_bits(ring)), 0.1)
+            sampler(index, pack(fields, distribution.field_bits), 0.1)
 
 
 @pytest.mark.parametrize("function", Hash, ids=lambda h: h.name)

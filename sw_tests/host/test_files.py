@@ -17,7 +17,9 @@ from litepqc.host import cli
 from litepqc.host.client import Client
 from litepqc.host.errors import Failure
 from litepqc.host.keys import storage
-from litepqc.model.sets import MLKEM_SETS, RLWE_SETS, SABER_SETS
+from litepqc.model.schemes.mlkem import MLKEM_SETS
+from litepqc.model.schemes.rlwe import RLWE_SETS
+from litepqc.model.schemes.saber import SABER_SETS
 from sw_tests.host.test_formats import SEED, SK, pkcs8, tlv
 
 SAMPLES = Path(__file__).parent / "samples"

@@ -16,7 +16,8 @@ from kyber_py.ml_kem import ML_KEM_768
 from litepqc.host.errors import Failure
 from litepqc.host.keys import formats, padding
 from litepqc.host.keys.material import FormatError, Kind, Material
-from litepqc.model.sets import SETS, MlkemSet
+from litepqc.model.schemes.mlkem import MlkemSet
+from litepqc.model.sets import SETS
 
 PEM, DER = serialization.Encoding.PEM, serialization.Encoding.DER
 PKCS8, SPKI = serialization.PrivateFormat.PKCS8, serialization.PublicFormat.SubjectPublicKeyInfo

@@ -8,10 +8,12 @@ from pathlib import Path
 import pytest
 
 from litepqc.model import hashes, ntt, rings
-from litepqc.model.formats.codings import Coding, layout, pack, unpack
-from litepqc.model.formats.distributions import thresholds
+from litepqc.model.formats.codings import pack, unpack
 from litepqc.model.rings import Ring
-from litepqc.model.sets import MLKEM_SETS, RLWE_SETS, SETS
+from litepqc.model.schemes import rlwe
+from litepqc.model.schemes.mlkem import MLKEM_SETS
+from litepqc.model.schemes.rlwe import RLWE_SETS
+from litepqc.model.sets import SETS
 
 VECTORS = json.loads((Path(__file__).parents[1] / "vectors" / "rlwe.json").read_text())
 
@@ -59,12 +61,14 @@ def test_bad_rings_are_refused(n, q, cause):
 
 @pytest.mark.parametrize("parameters", RLWE_SETS, ids=lambda s: s.name)
 def test_thresholds(parameters):
-    assert [f"{t:016x}" for t in thresholds(parameters.noise)] == VECTORS[parameters.name]["thresholds"]
+    assert [f"{t:016x}" for t in parameters.noise.thresholds()] == VECTORS[parameters.name]["thresholds"]
 
 
-@pytest.mark.parametrize("coding", sorted({c for s in MLKEM_SETS for c in (s.u, s.v, Coding.MESSAGE)}))
-def test_mlkem_roundings_are_exact(coding):
-    form, half = layout(rings.MLKEM, coding), Fraction(1, 2)
+@pytest.mark.parametrize(
+    "form", dict.fromkeys(c for s in MLKEM_SETS for c in (s.u, s.v, s.message)), ids=lambda c: c.name
+)
+def test_mlkem_roundings_are_exact(form):
+    half = Fraction(1, 2)
     scale = Fraction(1 << form.bits, 3329)
     residues = [*range(3329), *[0] * 7]
     assert unpack(form.encode(residues), form.bits) == [
@@ -74,10 +78,11 @@ def test_mlkem_roundings_are_exact(coding):
     assert form.decode(pack(fields, form.bits)) == [int(y / scale + half) for y in fields]
 
 
-@pytest.mark.parametrize("ring", [rings.RLWE256, rings.RLWE512], ids=str)
-def test_rlwe_message_coding(ring):
-    form, residues = layout(ring, Coding.MESSAGE), [*range(ring.q), *[0] * 7]
-    assert unpack(form.encode(residues), 1) == [int(ring.q < 4 * x < 3 * ring.q) for x in residues]
+@pytest.mark.parametrize("q", rlwe.custom_moduli(256))
+def test_rlwe_message_coding(q):
+    form = rlwe.custom(f"256:{q}:3").message
+    ring, residues = form.ring, [*range(q), *[0] * 7]
+    assert [form.encoder(x) % 2 for x in residues] == [int(ring.q < 4 * x < 3 * ring.q) for x in residues]
     assert form.decode(b"\x01")[:2] == [(ring.q - 1) // 2, 0]
 
 

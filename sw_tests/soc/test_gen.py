@@ -9,21 +9,21 @@ from pathlib import Path
 import pytest
 
 from litepqc.gateware.isa.commands import COMMANDS
+from litepqc.gateware.isa.formats import CodingId
 from litepqc.host import cli
-from litepqc.model.formats.codings import Coding
 from litepqc.model.rings import RLWE256
 from litepqc.soc import firmware
 from litepqc.toolchain import tools
 from sw_tests.soc.support import PATIENCE, ROOT
 
 PRODUCT = [
-    ("load", 0, Coding.WORDS, 0, 0, 0),
-    ("load", 1, Coding.WORDS, 0, 0, 512),
+    ("load", 0, CodingId.WORDS, 0, 0, 0),
+    ("load", 1, CodingId.WORDS, 0, 0, 512),
     ("ntt", 0, 0),
     ("ntt", 1, 1),
     ("pointwise", 2, 0, 1),
     ("intt", 2, 2),
-    ("store", 2, Coding.WORDS, 0, 1024),
+    ("store", 2, CodingId.WORDS, 0, 1024),
     ("notify",),
 ]
 

@@ -7,7 +7,7 @@ import json
 import os
 import warnings
 
-from litepqc.host.bench.timing import Timer, operations
+from litepqc.host.bench.timing import Timer
 from litepqc.model.sets import SETS
 from sw_tests.system.support import HERE, places, profile_for
 
@@ -33,7 +33,7 @@ def test_cycles(soc, name, where):
     console = soc(profile_for(name) if where == "hw" else "default")
     compiler = console.request("info").values["compiler"]
     replies = Timer(console, runs=1).round_trip(SETS[name], where, run=0)
-    measured = {operation: r.cycles for operation, r in zip(operations(SETS[name]), replies, strict=True)}
+    measured = {operation: r.cycles for operation, r in zip(SETS[name].operations, replies, strict=True)}
     baseline = json.loads(BASELINE.read_text())
     if os.environ.get("LITEPQC_REWRITE_BASELINE"):
         baseline |= {"compiler": compiler, f"{name} {where}": measured}

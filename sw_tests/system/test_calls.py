@@ -10,8 +10,7 @@ from functools import cache
 import pytest
 
 from litepqc.host.client import PROMPT
-from litepqc.model.schemes import mlkem, rlwe, saber
-from litepqc.model.sets import SETS, MlkemSet, RlweSet, SaberSet
+from litepqc.model.sets import SETS
 from sw_tests.system.support import exercising, profile_for, read_until, slow
 
 
@@ -23,7 +22,7 @@ def exerciser():
 
 def inputs(s, number):
     """The seed, coins and message of a round."""
-    sizes = {"s": s.seed_bytes, "c": 32, "m": s.msg_bytes if isinstance(s, RlweSet) else 32}
+    sizes = {"s": s.seed_bytes, "c": 32, "m": s.msg_bytes or 32}
     return [
         hashlib.shake_128(struct.pack("<II", number, ord(tag))).digest(size) for tag, size in sizes.items()
     ]
@@ -33,10 +32,9 @@ def expected(name, number):
     """A round's results, from the model."""
     s = SETS[name]
     seed, coins, sent = inputs(s, number)
-    scheme = {RlweSet: rlwe, MlkemSet: mlkem, SaberSet: saber}[type(s)]
-    pk, sk = scheme.keygen(s, seed)
-    ct, sent = (rlwe.encrypt(s, pk, sent, coins), sent) if scheme is rlwe else scheme.encaps(s, pk, coins)
-    received = rlwe.decrypt(s, sk, ct) if scheme is rlwe else sent
+    pk, sk = s.keygen(seed)
+    ct, sent = s.seal(pk, sent, coins)
+    received = sent if s.is_kem else s.open(sk, ct)
     values = {"pk": pk, "sk": sk, "ct": ct, "sent": sent, "received": received}
     return {key: value.hex() for key, value in values.items()}
 
@@ -93,7 +91,7 @@ def test_a_soak_has_no_failure(exerciser, name, rounds):
 def test_rlwe256_fails_at_its_predicted_rate(exerciser):
     s, rounds = SETS["rlwe256"], 4000
     wrong = soak(exerciser("default"), s.name, rounds)
-    mean = rounds * rlwe.failure_rate(s)
+    mean = rounds * s.failure_rate
     assert abs(len(wrong) - mean) < 3 * math.sqrt(mean)
     for number in wrong:  # Each is the scheme's failure, not the hardware's.
         results = expected(s.name, number)

@@ -4,7 +4,10 @@ import hashlib
 import random
 
 from litepqc.model.formats.codings import pack
-from litepqc.model.sets import MLKEM_SETS, RLWE_SETS, SABER_SETS, SETS, MlkemSet
+from litepqc.model.schemes.mlkem import MLKEM_SETS, MlkemSet
+from litepqc.model.schemes.rlwe import RLWE_SETS
+from litepqc.model.schemes.saber import SABER_SETS
+from litepqc.model.sets import SETS
 from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator
 from sw_tests.system.support import APP, HERE, places, read_until

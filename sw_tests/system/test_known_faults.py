@@ -6,9 +6,11 @@ import random
 
 import pytest
 
-from litepqc.model.formats.codings import layout, pack, unpack
+from litepqc.model.formats.codings import pack, unpack
 from litepqc.model.hashes import Hash
-from litepqc.model.sets import MLKEM_SETS, SABER_SETS, SETS
+from litepqc.model.schemes.mlkem import MLKEM_SETS
+from litepqc.model.schemes.saber import SABER_SETS
+from litepqc.model.sets import SETS
 from sw_tests.system.support import APP, HERE, KYBER, Runner, booted, flipped, places, rejection_secret
 
 COINS = bytes(range(32))
@@ -56,7 +58,7 @@ def test_a_ciphertext_changed_in_one_bit(runner, sample, where, name):
     sk = run("keygen", set=name, seed=bytes(s.seed_bytes))["sk"]
     sealed = next(r for i in range(50) if 0 in (r := run("encaps", coins=i.to_bytes(32)))["ct"][:-200])
     ct, bits = sealed["ct"], 8 * s.ct_bytes
-    v = layout(s.ring, s.v)
+    v = s.v
     part = (bits - 8 * v.size) // s.rank
     after_zero = -(-8 * (ct.index(0) + 1) // (part // 256)) * (part // 256)  # The low bit of the next field.
     boundaries = [part * i + offset for i in range(1, s.rank + 1) for offset in (-1, 0)]

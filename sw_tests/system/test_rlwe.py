@@ -5,8 +5,10 @@ import random
 
 import pytest
 
-from litepqc.model.formats.codings import Coding, layout, pack
-from litepqc.model.sets import RLWE_SETS, SETS
+from litepqc.model.formats import codings
+from litepqc.model.formats.codings import pack
+from litepqc.model.schemes.rlwe import RLWE_SETS
+from litepqc.model.sets import SETS
 from sw_tests.system.support import HERE, KYBER, Runner, booted, places
 
 VECTORS = json.loads((HERE.parent / "vectors/rlwe.json").read_text())
@@ -24,7 +26,7 @@ def check_case(run, name, case):
 
 
 def check_product(run, ring, small=None):
-    rng, words = random.Random(ring.q), layout(ring, Coding.WORDS)
+    rng, words = random.Random(ring.q), codings.words(ring)
     a, b, c = ([ring.q - 1] + [rng.randrange(ring.q) for _ in range(ring.n - 1)] for _ in range(3))
     if small:
         b = [small] + [rng.randint(-small, small) % ring.q for _ in b[1:]]

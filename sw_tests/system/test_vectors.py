@@ -6,7 +6,9 @@ import re
 import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
-from litepqc.model.sets import MLKEM_SETS, SABER_SETS, SETS
+from litepqc.model.schemes.mlkem import MLKEM_SETS
+from litepqc.model.schemes.saber import SABER_SETS
+from litepqc.model.sets import SETS
 from sw_tests.system.support import places
 
 

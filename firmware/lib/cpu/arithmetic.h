@@ -4,9 +4,6 @@
 
 #include "../options.h"
 
-#define PQC_ENCODE_SHIFT 25
-#define PQC_DECODE_SHIFT 11
-
 /* A transform modulo a prime. Its constants are factors for pqc_times. */
 typedef struct {
     uint16_t n, q, levels;

@@ -10,7 +10,7 @@ from litepqc.gateware.storage.ports import Geometry
 from litepqc.gateware.storage.streams import SlotReader
 from litepqc.gateware.units.bus.switch import TARGETS, Sender
 from litepqc.gateware.units.unit import Unit
-from litepqc.model.formats.codings import ENCODE_SHIFT, Layout, Scale, layout, unpack
+from litepqc.model.formats.codings import Coding, Scale, common_shift, unpack
 
 
 class Packer(Unit):
@@ -20,7 +20,7 @@ class Packer(Unit):
     """
 
     def __init__(self, config: Config, geometry: Geometry) -> None:
-        layouts = [layout(ring, coding) for ring, coding in config.codings]
+        layouts = config.codings
         super().__init__([("a", geometry.slot_bits), ("format", len(layouts).bit_length()), TARGETS])
         self.sender = sender = Sender()
 
@@ -62,20 +62,21 @@ class Packer(Unit):
             self.done.eq(sender.fire & sender.last),
         ]
 
-    def _round(self, layouts: list[Layout], values: list[Signal], advance: Signal) -> list[Signal]:
+    def _round(self, layouts: list[Coding], values: list[Signal], advance: Signal) -> list[Signal]:
         """The values in the job's lossy coding, a step later."""
         bits = max((form.bits for form in layouts if form.encoder), default=1)
         if bits == 1:  # Only R-LWE's message, which is 1 in one run of residues and needs no multiplier.
             runs = [_ones(form) if form.encoder else [0] for form in layouts]
             low, high = self.constant([run[0] for run in runs]), self.constant([run[-1] for run in runs])
             return [register(self, (x >= low) & (x <= high), 1, enable=advance) for x in values]
-        scales = [form.encoder or Scale(0, 0) for form in layouts]
+        shift = common_shift(form.encoder for form in layouts)
+        scales = [(form.encoder or Scale(0, 0, 0)).with_shift(shift) for form in layouts]
         factor, bias = self.constant([s.factor for s in scales]), self.constant([s.bias for s in scales])
-        products = [register(self, x * factor, ENCODE_SHIFT + bits, enable=advance) for x in values]
-        return [wire(self, product + bias, len(product))[ENCODE_SHIFT:] for product in products]
+        products = [register(self, x * factor, shift + bits, enable=advance) for x in values]
+        return [wire(self, product + bias, len(product))[shift:] for product in products]
 
 
-def _ones(form: Layout) -> list[int]:
+def _ones(form: Coding) -> list[int]:
     """The residues that a coding of one bit encodes as 1."""
     q = form.ring.q
     return [x for x, bit in enumerate(unpack(form.encode([*range(q), *[0] * (-q % 8)]), 1)) if bit]

@@ -10,7 +10,7 @@ from litepqc.gateware.storage.ports import Geometry
 from litepqc.gateware.storage.streams import SlotWriter, lanes
 from litepqc.gateware.units.bus.switch import ORIGIN, Receiver
 from litepqc.gateware.units.unit import Unit
-from litepqc.model.formats.codings import DECODE_SHIFT, Scale, layout
+from litepqc.model.formats.codings import Scale, common_shift
 
 
 class Unpacker(Unit):
@@ -21,7 +21,7 @@ class Unpacker(Unit):
     """
 
     def __init__(self, config: Config, geometry: Geometry) -> None:
-        layouts = [layout(ring, coding) for ring, coding in config.codings]
+        layouts = config.codings
         flag_bits = FIELDS["flags"].bits
         super().__init__(
             [("d", geometry.slot_bits), ("format", len(layouts).bit_length()), ("flags", flag_bits), ORIGIN]
@@ -49,7 +49,8 @@ class Unpacker(Unit):
             self.working.eq(receiver.valid | (gearbox.source.valid & advance)),
         ]
 
-        scales = [form.decoder or Scale(0, 0) for form in layouts]
+        shift = common_shift(form.decoder for form in layouts)
+        scales = [(form.decoder or Scale(0, 0, 0)).with_shift(shift) for form in layouts]
         lossy = self.constant([form.decoder is not None for form in layouts])
         factor, bias = self.constant([s.factor for s in scales]), self.constant([s.bias for s in scales])
         lossy_bits = max((form.bits for form in layouts if form.decoder), default=1)
@@ -67,8 +68,8 @@ class Unpacker(Unit):
             exact = register(self, Mux(less[-1], field, less), width, enable=advance)
             large = limited & (field > limit) & (field < least_negative)
             invalid.append(register(self, ~less[-1] | large, 1, enable=advance))
-            product = register(self, field[:lossy_bits] * factor, DECODE_SHIFT + width, enable=advance)
-            scaled = wire(self, product + bias, len(product))[DECODE_SHIFT:]
+            product = register(self, field[:lossy_bits] * factor, shift + width, enable=advance)
+            scaled = wire(self, product + bias, len(product))[shift:]
             values.append(register(self, Mux(lossy, scaled, exact), enable=advance))
 
         checked = delay(self, gearbox.source.valid, 3, enable=advance)

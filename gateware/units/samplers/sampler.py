@@ -18,7 +18,8 @@ from litepqc.gateware.units.samplers.compactor import Compactor
 from litepqc.gateware.units.samplers.gaussian import Gaussian
 from litepqc.gateware.units.samplers.uniform import Uniform
 from litepqc.gateware.units.unit import Unit
-from litepqc.model.formats.distributions import GAUSSIAN_PRECISION, thresholds
+from litepqc.model.formats import distributions
+from litepqc.model.formats.distributions import GAUSSIAN_PRECISION
 
 
 class Sampler(Unit):
@@ -41,7 +42,7 @@ class Sampler(Unit):
         # # #
 
         count = lanes(geometry)
-        last_row = self.constant([ring.n // geometry.row - 1 for ring, _ in formats])
+        last_row = self.constant([ring.n // geometry.row - 1 for ring in (d.ring for d in formats)])
         self.writer = writer = SlotWriter(geometry, self.start, self.current.d, last_row)
         advance = writer.sink.ready
 
@@ -71,14 +72,14 @@ class Sampler(Unit):
 
         formats, pipeline, writer = config.distributions, self.pipeline, self.writer
         sizes, size = self._index(
-            [d.field_bits(ring) * (1 if d.is_gaussian else count) for ring, d in formats]
+            [d.field_bits * (1 if isinstance(d, distributions.Gaussian) else count) for d in formats]
         )
         pipeline.gearbox = gearbox = Gearbox([sink.data], sizes, size)
         bits = register(pipeline, gearbox.source.data, enable=advance)
         valid = register(pipeline, gearbox.source.valid, enable=advance)
 
-        needed = [ring.n * d.field_bits(ring) // len(sink.data) for ring, d in formats]
-        drops = self.constant([d.drops(ring) for ring, d in formats])
+        needed = [d.ring.n * d.field_bits // len(sink.data) for d in formats]
+        drops = self.constant([d.drops for d in formats])
         left, open_ = Signal(max=max(needed) + 1), Signal()
         taken = sink.valid & sink.ready
         self.sync += [
@@ -104,14 +105,14 @@ class Sampler(Unit):
     ) -> tuple[list[Shaper], Signal]:
         """One circuit for each kind of distribution in the build, and which of them the current job uses."""
         formats = config.distributions
-        q = self.constant([ring.q for ring, _ in formats])
+        q = self.constant([ring.q for ring in (d.ring for d in formats)])
         options: list[tuple[Any, Hashable]] = [
-            (Gaussian, thresholds(d, self.precision))
-            if d.is_gaussian
+            (Gaussian, d.thresholds(self.precision))
+            if isinstance(d, distributions.Gaussian)
             else (Binomial, d.eta)
-            if d.eta
-            else (Uniform, (d.field_bits(ring), ring.bits))
-            for ring, d in formats
+            if isinstance(d, distributions.Binomial)
+            else (Uniform, (d.field_bits, d.ring.bits))
+            for d in formats
         ]
         kinds, kind = self._index([shaper for shaper, _ in options])
         shapers = [

@@ -4,11 +4,9 @@ from dataclasses import dataclass
 from io import BytesIO
 
 from litepqc.model import ntt
-from litepqc.model.formats import distributions, lfsr
-from litepqc.model.formats.codings import Coding, layout
-from litepqc.model.formats.distributions import Distribution
+from litepqc.model.formats import lfsr
 from litepqc.model.hashes import Hash
-from litepqc.model.sets import SEED_BYTES
+from litepqc.model.schemes.base import SEED_BYTES
 
 
 @dataclass
@@ -42,8 +40,12 @@ class Machine:
         self.program[-1].size_out = len(data)
         self.memory[address : address + len(data)] = data
 
-    def _layout(self, coding):
-        return layout(self.current, Coding(coding))
+    def coding(self, coding):
+        return self._format(self.config.codings, coding)
+
+    def _format(self, formats, number):
+        (form,) = (f for f in formats if f.ring == self.current and self.config.number(f) == number)
+        return form
 
     def _ring(self, index):
         self.current = self.config.rings[index]
@@ -59,7 +61,7 @@ class Machine:
         pass
 
     def _load(self, d, coding, flags, absorb, address):
-        form = self._layout(coding)
+        form = self.coding(coding)
         data = self._read(address, form.size)
         self.slots[d] = form.decode(data) if form.bits <= self.current.bits or form.is_valid(data) else None
         if not form.decoder and not form.is_valid(data):
@@ -68,7 +70,7 @@ class Machine:
             self.absorbed += data
 
     def _store(self, a, coding, absorb, address):
-        data = self._layout(coding).encode(self.slots[a])
+        data = self.coding(coding).encode(self.slots[a])
         self._write(address, data)
         if absorb:
             self.absorbed += data
@@ -104,16 +106,16 @@ class Machine:
         self._mul_add(d2, a2, b, c2)
 
     def _sample(self, d, distribution):
+        distribution = self._format(self.config.distributions, distribution)
         if not self.config.keccak:  # The CPU feeds the sampler. Any bytes will do, so these are the memory's.
-            distribution = Distribution(distribution)
-            data = self._read(64 * d + len(self.program), self.config.fed_bytes(self.current, distribution))
+            data = self._read(64 * d + len(self.program), self.config.fed_bytes(distribution))
             if self.config.insecure_lfsr:
-                self.slots[d] = lfsr.sample(self.current, distribution, data)
+                self.slots[d] = lfsr.sample(distribution, data)
             else:
-                self.slots[d] = distributions.sample(self.current, distribution, BytesIO(data).read)
+                self.slots[d] = distribution.sample(BytesIO(data).read)
             return
-        self.slots[d] = distributions.sample(self.current, Distribution(distribution), self.output)
-        if Distribution(distribution).drops(self.current):
+        self.slots[d] = distribution.sample(self.output)
+        if distribution.drops:
             self.output = None
 
     def _hash_begin(self, function):
@@ -147,13 +149,13 @@ class Machine:
         self._write(address, self.seeds[seed])
 
     def _seed_decode(self, d, coding, seed):
-        self.slots[d] = self._layout(coding).decode(self.seeds[seed])
+        self.slots[d] = self.coding(coding).decode(self.seeds[seed])
 
     def _seed_encode(self, a, coding, seed):
-        self.seeds[seed] = self._layout(coding).encode(self.slots[a])
+        self.seeds[seed] = self.coding(coding).encode(self.slots[a])
 
     def _compare(self, a, coding, address):
-        data = self._layout(coding).encode(self.slots[a])
+        data = self.coding(coding).encode(self.slots[a])
         self.differs |= data != self._read(address, len(data))
 
     def _select(self, seed, other):

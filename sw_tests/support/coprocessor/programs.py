@@ -1,10 +1,11 @@
 """Random programs that break no rule, and lean on few slots so that commands collide."""
 
 from litepqc.gateware import features
+from litepqc.gateware.isa.formats import CodingId
 from litepqc.gateware.units.multipliers import engine
-from litepqc.model.formats.codings import Coding, layout
+from litepqc.model.formats.codings import words
 from litepqc.model.hashes import Hash
-from litepqc.model.sets import SEED_BYTES
+from litepqc.model.schemes.base import SEED_BYTES
 from sw_tests.support.coprocessor.machine import Machine
 
 INPUT = 0x0000
@@ -37,9 +38,9 @@ class Generator:
         machine, address = self.machine, RESULTS
         for slot in self.pool:
             if machine.slots[slot] is not None:
-                machine.do("store", slot, Coding.WORDS, 0, address)
-                address += layout(machine.current, Coding.WORDS).size
-        for seed in range(8 * self.config.hashes):
+                machine.do("store", slot, CodingId.WORDS, 0, address)
+                address += words(machine.current).size
+        for seed in range(8 * self.config.keccak):
             machine.do("seed_store", seed, address)
             address += SEED_BYTES
         return address
@@ -57,8 +58,10 @@ class Generator:
             "d": rng.choice(self.pool),
             "d2": rng.choice(self.pool),
             "ring": rng.randrange(len(self.config.rings)),
-            "coding": rng.choice([c for r, c in self.config.codings if r == ring]),
-            "distribution": rng.choice([d for r, d in self.config.distributions if r == ring] or [None]),
+            "coding": rng.choice([self.config.number(c) for c in self.config.codings if c.ring == ring]),
+            "distribution": rng.choice(
+                [self.config.number(d) for d in self.config.distributions if d.ring == ring] or [None]
+            ),
             "flags": rng.randrange(4),
             "absorb": int(aligned and rng.random() < 0.5),
             "hash": rng.choice(list(Hash)),
@@ -67,7 +70,7 @@ class Generator:
             "length": rng.choice([rng.randint(1, 400), 4 * rng.randint(1, 100), rng.randint(1, 8)]),
             "seed": rng.randrange(8),
             "other": rng.randrange(8),
-            "address": SCRATCH + rng.randrange(SCRATCH_BYTES - layout(ring, Coding.WORDS).size),
+            "address": SCRATCH + rng.randrange(SCRATCH_BYTES - words(ring).size),
         }
         if name in ("load", "absorb", "seed_load") and rng.random() < 0.5:
             o["address"] += INPUT - SCRATCH
@@ -90,7 +93,7 @@ class Generator:
             possible = machine.output is not None and machine.function.is_extendable
             return possible and (name != "sample" or o["distribution"] is not None)
         if name in ("seed_decode", "seed_encode"):
-            return layout(machine.current, o["coding"]).size == SEED_BYTES
+            return machine.coding(o["coding"]).size == SEED_BYTES
         if name == "compare":
             return machine.slots[o["a"]] is not None
         if name.startswith("mul"):

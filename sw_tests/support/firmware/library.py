@@ -4,8 +4,7 @@ import struct
 from dataclasses import dataclass
 from enum import IntEnum
 
-from litepqc.model.formats.codings import Coding, layout
-from litepqc.model.sets import RlweSet
+from litepqc.model.formats import codings
 
 AUTO, HW, CPU = 0, 1, 2
 GUARD = b"\xa5" * 4
@@ -109,7 +108,7 @@ class Library:
         return self.call(f"{name}_derand", s.id, self.path, *arguments, secret(randomness))
 
     def keygen(self, s, seed=None):
-        name = "pqc_rlwe_keygen" if isinstance(s, RlweSet) else "pqc_kem_keygen"
+        name = "pqc_rlwe_keygen" if not s.is_kem else "pqc_kem_keygen"
         return self._randomised(name, s, seed, Out(s.pk_bytes), Out(s.sk_bytes))
 
     def encrypt(self, s, pk, msg, coins=None):
@@ -135,7 +134,7 @@ class Library:
         return self.call("pqc_random", Out(size), size)
 
     def polymul(self, ring, a, b, c=None):
-        words = layout(ring, Coding.WORDS)
+        words = codings.words(ring)
         operands = [secret(words.encode(x)) if x else None for x in (a, b, c)]
         return words.decode(self.call("pqc_polymul", ring, self.path, Out(words.size), *operands))
 
