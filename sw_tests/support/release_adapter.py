@@ -3,8 +3,9 @@
 import time
 
 from litepqc.host.client import Client
-from litepqc.soc import cache, firmware, profiles
+from litepqc.soc import firmware, profiles
 from litepqc.soc.sim import Simulator
+from litepqc.toolchain import cache
 
 _TIMEOUT = 900
 
