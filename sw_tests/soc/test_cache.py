@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -25,6 +26,7 @@ print((cache.cached("slow", 1, fill) / "x").read_text(), end="")
 """
 SIMULATE = f"""
 import sys
+import tempfile
 from litepqc.soc import profiles
 from litepqc.soc import sim
 with sim.Simulator(profiles.named(), sources=[{str(PROBE)!r}]) as simulator:
@@ -113,6 +115,61 @@ def test_a_cache_that_cannot_be_written_is_named(empty_cache):
     empty_cache.touch()
     with pytest.raises(BuildError, match="set LITEPQC_CACHE"):
         cache.cached("kind", 1, pytest.fail)
+
+
+def test_no_home_folder_is_needed_with_a_cache_of_ones_own(empty_cache, monkeypatch):
+    monkeypatch.delenv("HOME", raising=False)
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    monkeypatch.setattr("pwd.getpwuid", {}.__getitem__)
+    assert cache.cached("kind", 1, lambda folder: None).parent == empty_cache / "kind"
+    monkeypatch.delenv("LITEPQC_CACHE")
+    with pytest.raises(BuildError, match=r"no home folder.*set LITEPQC_CACHE"):
+        cache.root()
+
+
+@pytest.mark.parametrize(
+    ("top", "expected"),
+    [
+        (0o1777, [0o1777, 0o666, 0o755, 0o644, 0o755]),
+        (0o755, [0o755, 0o644, 0o755, 0o644, 0o755]),
+        (0o700, [0o700, 0o600, 0o700, 0o600, 0o700]),
+    ],
+)
+def test_other_users_get_what_the_top_folder_allows(empty_cache, request, top, expected):
+    def fill(folder):
+        (folder / "data").touch(0o600)
+        (folder / "program").touch(0o700)
+
+    empty_cache.mkdir()
+    empty_cache.chmod(top)
+    umask = os.umask(0o077)
+    request.addfinalizer(lambda: os.umask(umask))
+    entry = cache.cached("kind", 1, fill)
+    made = [entry.parent, entry.with_suffix(".lock"), entry, entry / "data", entry / "program"]
+    assert [path.stat().st_mode & 0o7777 for path in made] == expected
+
+
+FULL_DISK = r"\Acannot write the cache [^\n]*: No space left on device; set LITEPQC_CACHE to another folder\Z"
+
+
+@pytest.mark.parametrize(
+    "fill",
+    [
+        lambda folder: Path("/dev/full").write_text("x"),
+        lambda folder: tools.run([sys.executable, "-c", "open('/dev/full', 'wb', 0).write(b'x')"]),
+    ],
+    ids=["here", "in a tool"],
+)
+def test_a_full_disk_is_one_line(empty_cache, fill):
+    with pytest.raises(BuildError, match=FULL_DISK):
+        cache.cached("kind", 1, fill)
+
+
+def test_what_was_built_on_a_full_disk_is_not_kept(empty_cache, monkeypatch):
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda dir: Path("/dev/full").open("wb"))  # noqa: SIM115
+    with pytest.raises(BuildError, match=FULL_DISK):
+        cache.cached("kind", 1, lambda folder: (folder / "short").touch())
+    assert not list(empty_cache.glob("kind/*/"))
 
 
 def test_two_simulators_run_at_once_and_die_with_their_commands():
