@@ -14,7 +14,7 @@ from litex.build.parser import LiteXArgumentParser  # A circular import, if it i
 from litepqc.boards import design, fit, programmers, toolchains
 from litepqc.boards.board import Board
 from litepqc.boards.catalogue import BOARDS
-from litepqc.host import console, waveform
+from litepqc.host import console, files, litex_outputs, waveform
 from litepqc.host.errors import UsageError
 from litepqc.soc import firmware, profiles, project
 from litepqc.soc.sim import Simulator
@@ -35,6 +35,7 @@ def _parser(platform: Any = None) -> Any:
     parser.description = "Build, load and flash the LitePQC SoC."
     parser.set_defaults(log_level="warning")
     _add_choices(parser)
+    files.add_arguments(parser)
     return parser
 
 
@@ -56,6 +57,7 @@ def _build_board(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
     flags = {name: value for name, value in defaults.items() if name not in flagless}
     parser.set_defaults(**flags, no_timer=not defaults["with_timer"], no_ident_version=True)
     args = parser.parse_args(argv)
+    guard = litex_outputs.guard_for(args)
     if not (args.build or args.load or args.flash):
         raise UsageError("nothing to do: give --build, --load or --flash")
 
@@ -83,6 +85,7 @@ def _build_board(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
     programmer = programmers.find(args.programmer, board, args.variant) if args.load or args.flash else None
 
     if args.build:
+        litex_outputs.check(guard, builder)
         toolchain_options = parser.toolchain_argdict
         if "ignoreloops" in toolchain_options:
             toolchain_options |= {"ignoreloops": True, "timingstrict": True}
@@ -108,6 +111,7 @@ def _build_simulator(argv: list[str]) -> None:
         if (flag := word.partition("=")[0]) in ("--flash", "--variant", "--sys-clk-freq", "--programmer"):
             raise UsageError(f"{flag} is for a board; the simulator has no FPGA, and counts in cycles")
     args = parser.parse_args(argv)
+    guard = litex_outputs.guard_for(args)
     profile = profiles.from_arguments(args)
     if args.with_dram:
         raise UsageError("the simulator has no DRAM; try --with-bios")
@@ -119,6 +123,7 @@ def _build_simulator(argv: list[str]) -> None:
         soc = SimSoC(profile, args.with_bios)
         soc.finalize()
         builder = Builder(soc, **parser.builder_argdict)
+        litex_outputs.check(guard, builder)
         project.write(builder, profile, run=False, sim_config=sim_config())
         print(builder.gateware_dir, file=sys.stderr if runs else sys.stdout)
     if runs and args.pty:

@@ -10,9 +10,11 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.metadata import version
 
 from litepqc.gateware.config import ConfigError
+from litepqc.host import files
 from litepqc.host.errors import Failure, UsageError
 from litepqc.toolchain.errors import LitepqcError
 
@@ -44,22 +46,45 @@ def _overview() -> argparse.ArgumentParser:
     return parser
 
 
-def _dispatch(name: str, argv: Sequence[str]) -> int:
+def _dispatch(name: str, argv: Sequence[str]) -> int | None:
     path, summary = COMMANDS[name]
     module = importlib.import_module(f"litepqc.host.{path}")
     if hasattr(module, "main"):  # It brings a parser of its own.
-        return int(module.main(list(argv)) or 0)
+        return module.main(list(argv))
     parser = argparse.ArgumentParser(
         prog=f"litepqc {name}", description=f"{summary[0].upper()}{summary[1:]}."
     )
     module.add_arguments(parser)
-    status = module.run(parser.parse_args(argv))
-    sys.stdout.flush()
-    return int(status or 0)
+    files.add_arguments(parser)
+    args = parser.parse_args(argv)
+    files.Guard(args)  # For --trace. A command with more files than that makes its own as well.
+    return module.run(args)
+
+
+def _hold_closed_streams() -> None:
+    """Give each closed standard stream a descriptor, or the next file to be opened would take its place.
+
+    Input and output are opened the wrong way round, so that using them still fails. Messages are dropped.
+    """
+    stand_ins = (("stdin", os.O_WRONLY, "r"), ("stdout", os.O_RDONLY, "w"), ("stderr", os.O_WRONLY, "w"))
+    for name, access, mode in stand_ins:
+        if getattr(sys, name) is None:
+            descriptor = os.open(os.devnull, access)  # The lowest that is free, which is this stream's.
+            os.set_inheritable(descriptor, True)
+            setattr(sys, name, os.fdopen(descriptor, mode))
+
+
+def _drop_unwritable_output() -> None:
+    """Python flushes standard output at exit, and would report the same error again."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Return the exit status: 0, 1 for a failure, or 2 for bad usage."""
+    """Return the exit status: 0, 1 for a failure, 2 for bad usage, or 128 + n after the signal n."""
+    _hold_closed_streams()
     argv = sys.argv[1:] if argv is None else argv
     name = _overview().parse_args(argv[:1]).command
     stderr = sys.stderr  # LiteX's SoCError replaces it with None.
@@ -71,18 +96,22 @@ def main(argv: Sequence[str] | None = None) -> int:
         if signal.getsignal(ending) != signal.SIG_IGN  # As under nohup.
     }
     try:
-        return _dispatch(name, argv[1:])
+        status = _dispatch(name, argv[1:])
+        with files.reporting("write", "standard output"):
+            sys.stdout.flush()
+        return status or 0
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it again at exit.
+    except BrokenPipeError:  # The reader has left, as `head` does, and wants no message.
         return 1
     except (UsageError, ConfigError, Failure, LitepqcError, OSError) as error:
         cause = (
             f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else error
         )
-        print(f"litepqc {name}: {cause}", file=stderr)
+        with suppress(OSError):
+            print(f"litepqc {name}: {cause}", file=stderr)
         return 2 if isinstance(error, UsageError | ConfigError) else 1
     finally:
+        _drop_unwritable_output()
         for ending, handler in previous.items():
             signal.signal(ending, handler)

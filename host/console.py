@@ -1,7 +1,6 @@
 """`litepqc console`: the firmware's console, at a terminal or from a pipe."""
 
 import argparse
-import codecs
 import io
 import os
 import re
@@ -9,22 +8,41 @@ import select
 import sys
 import termios
 import tty
+from collections.abc import Iterator
+from typing import cast
 
-from litepqc.host import device
+from litepqc.host import device, files, text
 from litepqc.host.client import Client
+from litepqc.host.errors import Failure
 
 add_arguments = device.add_arguments
 
 _QUIT = re.compile(b"[\x04\x1d]")  # Ctrl-D and Ctrl-].
 _POLL = 0.02
+_LONGEST_LINE = 1 << 20  # Far more than the console takes, so that it is the one to refuse a long request.
+
+
+def _requests() -> Iterator[bytes]:
+    """The lines of standard input, in UTF-8, each as soon as it has come. Bytes that are not UTF-8 pass as they are."""
+    source = cast(io.BufferedReader, sys.stdin.buffer)
+    with files.reporting("read", "standard input"):
+        script = io.TextIOWrapper(source, text.encoding(source.peek(4)), "surrogateescape")
+        try:
+            while line := script.readline(_LONGEST_LINE):  # It takes LF, CR and CRLF alike.
+                if len(line) == _LONGEST_LINE:
+                    raise Failure(f"standard input has a line of {_LONGEST_LINE:,} characters or more")
+                # Scripts that were joined have a byte-order mark each.
+                yield line.removesuffix("\n").removeprefix("\ufeff").encode(errors="surrogateescape")
+        except UnicodeError:
+            raise Failure(f"standard input begins as {script.encoding}, but does not go on so") from None
 
 
 def _pipe(client: Client) -> None:
-    # Latin-1 passes any byte through, and the wrapper takes LF, CR and CRLF alike.
-    for line in io.TextIOWrapper(sys.stdin.buffer, encoding="latin-1"):
-        request = line.removesuffix("\n").encode("latin-1").removeprefix(codecs.BOM_UTF8)
-        sys.stdout.buffer.write("".join(f"{reply}\n" for reply in client.send(request)).encode())
-        sys.stdout.buffer.flush()
+    for request in _requests():
+        replies = "".join(f"{reply}\n" for reply in client.send(request))
+        with files.reporting("write", "standard output"):
+            sys.stdout.buffer.write(replies.encode())
+            sys.stdout.buffer.flush()
 
 
 def _terminal(client: Client) -> None:
@@ -51,5 +69,6 @@ def _terminal(client: Client) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    files.Guard(args, [files.STREAM])
     with device.connect(args) as client:
         (_terminal if sys.stdin.isatty() else _pipe)(client)

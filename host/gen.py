@@ -2,13 +2,15 @@
 
 import argparse
 import re
+import tempfile
 from pathlib import Path
 from typing import Any
 
-import yaml
 from litex.gen.fhdl.verilog import _ieee_1800_2017_verilog_reserved_keywords as _KEYWORDS
 
+from litepqc.host import settings_file
 from litepqc.host.errors import UsageError
+from litepqc.host.files import Guard
 from litepqc.soc import profiles, standalone
 
 _DEFAULTS = {
@@ -30,22 +32,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _read(path: Path) -> dict[str, Any]:
-    try:
-        settings = yaml.safe_load(path.read_bytes())
-    except yaml.YAMLError as error:
-        raise UsageError(f"{path} is not YAML: {' '.join(str(error).split())}") from None
-    if not isinstance(settings, dict | None):
-        raise UsageError(f"{path} must be lines of `key: value`")
+    settings = settings_file.read(path)
     known = [*_DEFAULTS, *profiles.OVERRIDES]
-    for key, value in (settings or {}).items():
+    for key, value in settings.items():
         if key not in known:
             raise UsageError(f"{path}: there is no key {key!r}; choose from {', '.join(known)}")
+        if value is None:
+            raise UsageError(f"{path}: {key} has no value; give it one, or leave the line out")
         if key in _DEFAULTS:
             profiles.require_kind(key, value, _DEFAULTS[key])
-    return _DEFAULTS | (settings or {})
+    return _DEFAULTS | settings
 
 
 def run(args: argparse.Namespace) -> None:
+    guard = Guard(args, [args.config])
     settings = _read(args.config)
     name, profile, bus, bursting, base = (settings.pop(key) for key in _DEFAULTS)
     if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) or name in _KEYWORDS:
@@ -56,5 +56,8 @@ def run(args: argparse.Namespace) -> None:
         raise UsageError(f"{args.config}: {bus} has no bursts; leave out `bursting`")
     if not 0 <= base < 1 << 32 or base % (1 << standalone.ADDRESS_BITS):
         raise UsageError(f"{args.config}: base must be a 32-bit multiple of 0x1000, not {base:#x}")
-    standalone.write(profiles.named(profile, **settings).config, args.output_dir, name, bus, bursting, base)
+    config = profiles.named(profile, **settings).config
+    with tempfile.TemporaryDirectory() as folder:
+        standalone.write(config, Path(folder), name, bus, bursting, base)
+        guard.copy_tree(Path(folder), args.output_dir)
     print(args.output_dir / f"{name}.v")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 def _file(text: str) -> Path:
-    """The suffix keeps a slip of the hand from writing a waveform over a key."""
+    """Viewers tell the format by the suffix."""
     if not text.lower().endswith(".fst"):
         raise argparse.ArgumentTypeError(f"a waveform's name ends in .fst, and {text!r} does not")
     return Path(text)

@@ -10,6 +10,7 @@ from litepqc.host.bench import plot, report, size, targets
 from litepqc.host.bench.timing import Timer
 from litepqc.host.client import Client
 from litepqc.host.errors import Failure
+from litepqc.host.files import STREAM, Guard, Output
 from litepqc.model.rings import Ring
 from litepqc.model.schemes.base import ParameterSet
 from litepqc.model.sets import SETS
@@ -79,6 +80,7 @@ def measure(client: Client, chosen: list[ParameterSet], only: str | None, runs: 
 
 
 def run(args: argparse.Namespace) -> None:
+    guard = Guard(args, outputs=[Output(name) for name in (STREAM, args.plot) if name])
     with device.connect(args) as client:
         results = measure(client, [s for group in args.sets or [] for s in group], args.path, args.runs)
     # A board's firmware is not at hand to be measured.
@@ -89,4 +91,4 @@ def run(args: argparse.Namespace) -> None:
     if args.plot:
         if not results["operations"]:
             raise Failure("no operation was timed, so there is nothing to draw; choose a --set")
-        args.plot.write_text(plot.svg(results))
+        guard.write({Output(args.plot): plot.svg(results).encode()})

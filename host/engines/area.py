@@ -3,7 +3,9 @@
 import argparse
 import re
 import sys
+import tempfile
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from migen import Cat, Module, Signal
@@ -16,6 +18,7 @@ from litepqc.gateware.units.multipliers.mdf_stages import Datapath, Schedule
 from litepqc.host.engines import plot, reproduce, results, vivado
 from litepqc.host.engines.designs import DESIGNS, RESOURCES, Design
 from litepqc.host.engines.measurements import Row, remembered
+from litepqc.host.files import STREAM, Guard, Output
 from litepqc.model import ntt
 from litepqc.soc import parts
 from litepqc.toolchain import synthesis
@@ -150,13 +153,17 @@ def _paired(rows: list[Row], titles: dict[str, str], **last: str) -> str:
 
 def run(args: argparse.Namespace) -> None:
     designs = [DESIGNS[name] for name in results.select(DESIGNS, args.parts)]
+    guard = Guard(args, outputs=[Output(name) for name in (STREAM, args.plot) if name])
     if args.vivado:
         for design in designs:
-            print(vivado.write(args.vivado, design, _ported(design)))
+            with tempfile.TemporaryDirectory() as folder:
+                script = vivado.write(Path(folder), design, _ported(design))
+                guard.copy_tree(Path(folder), args.vivado)
+            print(args.vivado / script.relative_to(folder))
         return
     rows = [row(design, args.clock) for design in designs]
     if args.plot:
-        args.plot.write_text(plot.svg(rows))
+        guard.write({Output(args.plot): plot.svg(rows).encode()})
     sections = [
         "Ours from Yosys for the 7-series; the papers' from the vendor's tools.",
         _paired(rows, _NAMES, limits="Limits", met="Result"),

@@ -1,5 +1,6 @@
-"""ML-KEM keys in DER: SubjectPublicKeyInfo, and PKCS#8 in its seed, expanded and combined forms."""
+"""ML-KEM keys in DER: SubjectPublicKeyInfo, alone or in a certificate, and every form of PKCS#8."""
 
+from dataclasses import replace
 from typing import Any
 
 from pyasn1.codec.der import decoder, encoder
@@ -12,6 +13,10 @@ from litepqc.model.schemes.mlkem import MLKEM_SETS, MlkemSet
 
 _SETS = {f"2.16.840.1.101.3.4.4.{i}": s for i, s in enumerate(MLKEM_SETS, 1)}
 _OIDS = {s.name: oid for oid, s in _SETS.items()}
+
+
+class OtherAlgorithm(FormatError):
+    """A sound key, but not of ML-KEM."""
 
 
 def _sequence(*fields: Any) -> Any:
@@ -35,6 +40,11 @@ _PRIVATE = _sequence(
     OptionalNamedType("public", _tagged(univ.BitString(), 1)),
 )
 _ENCRYPTED = _sequence(_ALGORITHM, NamedType("data", univ.OctetString()))
+_CERTIFICATE = _sequence(
+    NamedType("signed", univ.SequenceOf(componentType=univ.Any())),
+    _ALGORITHM,
+    NamedType("signature", univ.BitString()),
+)
 _FORMS = univ.Choice(
     componentType=NamedTypes(
         NamedType("seed", _tagged(univ.OctetString(), 0)),
@@ -60,28 +70,69 @@ def _decode(data: bytes, schema: Any) -> Any:
 def _set(info: Any) -> MlkemSet:
     oid = ".".join(str(arc) if arc < 1 << 128 else "?" for arc in info["algorithm"]["oid"][:16])
     if oid not in _SETS:
-        raise FormatError(f"holds a key of the algorithm {oid}, which is not ML-KEM")
+        raise OtherAlgorithm(f"holds a key of the algorithm {oid}, which is not ML-KEM")
     return _SETS[oid]
+
+
+def _public(info: Any) -> Material:
+    s = _set(info)
+    if len(info["key"]) % 8:
+        raise FormatError("holds a public key that is not a whole number of bytes")
+    return Material(Kind.PUBLIC, s, info["key"].asOctets())
+
+
+def _untagged(s: MlkemSet, data: bytes) -> Material | None:
+    """A private key that is told by its size: the seed, the expanded key, or that and then the public key."""
+    if len(data) == s.seed_bytes:
+        return Material(Kind.PRIVATE, s, seed=data)
+    if len(data) in (s.sk_bytes, s.sk_bytes + s.pk_bytes):
+        return Material(Kind.PRIVATE, s, data[: s.sk_bytes], public=data[s.sk_bytes :])
+    return None
+
+
+def _private_key(s: MlkemSet, content: bytes) -> Material:
+    """The three standard forms, and what Bouncy Castle and the OQS provider wrote before there was a standard.
+
+    They put an untagged key here, bare or in an OCTET STRING. Sizes go first, since a bare key may pass for DER,
+    but no tagged form has the size of a bare one.
+    """
+    if key := _untagged(s, content):
+        return key
+    if (form := _decode(content, _FORMS)) is None:
+        raise FormatError(f"holds an {s.name} private key that is not in the seed, expanded or combined form")
+    if form.getName() == "expanded" and (key := _untagged(s, bytes(form["expanded"]))):
+        return key
+    holder = form["both"] if form.getName() == "both" else form
+    parts = {name: bytes(part) for name, part in holder.items()}
+    if not all(parts.values()):
+        raise FormatError(f"holds an {s.name} private key with an empty part")
+    return Material(Kind.PRIVATE, s, parts.get("expanded", b""), parts.get("seed", b""))
+
+
+def _private(info: Any) -> Material:
+    s = _set(info)
+    if info["version"] not in (0, 1):
+        raise FormatError("holds a private key in an unknown version of PKCS#8")
+    key = _private_key(s, bytes(info["key"]))
+    return replace(key, public=info["public"].asOctets()) if info["public"].isValue else key
+
+
+def _certified(certificate: Any) -> Material | None:
+    """The subject's key, in a certificate or a request for one. No other field has the shape of a key."""
+    for field in certificate["signed"]:
+        if (info := _decode(bytes(field), _PUBLIC)) is not None:
+            return _public(info)
+    return None
 
 
 def read(data: bytes) -> Material | None:
     """The key in `data`, or None if that is no key in DER."""
     if (info := _decode(data, _PUBLIC)) is not None:
-        s = _set(info)
-        if len(info["key"]) % 8:
-            raise FormatError("holds a public key that is not a whole number of bytes")
-        return Material(Kind.PUBLIC, s, info["key"].asOctets())
+        return _public(info)
     if (info := _decode(data, _PRIVATE)) is not None:
-        s = _set(info)
-        if info["version"] not in (0, 1) or (form := _decode(bytes(info["key"]), _FORMS)) is None:
-            raise FormatError(
-                f"holds an {s.name} private key that is not in the seed, expanded or combined form"
-            )
-        holder = form["both"] if form.getName() == "both" else form
-        parts = {name: bytes(part) for name, part in holder.items()}
-        if not all(parts.values()):
-            raise FormatError(f"holds an {s.name} private key with an empty part")
-        return Material(Kind.PRIVATE, s, parts.get("expanded", b""), parts.get("seed", b""))
+        return _private(info)
+    if (certificate := _decode(data, _CERTIFICATE)) is not None:
+        return _certified(certificate)
     if _decode(data, _ENCRYPTED) is not None:
         raise FormatError("is encrypted; decrypt it first, such as with openssl pkey")
     return None

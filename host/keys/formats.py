@@ -2,21 +2,22 @@
 
 import base64
 import hashlib
-import json
 import re
 import textwrap
+from contextlib import suppress
 
+from litepqc.host import text
 from litepqc.host.keys import der
 from litepqc.host.keys.material import FormatError, Kind, Material
-from litepqc.model.formats.codings import packed
-from litepqc.model.schemes.base import SEED_BYTES, ParameterSet
+from litepqc.model.schemes.base import ParameterSet
 from litepqc.model.schemes.mlkem import MLKEM_SETS, MlkemSet
 from litepqc.model.sets import SETS
 
 VERSION = "1"
 
 _OURS = "LITEPQC "
-_BOUNDARY = re.compile(r"-----\s*(BEGIN|END)\s+([A-Z0-9][A-Z0-9\s]{0,60})-----", re.IGNORECASE | re.ASCII)
+_BOUNDARY = re.compile(r"-----\s*(BEGIN|END)\s+([A-Z0-9][A-Z0-9\s]{0,60})-----", re.IGNORECASE)
+_DAMAGED_BEGIN = re.compile(r"BEGIN\W(\w+\W){0,2}(KEY|CERTIFICATE|CIPHERTEXT)")
 _HEADER = re.compile(r"([A-Za-z-]{1,20}):\s*(\S*)")
 _LABELS = {
     "PUBLIC KEY": Kind.PUBLIC,
@@ -44,13 +45,6 @@ def write(item: Material) -> bytes:
     return _armour(label, "", base64.b64encode(der.write(item)).decode())
 
 
-def _hex(text: str) -> bytes | None:
-    try:
-        return bytes.fromhex("".join(text.split()))
-    except ValueError:
-        return None
-
-
 def _read_ours(kind: Kind, body: str) -> Material:
     pairs = [(name.lower(), value.lower()) for name, value in _HEADER.findall(body)]
     headers = dict(pairs)
@@ -63,7 +57,7 @@ def _read_ours(kind: Kind, body: str) -> Material:
         raise FormatError(f"names the set {headers['set'][:20]!r}, which is no R-LWE or Saber set")
     if not re.fullmatch("[0-9a-f]{16}", headers["key-id"]):
         raise FormatError("has a Key-Id that is not 16 hex digits")
-    if (data := _hex(_HEADER.sub("", body))) is None:
+    if (data := text.from_hex(_HEADER.sub("", body))) is None:
         raise FormatError("is damaged: its body is not whole bytes of hex")
     item = Material(kind, s, data, key_id=headers["key-id"])
     if kind is Kind.PUBLIC and key_id(data) != item.key_id:
@@ -72,32 +66,45 @@ def _read_ours(kind: Kind, body: str) -> Material:
 
 
 def _read_pem(body: str) -> Material:
-    try:
-        key = der.read(base64.b64decode("".join(body.split()), validate=True))
-    except ValueError:
-        raise FormatError("is damaged: its body is not base64") from None
-    if key is None:
-        raise FormatError("is damaged: its body is neither SubjectPublicKeyInfo nor PKCS#8")
+    if (data := text.from_base64(body)) is None:
+        raise FormatError("is damaged: its body is not base64")
+    if (key := der.read(data)) is None:
+        raise FormatError("is damaged: its body is not SubjectPublicKeyInfo, PKCS#8 or a certificate")
     return key
+
+
+def _read_certificates(bodies: list[str]) -> Material:
+    """The one ML-KEM key in a chain. Such a key cannot sign, so the issuers have keys of other algorithms."""
+    keys = set()
+    for body in bodies:
+        with suppress(der.OtherAlgorithm):
+            keys.add(_read_pem(body))
+    if len(keys) > 1:
+        raise FormatError(f"holds certificates for {len(keys)} ML-KEM keys; keep one")
+    return keys.pop() if keys else _read_pem(bodies[0])  # Which fails, and names the algorithm.
 
 
 def _read_armoured(boundaries: list[re.Match[str]], kind: Kind) -> Material:
     marks = [(mark[1].upper(), " ".join(mark[2].upper().split())) for mark in boundaries]
-    begins = [i for i, (edge, label) in enumerate(marks) if edge == "BEGIN" and _LABELS.get(label) is kind]
-    if len(begins) > 1:
-        raise FormatError(f"holds {len(begins)} {kind.value}s; keep one")
-    if not begins:
-        edge, label = marks[0]
-        if edge == "END":
-            raise FormatError("has lost its BEGIN line")
-        raise FormatError(
-            f"holds a {_LABELS[label].value if label in _LABELS else label}, not a {kind.value}"
-        )
-    i, label = begins[0], marks[begins[0]][1]
-    if marks[i + 1 : i + 2] != [("END", label)]:
-        raise FormatError(f"is cut short: it has no END {label} line")
-    body = boundaries[i].string[boundaries[i].end() : boundaries[i + 1].start()]
-    return _read_ours(kind, body) if label.startswith(_OURS) else _read_pem(body)
+    labels = {i: label for i, (edge, label) in enumerate(marks) if edge == "BEGIN"}
+
+    def body(i: int) -> str:
+        if marks[i + 1 : i + 2] != [("END", labels[i])]:
+            raise FormatError(f"is cut short: it has no END {labels[i]} line")
+        return boundaries[i].string[boundaries[i].end() : boundaries[i + 1].start()]
+
+    wanted = [i for i, label in labels.items() if _LABELS.get(label) is kind]
+    if len(wanted) > 1:
+        raise FormatError(f"holds {len(wanted)} {kind.value}s; keep one")
+    if wanted:
+        i = wanted[0]
+        return _read_ours(kind, body(i)) if labels[i].startswith(_OURS) else _read_pem(body(i))
+    if kind is Kind.PUBLIC and "CERTIFICATE" in labels.values():
+        return _read_certificates([body(i) for i, label in labels.items() if label == "CERTIFICATE"])
+    edge, label = marks[0]
+    if edge == "END":
+        raise FormatError("has lost its BEGIN line")
+    raise FormatError(f"holds a {_LABELS[label].value if label in _LABELS else label}, not a {kind.value}")
 
 
 def _read_bare(data: bytes, kind: Kind, expected: ParameterSet | None) -> Material:
@@ -118,23 +125,38 @@ def _read_bare(data: bytes, kind: Kind, expected: ParameterSet | None) -> Materi
     sizes = ", ".join(str(kind.size(s)) for s in MLKEM_SETS)
     raise FormatError(
         f"is not a {kind.value}: it has no BEGIN line, is not DER, and its {len(data)} bytes are no size of "
-        f"ML-KEM's ({sizes}) raw or in hex"
+        f"ML-KEM's ({sizes})"
     )
+
+
+def _read_unarmoured_text(words: str, kind: Kind, expected: ParameterSet | None) -> Material:
+    if (data := text.from_base64(words)) is None:
+        raise FormatError(
+            f"is not a {kind.value}: it is text, but has no BEGIN line and is not hex or base64"
+        )
+    try:
+        return _read_bare(data, kind, expected)
+    except FormatError as error:
+        raise FormatError(f"is not all hex, and as base64 it {error}") from None
 
 
 def read(data: bytes, kind: Kind, expected: ParameterSet | None = None) -> Material:
     """The `kind` in a file's content, which must be of the set `expected` if one is given."""
     if not data.strip():
         raise FormatError("is empty")
-    text = data.decode(json.detect_encoding(data), "replace")  # By its byte-order mark, if it has one.
-    if boundaries := list(_BOUNDARY.finditer(text)):
+    words = text.decode(data)
+    if boundaries := list(_BOUNDARY.finditer(words)):
         item = _read_armoured(boundaries, kind)
-    elif re.fullmatch(r"[0-9a-fA-F\s]+", text):
-        if (decoded := _hex(text)) is None:
+    elif _DAMAGED_BEGIN.search(words):
+        raise FormatError(
+            "has a damaged BEGIN line; that takes plain spaces, and five plain hyphens at each end"
+        )
+    elif re.fullmatch(r"[0-9a-fA-F\s]+", words):
+        if (decoded := text.from_hex(words)) is None:
             raise FormatError("has an odd number of hex digits")
         item = _read_bare(decoded, kind, expected)
-    elif len(text) > MlkemSet.seed_bytes and text.isascii() and "".join(text.split()).isprintable():
-        raise FormatError(f"is not a {kind.value}: it is text, but has no BEGIN line and is not all hex")
+    elif len(words) > MlkemSet.seed_bytes and text.is_legible(words):
+        item = _read_unarmoured_text(words, kind, expected)
     else:
         item = _read_bare(data, kind, expected)
     if item.kind is not kind:
@@ -142,17 +164,3 @@ def read(data: bytes, kind: Kind, expected: ParameterSet | None = None) -> Mater
     if expected and item.set != expected:
         raise FormatError(f"holds a {kind.value} for {item.set.name}, not for {expected.name}")
     return item
-
-
-def holds_key(data: bytes) -> bool:
-    """Whether this may be a key, ours or not, and so should not be written over."""
-    if re.search(rb"-----BEGIN [A-Z0-9 ]{0,60}KEY-----", data):
-        return True
-    for kind, expected in ((Kind.PUBLIC, None), (Kind.PRIVATE, None), (Kind.PRIVATE, MLKEM_SETS[0])):
-        try:
-            key = read(data, kind, expected)
-        except FormatError:
-            continue
-        # A ciphertext of mlkem1024 is as long as its public key, but does not pass for one.
-        return kind is Kind.PRIVATE or packed(key.set.ring).is_valid(key.data[:-SEED_BYTES])
-    return False

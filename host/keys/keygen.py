@@ -3,24 +3,25 @@
 import argparse
 import os
 
-from litepqc.host.keys import formats, session, storage
+from litepqc.host.files import Guard, Output
+from litepqc.host.keys import formats, session
 from litepqc.host.keys.material import Kind, Material
 from litepqc.model.sets import DEFAULT_SET
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    files = {"--key": "the private key to write", "--pub": "the public key to write"}
-    session.add_arguments(parser, files, DEFAULT_SET)
+    flags = {"--key": "the private key to write", "--pub": "the public key to write"}
+    session.add_arguments(parser, flags, DEFAULT_SET)
 
 
 def run(args: argparse.Namespace) -> None:
-    key, pub = storage.Output(args.key_file, secret=True, key=True), storage.Output(args.pub_file, key=True)
-    storage.check([], [key, pub], args.force)
+    key, pub = Output(args.key_file, secret=True, key=True), Output(args.pub_file, key=True)
+    guard = Guard(args, [], [key, pub])
     seed = os.urandom(args.set.seed_bytes)  # Drawn here, because an ML-KEM key file holds the seed.
-    with session.connect(args) as client:
+    with session.connect(args, args.set) as client:
         reply = client.request("keygen", set=args.set.name, path=args.path, seed=seed)
     session.warn(reply)
     key_id = formats.key_id(reply["pk"])
     private = Material(Kind.PRIVATE, args.set, reply["sk"], seed, key_id)
     public = Material(Kind.PUBLIC, args.set, reply["pk"], key_id=key_id)
-    storage.write([(key, formats.write(private)), (pub, formats.write(public))], args.force)
+    guard.write({key: formats.write(private), pub: formats.write(public)})

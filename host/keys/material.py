@@ -27,6 +27,7 @@ class Material:
     data:    The bytes that the console takes. Empty for an ML-KEM private key of which there is only the seed.
     seed:    An ML-KEM private key's d and z, if known.
     key_id:  Names the key pair, in the formats that do so.
+    public:  The public key that some forms of a private key carry beside it.
     """
 
     kind: Kind
@@ -34,6 +35,7 @@ class Material:
     data: bytes = b""
     seed: bytes = b""
     key_id: str = ""
+    public: bytes = b""
 
     def __post_init__(self) -> None:
         if self.seed and len(self.seed) != self.set.seed_bytes:

@@ -6,6 +6,7 @@ from pathlib import Path
 from litepqc.host import waveform
 from litepqc.host.device import parameter_set
 from litepqc.host.errors import UsageError
+from litepqc.host.files import STREAM, Guard, Output
 from litepqc.host.profile import drawing
 from litepqc.host.profile.recording import record
 from litepqc.soc import profiles
@@ -29,8 +30,9 @@ def run(args: argparse.Namespace) -> None:
     if parameters not in profile.config.accelerated:
         other = next(name for name, config in profiles.PROFILES.items() if parameters in config.accelerated)
         raise UsageError(f"this build does not accelerate {parameters.name}; try --profile {other}")
+    guard = Guard(args, outputs=[Output(name) for name in (STREAM, args.svg) if name])
     recording = record(profile, parameters, steps.index(args.operation), args.trace)
     title = f"{parameters.name} {args.operation} on the {profile.name} profile"
     print(drawing.text(title, recording))
     if args.svg:
-        args.svg.write_text(drawing.svg(title, recording))
+        guard.write({Output(args.svg): drawing.svg(title, recording).encode()})

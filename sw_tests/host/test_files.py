@@ -1,50 +1,22 @@
 """The file commands, with the console on the host standing in for a board."""
 
 import errno
-import io
 import os
-import shutil
 import signal
 import stat
-import sys
 from functools import partial
 from pathlib import Path
 
 import pytest
 from kyber_py.ml_kem import ML_KEM_768
 
-from litepqc.host import cli
 from litepqc.host.client import Client
 from litepqc.host.errors import Failure
-from litepqc.host.keys import storage
+from litepqc.host.files import Guard
 from litepqc.model.schemes.mlkem import MLKEM_SETS
 from litepqc.model.schemes.rlwe import RLWE_SETS
 from litepqc.model.schemes.saber import SABER_SETS
 from sw_tests.host.test_formats import SEED, SK, pkcs8, tlv
-
-SAMPLES = Path(__file__).parent / "samples"
-
-
-@pytest.fixture
-def litepqc(port, tmp_path, monkeypatch, capfdbinary):
-    """Runs a command line in a folder of the samples, checks its status, and returns its two streams."""
-    shutil.copytree(SAMPLES, tmp_path, dirs_exist_ok=True)
-    monkeypatch.chdir(tmp_path)
-
-    def run(line, status=0, stdin=b""):
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
-        before = snapshot()
-        code = cli.main([*line.split(), "--port", port])
-        out, err = capfdbinary.readouterr()
-        assert code == status, err
-        assert not status or snapshot() == before, "a command that failed changed a file"
-        return out, err.decode()
-
-    return run
-
-
-def snapshot():
-    return {path.name: path.read_bytes() for path in Path().iterdir() if path.is_file()}
 
 
 def mode(name):
@@ -86,6 +58,34 @@ def test_both_sides_get_one_secret(litepqc, s):
     assert len(Path("ours").read_bytes()) == 32
     assert mode("k") == mode("ours") == mode("theirs") == 0o600
     litepqc("encaps --pub p --out c --secret ours")  # Neither is taken for a key.
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "key.pem",
+        "bare-seed.key.pem",
+        "octet-seed.key.pem",
+        "bare-expanded.key.pem",
+        "bare-expanded.key.der",
+        "oqs-dk-ek.key.pem",
+        "bare-dk-ek.key.pem",
+    ],
+)
+def test_every_form_of_a_private_key_gives_the_secret(litepqc, name):
+    secret = litepqc(f"decaps --key mlkem768/{name} --in mlkem768/ct.bin --secret -")[0]
+    assert secret == Path("mlkem768/expected-secret.bin").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["cert.pem", "cert.der", "base64-only.pub", "nbsp.pub.pem"])
+def test_every_form_of_a_public_key_makes_a_secret_that_its_owner_gets(litepqc, name):
+    secret = litepqc(f"encaps --pub mlkem768/{name} --out c --secret -")[0]
+    assert secret == ML_KEM_768.decaps(SK, Path("c").read_bytes())
+
+
+def test_a_ciphertext_in_base64(litepqc):
+    secret = litepqc("decaps --key mlkem768/key.pem --in mlkem768/base64.ct --secret -")[0]
+    assert secret == Path("mlkem768/expected-secret.bin").read_bytes()
 
 
 def test_a_combined_key_must_agree_with_its_seed(litepqc):
@@ -160,7 +160,7 @@ def test_a_full_disk_loses_nothing(litepqc, monkeypatch):
 
 
 def test_a_key_that_appears_meanwhile_is_kept(litepqc, monkeypatch):
-    monkeypatch.setattr(storage, "check", lambda *_: None)
+    monkeypatch.setattr(Guard, "check", lambda *_: None)
     assert "File exists" in litepqc("keygen --key new --pub rlwe512r.pub", 1)[1]
 
 

@@ -5,6 +5,7 @@ import codecs
 import hashlib
 import textwrap
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from cryptography.hazmat.primitives import serialization
@@ -53,19 +54,33 @@ def test_we_write_what_cryptography_writes():
     assert formats.write(Material(Kind.PRIVATE, S, SK, SEED)) == PRIVATE_PEM
 
 
-@pytest.mark.parametrize("wrap", [bytes, pem, lambda der: der.hex().encode()])
+@pytest.mark.parametrize("wrap", [bytes, pem, lambda der: der.hex().encode(), base64.encodebytes])
 @pytest.mark.parametrize(
     ("der", "data", "seed"),
     [
         (pkcs8(tlv(0x80, SEED)), b"", SEED),
         (pkcs8(tlv(4, SK)), SK, b""),
         (pkcs8(tlv(0x30, tlv(4, SEED) + tlv(4, SK))), SK, SEED),
-        (pkcs8(tlv(0x80, SEED), 1, tlv(0xA0, tlv(0x30, b"")) + tlv(0x81, b"\0" + PK)), b"", SEED),
+        (pkcs8(tlv(0x80, SEED), 1, tlv(0xA0, tlv(0x30, b""))), b"", SEED),
+        (pkcs8(b"\x80\x3e" + SEED[2:]), b"", b"\x80\x3e" + SEED[2:]),
     ],
-    ids=["seed", "expanded", "combined", "version 2"],
+    ids=["seed", "expanded", "combined", "version 2", "a bare seed that is also DER"],
 )
 def test_the_forms_of_pkcs8(wrap, der, data, seed):
     assert formats.read(wrap(der), Kind.PRIVATE) == Material(Kind.PRIVATE, S, data, seed)
+
+
+def test_the_one_ml_kem_key_in_a_chain_of_certificates():
+    leaf = (Path(__file__).parent / "samples/mlkem768/cert.der").read_bytes()
+    issuer = pem(
+        leaf.replace(bytes.fromhex("608648016503040402"), bytes.fromhex("608648016503040312")), "CERTIFICATE"
+    )
+    ours, other = (pem(der, "CERTIFICATE") for der in (leaf, leaf.replace(PK[-32:], bytes(32))))
+    for chain in (ours + issuer, issuer + ours, PRIVATE_PEM + ours):
+        assert formats.read(chain, Kind.PUBLIC) == PUBLIC
+    for chain, cause in ((issuer, "3.18, which is not ML-KEM"), (ours + other, "for 2 ML-KEM keys")):
+        with pytest.raises(FormatError, match=cause):
+            formats.read(chain, Kind.PUBLIC)
 
 
 def test_bare_keys():
@@ -97,6 +112,7 @@ SAVED = {
     "UTF-16": lambda text: text.encode("utf-16"),
     "indented": lambda text: textwrap.indent(text, " \t").encode(),
     "on one line": lambda text: text.replace("\n", " ").encode(),
+    "no-break spaces": lambda text: text.replace(" ", "\xa0").replace("\n", "\xa0\n").encode(),
     "blank lines": lambda text: text.replace("\n", "\n\n").encode(),
     "no last newline": lambda text: text.rstrip().encode(),
 }
@@ -130,7 +146,10 @@ REFUSED = [
     (pkcs8(tlv(0x80, SEED)), Kind.PUBLIC, "holds a private key, not a public key"),
     (PK, Kind.PRIVATE, "size of an mlkem768 public key"),
     (OURS_FILE, Kind.CIPHERTEXT, "holds a public key, not a ciphertext"),
-    (pem(b"x", "CERTIFICATE"), Kind.PUBLIC, "holds a CERTIFICATE"),
+    (pem(b"x", "CERTIFICATE"), Kind.PRIVATE, "holds a CERTIFICATE"),
+    (PUBLIC_PEM.replace(b"-----", "\u2014\u2013".encode()), Kind.PUBLIC, "five plain hyphens"),
+    (PUBLIC_PEM.replace(b" ", b"\xa0"), Kind.PUBLIC, "plain spaces"),
+    (base64.b64encode(PK[:-3]), Kind.PUBLIC, "as base64 it is not a public key"),
     (OTHER_ALGORITHM, Kind.PUBLIC, "1.3.101.112, which is not ML-KEM"),
     (PUBLIC_PEM * 2, Kind.PUBLIC, "holds 2 public keys"),
     (PUBLIC_PEM[:-40], Kind.PUBLIC, "cut short"),
@@ -144,7 +163,7 @@ REFUSED = [
     (pkcs8(tlv(0x80, SEED[1:])), Kind.PRIVATE, "seed of 63 bytes"),
     (pkcs8(tlv(4, SK[1:])), Kind.PRIVATE, "2399 bytes"),
     (pkcs8(tlv(0x30, tlv(4, b"") + tlv(4, SK))), Kind.PRIVATE, "empty part"),
-    (pkcs8(SEED), Kind.PRIVATE, "not in the seed, expanded or combined form"),
+    (pkcs8(SEED[1:]), Kind.PRIVATE, "not in the seed, expanded or combined form"),
     (
         THEIRS.private_bytes(PEM, PKCS8, serialization.BestAvailableEncryption(b"x")),
         Kind.PRIVATE,

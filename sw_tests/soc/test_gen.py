@@ -10,7 +10,8 @@ import pytest
 
 from litepqc.gateware.isa.commands import COMMANDS
 from litepqc.gateware.isa.formats import CodingId
-from litepqc.host import cli
+from litepqc.host import cli, settings_file
+from litepqc.host.errors import UsageError
 from litepqc.model.rings import RLWE256
 from litepqc.soc import firmware
 from litepqc.toolchain import tools
@@ -96,16 +97,47 @@ def test_the_example_is_clean_and_its_library_compiles_without_litex(tmp_path):
         ("profile: huge", "no profile 'huge'"),
         ("name: ../x", "Verilog identifier"),
         ("name: module", "Verilog identifier"),
-        ("rings: [512:17]", "in quotes"),
+        ("rings: [512:17]", "512:17"),
+        ("profile: mlkem\nbus: axi-lite\nprofile: saber", "line 3: the key 'profile' is given twice"),
+        ("base: 00010000", "00010000 as octal"),
+        ("base: 1:8:16", "a whole number, not '1:8:16'"),
+        ("name:", "name has no value"),
+        ("base: 0x_", "'0x_' is not a number"),
+        ("dma: !!bool perhaps", "'perhaps' is not a bool"),
+        ("name: 2024-13-45", "Verilog identifier, not '2024-13-45'"),
+        ("rings: &a [x]\nname: *a", "an alias"),
+        pytest.param("rings: " + "[" * 5000 + "]" * 5000, "nested too deeply", id="deep"),
+        pytest.param("lanes: 0x" + "f" * 5000, "at most 200 characters", id="long"),
         ("base: 0x100", "multiple of 0x1000"),
     ],
 )
 def test_a_bad_file_is_refused_before_anything_is_written(tmp_path, capsys, text, message):
     assert generate(tmp_path, text) == 2
-    assert message in capsys.readouterr().err
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line
     assert not (tmp_path / "out").exists()
+
+
+def test_an_endless_file_is_refused(capsys):
+    assert cli.main(["gen", "/dev/zero"]) == 2
+    assert "larger than 64 KiB" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_settings_as_they_are_saved_and_typed(tmp_path, encoding):
+    typed = "# Réglages\r\nbase:\xa00x8000_1000\r\nlanes: 04\r\ndma: off\r\nrings: [512:17, '256:7681']\r\n"
+    if encoding == "cp1252":  # Its bytes beyond ASCII may stand only in comments.
+        (tmp_path / "core.yml").write_bytes(typed.encode(encoding))
+        with pytest.raises(UsageError, match="not UTF-8"):
+            settings_file.read(tmp_path / "core.yml")
+        typed = typed.replace("\xa0", " ")
+    (tmp_path / "core.yml").write_bytes(typed.encode(encoding))
+    expected = {"base": 0x8000_1000, "lanes": 4, "dma": False, "rings": ["512:17", "256:7681"]}
+    assert settings_file.read(tmp_path / "core.yml") == expected
 
 
 def test_a_missing_file_is_named(tmp_path, capsys):
     assert cli.main(["gen", str(tmp_path / "no.yml")]) == 1
-    assert capsys.readouterr().err == f"litepqc gen: {tmp_path}/no.yml: No such file or directory\n"
+    assert (
+        capsys.readouterr().err == f"litepqc gen: cannot read {tmp_path}/no.yml: No such file or directory\n"
+    )
