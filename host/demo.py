@@ -5,10 +5,12 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
+from typing import Any
 
 from litepqc.host import device
 from litepqc.host.client import Client, Reply
 from litepqc.host.errors import Failure, UsageError
+from litepqc.host.reports import tables
 from litepqc.model.schemes.base import SEED_BYTES
 from litepqc.model.schemes.rlwe import RLWE_SETS, RlweSet
 from litepqc.model.sets import DEFAULT_SET
@@ -64,6 +66,21 @@ def _spare(args: argparse.Namespace) -> AbstractContextManager[Simulator | None]
     return Simulator(profiles.from_arguments(args))
 
 
+def _cycles(trips: dict[str, list[Reply]]) -> str:
+    rows: list[dict[str, Any]] = []
+    for i, operation in enumerate(_OPERATIONS):
+        cycles = {path: replies[i].cycles for path, replies in trips.items()}
+        speedup = cycles["cpu"] / cycles["hw"] if "hw" in cycles else None
+        rows.append({"operation": operation, **cycles, "speedup": speedup})
+    headings: dict[str, tables.Heading] = {
+        "operation": "cycles",
+        "cpu": "CPU alone",
+        "hw": "coprocessor",
+        "speedup": ("speed-up", "{:.1f}x"),
+    }
+    return tables.table(rows, headings, markdown=False)
+
+
 def run(args: argparse.Namespace) -> None:
     message = os.fsencode(args.text)
     _check_length(message, max(s.msg_bytes for s in RLWE_SETS))
@@ -94,13 +111,7 @@ def run(args: argparse.Namespace) -> None:
         raise Failure("the coprocessor and the CPU gave different bytes")
     if s.reliable and opened["msg"] != trip.block:
         raise Failure("the message came back changed")
-    print(f"{'cycles':<10}{'CPU alone':>12}{'coprocessor':>14}{'speed-up':>10}")
-    for i, operation in enumerate(_OPERATIONS):
-        slow = trips["cpu"][i].cycles
-        row = f"{operation:<10}{slow:>12,}"
-        if "hw" in trips:
-            row += f"{trips['hw'][i].cycles:>14,}{slow / trips['hw'][i].cycles:>9.1f}x"
-        print(row)
+    print(_cycles(trips))
     if "hw" in trips:
         print("\nBoth paths gave the same keys, ciphertext and message.")
     else:

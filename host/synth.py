@@ -12,6 +12,7 @@ from typing import Any
 from litepqc.boards.design import write_verilog
 from litepqc.host.engines import area, results
 from litepqc.host.errors import UsageError
+from litepqc.host.reports import tables
 from litepqc.soc import parts, profiles
 from litepqc.toolchain import synthesis
 from litepqc.toolchain.verilog import to_verilog, without_comments
@@ -86,4 +87,4 @@ def run(args: argparse.Namespace) -> None:
         for name, figures in measure(profile, args.parts, args.clock).items()
     ]
     titles = {"part": "Part", "lut": "LUT", "ff": "FF", "dsp": "DSP", "bram": "RAMB36", "mhz": "ECP5 MHz"}
-    results.show(args, rows, results.table(rows, titles))
+    results.show(args, rows, tables.table(rows, titles))

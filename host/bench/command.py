@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from litepqc.host import device
-from litepqc.host.bench import plot, report, size, targets
+from litepqc.host.bench import report, size, targets
 from litepqc.host.bench.timing import Timer
 from litepqc.host.client import Client
 from litepqc.host.errors import Failure
 from litepqc.host.files import STREAM, Guard, Output
+from litepqc.host.reports import charts
 from litepqc.model.rings import Ring
 from litepqc.model.schemes.base import ParameterSet
 from litepqc.model.sets import SETS
@@ -81,6 +82,8 @@ def measure(client: Client, chosen: list[ParameterSet], only: str | None, runs: 
 
 def run(args: argparse.Namespace) -> None:
     guard = Guard(args, outputs=[Output(name) for name in (STREAM, args.plot) if name])
+    if args.plot:
+        charts.require()
     with device.connect(args) as client:
         results = measure(client, [s for group in args.sets or [] for s in group], args.path, args.runs)
     # A board's firmware is not at hand to be measured.
@@ -91,4 +94,4 @@ def run(args: argparse.Namespace) -> None:
     if args.plot:
         if not results["operations"]:
             raise Failure("no operation was timed, so there is nothing to draw; choose a --set")
-        guard.write({Output(args.plot): plot.svg(results).encode()})
+        guard.write({Output(args.plot): charts.svg(charts.cycles_by_operation(results))})

@@ -1,74 +1,66 @@
 """The benchmark as text."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from litepqc.host.bench.timing import Row
+from litepqc.host.reports.tables import Heading, table
+
+_FIGURES: dict[str, Heading] = {
+    "cpu_min": "CPU min",
+    "cpu_median": "median",
+    "cpu_max": "max",
+    "cpu_stack_bytes": "stack",
+    "hw_min": "hw min",
+    "hw_median": "median",
+    "hw_max": "max",
+    "hw_stack_bytes": "stack",
+    "speedup": ("speed-up", "{:.1f}x"),
+    "hash_share": ("hashing", "{:.0%}"),
+}
 
 
-def _table(title: str, names: int, heading: list[str], rows: list[list[str]]) -> str:
-    """The first `names` columns are aligned left."""
-    widths = [max(map(len, column)) for column in zip(heading, *rows, strict=True)]
-    lines = [
-        "  ".join(
-            cell.ljust(width) if i < names else cell.rjust(width)
-            for i, (cell, width) in enumerate(zip(row, widths, strict=True))
-        )
-        for row in (heading, *rows)
-    ]
-    return "\n".join([title, *lines]) if rows else ""
+def _section(title: str, rows: list[Row], headings: Mapping[str, Heading]) -> str:
+    return f"{title}\n{table(rows, headings, markdown=False)}" if rows else ""
 
 
-def _cell(value: float | None, form: str = "{:,}") -> str:
-    return "-" if value is None else form.format(value)
-
-
-def _cycles(row: Row) -> list[str]:
-    keys = ("min", "median", "max", "stack_bytes")
-    cells = [_cell(row[path] and row[path][key]) for path in ("cpu", "hw") for key in keys]
-    return [*cells, _cell(row["speedup"], "{:.1f}x")]
+def _flat(row: Row) -> Row:
+    """The row with each path's figures as keys of their own."""
+    return row | {
+        f"{path}_{key}": value for path in ("cpu", "hw") for key, value in (row[path] or {}).items()
+    }
 
 
 def text(report: dict[str, Any]) -> str:
-    cycles = ["CPU min", "median", "max", "stack", "hw min", "median", "max", "stack", "speed-up"]
     sections = [
         f"LitePQC {report['version']} on {report['device']}, profile {report['profile']}, multiplier "
         f"{report['multiplier']}, GCC {report['compiler']}\nRuns of each operation: {report['runs']}. "
         f"One Keccak permutation on the CPU: {report['permutation_cycles']:,} cycles.",
-        _table(
+        _section(
             "Cycles from call to return, and bytes of stack. Hashing is its share of the CPU path.",
-            2,
-            ["set", "operation", *cycles, "hashing"],
-            [
-                [row["set"], row["operation"], *_cycles(row), _cell(row["hash_share"], "{:.0%}")]
-                for row in report["operations"]
-            ],
+            [_flat(row) for row in report["operations"]],
+            {"set": "set", "operation": "operation", **_FIGURES},
         ),
-        _table(
+        _section(
             "The polynomial product alone",
-            1,
-            ["ring", *cycles],
-            [[row["ring"], *_cycles(row)] for row in report["products"]],
+            [_flat(row) for row in report["products"]],
+            {"ring": "ring", **_FIGURES},
         ),
-        _table(
+        _section(
             "Bytes of code and constants in a firmware with only this set and path",
-            1,
-            ["set", "CPU", "hw"],
-            [[row["set"], _cell(row["cpu_bytes"]), _cell(row["hw_bytes"])] for row in report["code"]],
+            report["code"],
+            {"set": "set", "cpu_bytes": "CPU", "hw_bytes": "hw"},
         ),
-        _table(
+        _section(
             "Targets, against the worst run",
-            2,
-            ["target", "subject", "measured", "limit", "result"],
-            [
-                [
-                    t["target"],
-                    t["subject"],
-                    f"{t['measured']:,}",
-                    f"{t['limit']:,}",
-                    "met" if t["met"] else "MISSED",
-                ]
-                for t in sorted(report["targets"], key=lambda t: t["target"])
-            ],
+            sorted(report["targets"], key=lambda row: row["target"]),
+            {
+                "target": "target",
+                "subject": "subject",
+                "measured": "measured",
+                "limit": "limit",
+                "met": "result",
+            },
         ),
     ]
     return "\n\n".join(filter(None, sections))

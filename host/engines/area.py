@@ -15,10 +15,11 @@ from litepqc.gateware.storage.memory import SlotMemory
 from litepqc.gateware.storage.ports import Port
 from litepqc.gateware.units.multipliers import engine
 from litepqc.gateware.units.multipliers.mdf_stages import Datapath, Schedule
-from litepqc.host.engines import plot, reproduce, results, vivado
+from litepqc.host.engines import reproduce, results, vivado
 from litepqc.host.engines.designs import DESIGNS, RESOURCES, Design
 from litepqc.host.engines.measurements import Row, remembered
 from litepqc.host.files import STREAM, Guard, Output
+from litepqc.host.reports import charts, tables
 from litepqc.model import ntt
 from litepqc.soc import parts
 from litepqc.toolchain import synthesis
@@ -148,7 +149,7 @@ def _paired(rows: list[Row], titles: dict[str, str], **last: str) -> str:
         for key, ours in titles.items()
         for name, title in ((key, ours), (f"published_{key}", "paper"))
     }
-    return results.table(rows, {"design": "Design", **pairs, **last})
+    return tables.table(rows, {"design": "Design", **pairs, **last})
 
 
 def run(args: argparse.Namespace) -> None:
@@ -161,9 +162,11 @@ def run(args: argparse.Namespace) -> None:
                 guard.copy_tree(Path(folder), args.vivado)
             print(args.vivado / script.relative_to(folder))
         return
+    if args.plot:
+        charts.require()
     rows = [row(design, args.clock) for design in designs]
     if args.plot:
-        guard.write({Output(args.plot): plot.svg(rows).encode()})
+        guard.write({Output(args.plot): charts.svg(charts.cycles_against_area(rows))})
     sections = [
         "Ours from Yosys for the 7-series; the papers' from the vendor's tools.",
         _paired(rows, _NAMES, limits="Limits", met="Result"),

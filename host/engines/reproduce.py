@@ -8,6 +8,7 @@ from litepqc.host import waveform
 from litepqc.host.engines import cycles, results
 from litepqc.host.engines.designs import DESIGNS, Design
 from litepqc.host.engines.measurements import Row, remembered
+from litepqc.host.reports import tables
 
 _TITLES = {
     "design": "Design",
@@ -61,5 +62,5 @@ def run(args: argparse.Namespace) -> None:
     names = results.select(DESIGNS, args.filters, args.trace)
     found = [row for name in names for row in rows(DESIGNS[name], args.trace)]
     results.show(
-        args, found, f"Cycles, core only. Every result was checked.\n\n{results.table(found, _TITLES)}"
+        args, found, f"Cycles, core only. Every result was checked.\n\n{tables.table(found, _TITLES)}"
     )

@@ -4,10 +4,9 @@ import argparse
 import csv
 import json
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any
 
 from litepqc.host.engines.measurements import Row, provenance
 from litepqc.host.errors import UsageError
@@ -31,26 +30,6 @@ def select(names: Iterable[str], filters: list[str], trace: Path | None = None) 
     if trace and len(chosen) > 1:
         raise UsageError(f"--trace records one run; name just one of {', '.join(chosen)}")
     return chosen
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, bool):
-        return "met" if value else "MISSED"
-    if isinstance(value, float) and value != round(value):
-        return f"{value:,.0f}" if value >= 1000 else f"{value:.4g}"
-    return "-" if value is None else value if isinstance(value, str) else f"{round(value):,}"
-
-
-def table(rows: list[Row], titles: Mapping[str, str]) -> str:
-    """Aligned text that is also Markdown. Columns that are empty throughout are left out."""
-    columns = []
-    for key, title in titles.items():
-        if values := [row[key] for row in rows if row.get(key) is not None]:
-            cells = [title, *(_cell(row.get(key)) for row in rows)]
-            width, left = max(3, *map(len, cells)), isinstance(values[0], str)
-            cells = [cell.ljust(width) if left else cell.rjust(width) for cell in cells]
-            columns.append([cells[0], "-" * (width - 1) + "-:"[not left], *cells[1:]])
-    return "\n".join(f"| {' | '.join(line)} |" for line in zip(*columns, strict=True))
 
 
 def show(args: argparse.Namespace, rows: list[Row], text: str) -> None:

@@ -11,6 +11,7 @@ from litepqc.host.client import Client
 from litepqc.host.engines import area, reproduce, results
 from litepqc.host.engines.designs import Design, core
 from litepqc.host.engines.measurements import Row, remembered
+from litepqc.host.reports import tables
 from litepqc.model.sets import SETS
 from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator
@@ -75,4 +76,4 @@ def run(args: argparse.Namespace) -> None:
         f"Cycles in ring {_SET.ring}: one product core only, then the firmware's calls from call to return.\n"
         "Area is the multiplier's alone, from Yosys. Every result was checked."
     )
-    results.show(args, rows, f"{heading}\n\n{results.table(rows, _TITLES)}")
+    results.show(args, rows, f"{heading}\n\n{tables.table(rows, _TITLES)}")

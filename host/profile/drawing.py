@@ -1,9 +1,9 @@
 """A recording as text, and as a picture."""
 
+from html import escape
 from itertools import groupby
 
 from litepqc.host.profile.recording import Recording
-from litepqc.host.svg import label, picture
 
 _COLUMNS = 64
 _WORKING, _STALLED = "#1f5fa8", "#d9dee5"
@@ -30,20 +30,32 @@ def text(title: str, recording: Recording) -> str:
     return "\n".join([*lines, "", legend, _bound(recording)])
 
 
+def _label(x: float, y: float, words: str, anchor: str = "start") -> str:
+    return f'<text x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}">{escape(words, quote=False)}</text>'
+
+
+def _picture(width: int, height: int, shapes: list[str]) -> str:
+    size = f'width="{width}" height="{height}"'
+    head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="12">'
+    return "\n".join([head, f'<rect {size} fill="white"/>', *shapes, "</svg>\n"])
+
+
 def svg(title: str, recording: Recording) -> str:
     left, width, top, pitch = 90, 720, 44, 22
     bottom = top + pitch * len(recording.rows)
 
     shapes = [
-        label(left, 20, f"{title}: {recording.cycles:,} cycles. Blue is working; grey has a job, but waits."),
-        label(left + width + 60, top - 6, "working", "end"),
-        label(left, bottom + 40, _bound(recording)),
+        _label(
+            left, 20, f"{title}: {recording.cycles:,} cycles. Blue is working; grey has a job, but waits."
+        ),
+        _label(left + width + 60, top - 6, "working", "end"),
+        _label(left, bottom + 40, _bound(recording)),
     ]
     for i, row in enumerate(recording.rows):
         y, x = top + pitch * i, left
         shapes += [
-            label(left - 8, y + 13, row.name, "end"),
-            label(left + width + 60, y + 13, f"{row.working:,}", "end"),
+            _label(left - 8, y + 13, row.name, "end"),
+            _label(left + width + 60, y + 13, f"{row.working:,}", "end"),
         ]
         for (working, stalled), run in groupby(row.shares(width), lambda s: (round(s[0] * 4), any(s))):
             size = len(list(run))
@@ -55,5 +67,5 @@ def svg(title: str, recording: Recording) -> str:
     tick = 5 * 10 ** (len(str(recording.cycles // 2)) - 1)
     tick //= 5 if recording.cycles < 2 * tick else 1
     for cycle in range(0, recording.cycles, tick):
-        shapes.append(label(left + width * cycle / recording.cycles, bottom + 14, f"{cycle:,}", "middle"))
-    return picture(left + width + 70, bottom + 52, shapes)
+        shapes.append(_label(left + width * cycle / recording.cycles, bottom + 14, f"{cycle:,}", "middle"))
+    return _picture(left + width + 70, bottom + 52, shapes)

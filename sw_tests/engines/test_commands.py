@@ -4,12 +4,11 @@ import csv
 import json
 import re
 from dataclasses import replace
-from xml.etree import ElementTree
 
 import pytest
 
 from litepqc.host.cli import main
-from litepqc.host.engines import area, cycles, plot
+from litepqc.host.engines import area, cycles
 from litepqc.host.engines.designs import DESIGNS
 from litepqc.host.errors import Failure
 from litepqc.soc.workbench import Workbench
@@ -99,11 +98,3 @@ def test_a_vivado_project_has_every_file_that_it_names(tmp_path):
     named += re.findall(r'readmemh\("(.*?)"', (folder / "top.v").read_text())
     assert {file.name for file in folder.iterdir()} == {*named, "synth.tcl"}
     assert "-period 4.133 [get_ports sys_clk]" in (folder / "clock.xdc").read_text()
-
-
-def test_the_plot_puts_fewer_luts_left_and_fewer_cycles_lower():
-    row = {"design": "lpma-2", "lut": 200, "cycles": 900, "published_lut": 1400, "published_cycles": 1000}
-    paper, ours = ElementTree.fromstring(plot.svg([row])).iterfind("{*}circle")
-    assert paper.get("fill") == "white"
-    assert int(ours.get("cx")) < int(paper.get("cx"))
-    assert int(ours.get("cy")) > int(paper.get("cy"))

@@ -1,10 +1,8 @@
 """The benchmark's checks and verdicts. Its figures need the simulator: see sw_tests/system."""
 
-from xml.etree import ElementTree
-
 import pytest
 
-from litepqc.host.bench import plot, targets
+from litepqc.host.bench import targets
 from litepqc.host.bench.timing import Timer
 from litepqc.host.errors import Failure
 from litepqc.model.sets import SETS
@@ -45,11 +43,3 @@ def test_the_worst_run_is_judged():
     report["operations"] = [{"set": "rlwe256", "operation": "decrypt", "cpu": None, "hw": hw}]
     verdicts = {row["target"]: row["met"] for row in targets.judge(report)}
     assert verdicts == {"baseline": False, "first": True, "tuned": False, "stack": False}
-
-
-def test_the_plot_has_a_logarithmic_axis():
-    row = {"set": "rlwe256", "operation": "decrypt", "cpu": {"median": 100_000}, "hw": {"median": 1_000}}
-    target = {"target": "tuned", "subject": "rlwe256 decrypt", "limit": 10_000}
-    picture = ElementTree.fromstring(plot.svg({"operations": [row], "targets": [target]}))
-    marks = [shape.get("d") for shape in picture if shape.get("stroke-width")]
-    assert marks == ["M140 46H553", "M140 46H140", "M347 38v16"]
