@@ -9,8 +9,8 @@ from migen import ClockDomain, Module, Signal
 
 
 def without_comments(source: str) -> str:
-    """LiteX's comments hold dates, which would spoil a cache's key."""
-    return re.sub(r"(?m)^\s*//.*\n|/\*(?s:.*?)\*/", "", source)
+    """LiteX's comments hold dates, which would spoil a cache's key. Verilator's directives stay."""
+    return re.sub(r"(?m)^\s*//.*\n|/\*(?! verilator )(?s:.*?)\*/", "", source)
 
 
 def to_verilog(module: Any, inputs: Mapping[str, Any], outputs: Mapping[str, Any]) -> dict[str, str]:

@@ -13,13 +13,13 @@ import pickle
 import re
 import shutil
 import sys
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
-from importlib.util import find_spec
 from pathlib import Path
 
 from litepqc.soc.profiles import Profile
-from litepqc.toolchain import cache, tools
+from litepqc.toolchain import cache, packages, tools
 from litepqc.toolchain.errors import BuildError
 
 CLOCK_HZ = 100_000_000
@@ -39,18 +39,15 @@ _VERILATE = (
         "500",
     ),
 )
-_OPTIMISE = "-O1"  # -O2 is no faster.
+_OPTIMISE = (  # As fast as -O2, which takes nearly twice as long to compile.
+    *("-O1", "-freorder-blocks-algorithm=stc", "-fpeephole2", "-fexpensive-optimizations"),
+    *("-ftree-vectorize", "-fpeel-loops", "-finline-small-functions", "-fthread-jumps"),
+)
 _LIBRARIES = ("-levent", "-ljson-c", "-lz", "-ldl", "-pthread")
 
 
-def _folder(module: str) -> Path:
-    spec = find_spec(module)
-    assert spec and spec.origin
-    return Path(spec.origin).parent
-
-
 def _core() -> Path:
-    return _folder("litex") / "build/sim/core"
+    return packages.folder("litex") / "build/sim/core"
 
 
 def _compiler(trace: bool) -> list[str]:
@@ -67,9 +64,10 @@ def design(profile: Profile, bios: bool = False) -> Path:
         with tools.progress(f"Generating the SoC for profile {profile.name}"):
             tools.run([sys.executable, "-m", "litepqc.soc.sim.design"], folder, PYTHONHASHSEED="0")
 
-    layers = (_folder(f"litepqc.{name}") for name in ("model", "gateware", "toolchain", "soc"))
+    layers = (packages.folder(f"litepqc.{name}") for name in ("model", "gateware", "toolchain", "soc"))
     sources = [file for layer in layers for file in sorted(layer.rglob("*.py"))]
-    libraries = [version(name) for name in ("litex", "migen", "pythondata-cpu-vexriscv")]
+    libraries = [packages.digest(packages.folder(name)) for name in ("litex", "migen")]
+    libraries += [version("pythondata-cpu-vexriscv"), sys.implementation.cache_tag]
     return cache.cached("design", (profile, bios, libraries, cache.contents(sources)), elaborate)
 
 
@@ -84,8 +82,8 @@ def runtime(trace: bool = False) -> Path:
         try:
             tools.run([*gcc, "-fsyntax-only", "probe.c"], folder)
         except BuildError as error:
-            packages = "libevent-dev, libjson-c-dev and zlib1g-dev"
-            raise BuildError(f"the simulator needs Debian's {packages}; run `make setup`\n{error}") from None
+            needed = "libevent-dev, libjson-c-dev and zlib1g-dev"
+            raise BuildError(f"the simulator needs Debian's {needed}; run `make setup`\n{error}") from None
         parts = ["verilated", "verilated_threads"] + ["verilated_fst_c"] * trace
         (folder / "verilator.cpp").write_text("".join(f'#include "{part}.cpp"\n' for part in parts))
         (folder / "modules").mkdir()
@@ -98,7 +96,12 @@ def runtime(trace: bool = False) -> Path:
 
     if re.match(r"Verilator [0-4]\.", tools.version("verilator")):
         raise BuildError(f"the simulator needs Verilator 5 or later, not {tools.version('verilator')}")
-    versions = [tools.version("verilator"), tools.version("gcc"), tools.version("g++"), version("litex")]
+    versions = [
+        tools.version("verilator"),
+        tools.version("gcc"),
+        tools.version("g++"),
+        packages.digest(_core()),
+    ]
     return cache.cached("runtime", (trace, versions, cache.contents([_HERE / "host.c"])), compile_runtime)
 
 
@@ -112,9 +115,9 @@ def model(gateware: Path, trace: bool = False) -> Path:
     def verilate(folder: Path) -> None:
         work, compiler = folder / "obj", _compiler(trace)
 
-        def compile_unit(name: str, level: str, sources: list[Path]) -> str:
+        def compile_unit(name: str, level: Sequence[str], sources: list[Path]) -> str:
             (work / f"{name}.cpp").write_text("".join(f'#include "{source}"\n' for source in sources))
-            tools.run([*compiler, level, "-I.", "-c", f"{name}.cpp"], work)
+            tools.run([*compiler, *level, "-I.", "-c", f"{name}.cpp"], work)
             return f"{name}.o"
 
         with tools.progress("Building the simulator"):
@@ -124,7 +127,7 @@ def model(gateware: Path, trace: bool = False) -> Path:
             jobs = min(os.cpu_count() or 1, 4)
             with ThreadPoolExecutor(jobs) as pool:
                 units = [pool.submit(compile_unit, f"fast{i}", _OPTIMISE, fast[i::jobs]) for i in range(jobs)]
-                units.append(pool.submit(compile_unit, "slow", "-O0", slow + glue))
+                units.append(pool.submit(compile_unit, "slow", ["-O0"], slow + glue))
             linked = [*(unit.result() for unit in units), *map(str, sorted(objects.glob("*.o")))]
             tools.run(["g++", *linked, *_LIBRARIES, "-o", folder / "Vsim"], work)
         shutil.rmtree(work)

@@ -5,7 +5,6 @@ Run as a program, it writes the design that `request.pickle` asks for into the c
 
 import logging
 import pickle
-import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -24,7 +23,9 @@ from migen import Cat, ClockDomain, ClockDomainsRenamer, Finish, If, Mux, Signal
 from litepqc.soc import firmware, project
 from litepqc.soc.profiles import Profile
 from litepqc.soc.sim.build import CLOCK_HZ
+from litepqc.soc.sim.sleep import let_sleep
 from litepqc.soc.system import add_system, core_options
+from litepqc.toolchain.verilog import without_comments
 
 # What host.c reads and drives.
 _HOST_PADS = {
@@ -39,6 +40,10 @@ _HOST_PADS = {
     "noise_valid": 1,
     "noise_sample": 1,
 }
+
+# The units that sleep on their own. Each clock has a cost in every cycle, so the small ones share the coprocessor's.
+# The mover is small, but it sees all the traffic on the bus, and would keep the others awake.
+_SLEEPERS = ("mover", "multiplier", "sampler", "sponge", "packer")
 
 
 class _CRG(LiteXModule):
@@ -145,6 +150,12 @@ class SimSoC(SoCCore):
         add_system(self, profile, _Noise(host), self.sim.arrival)
         self.watch = _BusWatch(self.main_ram.bus)  # The interconnect shows every access to every slave.
 
+    def get_fragment(self) -> Any:
+        fragment = super().get_fragment()
+        units = {name: unit for name, unit in self.pqc.datapath.units.items() if name in _SLEEPERS}
+        let_sleep(fragment, {"coprocessor": self.pqc, "dispatcher": self.pqc.dispatcher} | units)
+        return fragment
+
 
 def sim_config() -> Any:
     config = SimConfig(default_clk="sys_clk", default_clk_freq=CLOCK_HZ)
@@ -156,7 +167,7 @@ def write(profile: Profile, bios: bool, folder: Path) -> None:
     """Write gateware/, the same bytes for the same hardware, and include/ for the firmware."""
     soc = SimSoC(profile, bios)
     builder = Builder(soc, output_dir=str(folder), compile_software=bios)
-    project.build(builder, sim_config=sim_config(), run=False, trace=True)
+    project.build(builder, sim_config=sim_config(), run=False)
     firmware.write_headers(soc, profile.config, folder / "include")
     shutil.rmtree(builder.software_dir)
 
@@ -164,10 +175,11 @@ def write(profile: Profile, bios: bool, folder: Path) -> None:
     for name in ("build_sim.sh", "variables.mak"):  # LiteX's build script, which holds absolute paths.
         (gateware / name).unlink()
     top = gateware / "sim.v"
-    top.write_text(re.sub(r"(?m)^//.*\n|/\*(?s:.*?)\*/", "", top.read_text()))  # The comments hold dates.
-    for source, *_ in soc.platform.sources:
-        if Path(source).name != top.name:
-            shutil.copy(source, gateware)
+    top.write_text(without_comments(top.read_text()))
+    for source in (Path(entry[0]) for entry in soc.platform.sources):
+        if source.name != top.name:
+            # Verilator would take the CPU's public signals for inputs, and evaluate their logic on both edges.
+            (gateware / source.name).write_text(source.read_text().replace("/* verilator public */", ""))
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@
 #include <cstdlib>
 
 #include "Vsim.h"
-#include "veril.h"
 
 static uint64_t now_ps;
 
@@ -18,27 +17,26 @@ double sc_time_stamp()
 
 static VerilatedFstC *waveform;
 
-void litex_sim_init_tracer(void *vsim, long, long)
+static void evaluate(Vsim *sim)
 {
-    Verilated::traceEverOn(true);
-    waveform = new VerilatedFstC;
-    static_cast<Vsim *>(vsim)->trace(waveform, 99);
-    waveform->open(getenv("LITEPQC_SIM_TRACE"));
-    atexit([] { waveform->close(); });
-}
-
-void litex_sim_tracer_dump()
-{
+    if (!waveform) {
+        Verilated::traceEverOn(true);
+        waveform = new VerilatedFstC;
+        sim->trace(waveform, 99);
+        waveform->open(getenv("LITEPQC_SIM_TRACE"));
+        atexit([] { waveform->close(); });
+    }
+    sim->eval();
     waveform->dump(now_ps);
 }
 #else
-void litex_sim_init_tracer(void *, long, long)
+static void evaluate(Vsim *sim)
 {
-}
-void litex_sim_tracer_dump()
-{
+    sim->eval();
 }
 #endif
+
+extern "C" {
 
 void litex_sim_init_cmdargs(int argc, char *argv[])
 {
@@ -48,10 +46,25 @@ void litex_sim_init_cmdargs(int argc, char *argv[])
 void litex_sim_eval(void *vsim, uint64_t time_ps)
 {
     now_ps = time_ps;
-    static_cast<Vsim *>(vsim)->eval();
+    evaluate(static_cast<Vsim *>(vsim));
 }
 
 int litex_sim_got_finish()
 {
     return Verilated::gotFinish();
+}
+
+// Hooks for LiteX's own tracing and checkpoints, which are not used. LiteX 2024.12 calls the first, and later
+// versions the other two.
+void litex_sim_init_tracer(void *, long, long)
+{
+}
+
+void litex_sim_init_runtime(long, long)
+{
+}
+
+void litex_sim_finalize(void *)
+{
+}
 }
