@@ -1,7 +1,7 @@
 """The Digilent Arty A7."""
 
 from litex_boards.platforms.digilent_arty import Platform
-from litex_boards.targets.digilent_arty import BaseSoC
+from litex_boards.targets.digilent_arty import _CRG, BaseSoC
 
 from litepqc.boards.board import Board, Part
 
@@ -10,10 +10,11 @@ BOARD = Board(
     family="7series",
     platform=Platform,
     variants={
-        "a7-35": Part("arty_a7_35t", luts=20_800, multipliers=90, ram_kib=225),
-        "a7-100": Part("arty_a7_100t", luts=63_400, multipliers=240, ram_kib=607),
+        "a7-35": Part("arty_a7_35t", luts=20_800, multipliers=90, block_rams=50),
+        "a7-100": Part("arty_a7_100t", luts=63_400, multipliers=240, block_rams=135),
     },
     clock_hz=100e6,
     base_soc=BaseSoC,
+    crg=_CRG,
     flash_part="s25fl128sxxxxxx0-spi-x1_x2_x4",
 )

@@ -5,7 +5,7 @@ from typing import Any
 
 from litex.soc.integration.builder import Builder
 
-from litepqc.boards import vivado
+from litepqc.boards import clocks, vivado
 from litepqc.boards.board import Board
 from litepqc.boards.catalogue import BOARDS
 from litepqc.gateware.config import ConfigError
@@ -18,35 +18,28 @@ from litepqc.soc.system import add_system, check_core_options, core_options
 def make_soc(board: Board, variant: str, profile: Profile, **options: Any) -> Any:
     """The finalized SoC. `options` are for the target's BaseSoC, on top of `core_options()`."""
     options = {
-        "toolchain": board.platform.toolchains(board.platform.device_family)[0],
+        "toolchain": board.toolchain,
         "sys_clk_freq": board.clock_hz,
         "with_led_chaser": False,
         **core_options(),
         **options,
     }
     check_core_options(options)
-    try:
-        with project.litex_errors():
-            soc = board.base_soc(variant=variant, **options)
-            add_system(soc, profile, RingOscillators(board.family))
-            if options["toolchain"] == "vivado":
-                vivado.add_commands(soc)
-            soc.finalize()
-    except (ValueError, AssertionError) as error:
-        if not _raised_by_pll(error):
-            raise
+    if options["toolchain"] != board.toolchain:
         raise ConfigError(
-            f"the {board.name}'s PLL cannot make {options['sys_clk_freq'] / 1e6:g} MHz; "
-            f"try --sys-clk-freq {board.clock_hz / 1e6:g}e6"
-        ) from None
+            f"--toolchain {options['toolchain']} is not supported, since nothing would check its timing "
+            f"or allow the ring oscillators' loops; the {board.name} is built with {board.toolchain}"
+        )
+    dram = not options["integrated_main_ram_size"]
+    if not clocks.takes(board, options["sys_clk_freq"], dram):
+        raise ConfigError(clocks.after_refusal(board, options["sys_clk_freq"], dram))
+    with project.litex_errors():
+        soc = board.base_soc(variant=variant, **options)
+        add_system(soc, profile, RingOscillators(board.family))
+        if board.toolchain == "vivado":
+            vivado.add_commands(soc, board)
+        soc.finalize()
     return soc
-
-
-def _raised_by_pll(error: BaseException) -> bool:
-    frame = error.__traceback__
-    while frame and frame.tb_next:
-        frame = frame.tb_next
-    return frame is not None and frame.tb_frame.f_globals["__name__"].startswith("litex.soc.cores.clock")
 
 
 def write_verilog(profile: Profile, folder: Path, board: str = "arty") -> tuple[str, list[Path]]:

@@ -1,19 +1,19 @@
-"""Refusing a design that is plainly too large for its FPGA, in seconds and without synthesis.
+"""Refusing a design that is too large for its FPGA, in seconds and without synthesis.
 
-The counts are lower bounds, so a design that passes may still not fit.
+The count of multipliers is a lower bound and LUTs are not counted, so a design that passes may still not fit.
 """
 
 from typing import Any
 
-from migen import Constant, Memory
+from migen import Constant
 from migen.fhdl.visit import NodeVisitor
 
+from litepqc.boards import block_ram
 from litepqc.boards.board import Board
 from litepqc.boards.catalogue import BOARDS
 from litepqc.gateware.config import ConfigError
 
 _NARROWEST_DSP_OPERAND = 9
-_SHALLOWEST_BLOCK_RAM = 256
 
 
 class _Multipliers(NodeVisitor):
@@ -35,23 +35,37 @@ def check(soc: Any, board: Board, variant: str) -> None:
     """Raise ConfigError if a finalized SoC needs more multipliers or block RAM than the part has."""
     counter = _Multipliers()
     counter.visit(soc._fragment)
-    # LiteX shrinks the ROM to the BIOS later.
-    rom = soc.rom.mem if hasattr(soc, "rom") else None
-    memories = [m for m in soc._fragment.specials if isinstance(m, Memory) and m is not rom]
-    ram_kib = sum(m.width * m.depth for m in memories if m.depth >= _SHALLOWEST_BLOCK_RAM) // 8192
+    blocks = block_ram.count(soc, board.family, in_pieces=True)
 
     part = board.variants[variant]
     if counter.count > part.multipliers:
         shortfall = f"{counter.count} multipliers, and the {board.name} {variant} has {part.multipliers}"
-    elif ram_kib > part.ram_kib:
-        shortfall = f"{ram_kib} KiB of block RAM, and the {board.name} {variant} has {part.ram_kib}"
+    elif blocks > part.block_rams:
+        shortfall = f"{blocks:g} block RAMs of 36 Kb, and the {board.name} {variant} has {part.block_rams}"
     else:
         return
     larger = [
         (part.luts, f"try --board {other.name} --variant {name}")
         for other in BOARDS.values()
         for name, part in other.variants.items()
-        if counter.count <= part.multipliers and ram_kib <= part.ram_kib
+        if counter.count <= part.multipliers and blocks <= part.block_rams
     ]
     advice = min(larger)[1] if larger else "no supported board is large enough"
     raise ConfigError(f"this build needs at least {shortfall}; {advice}")
+
+
+def ensure(soc: Any, board: Board, variant: str) -> None:
+    """Check the SoC now, and again just before its Verilog is written, when the BIOS's size is known.
+
+    If it then fits only with its memories in pieces, they are split.
+    """
+    check(soc, board, variant)
+    write = soc.build  # What LiteX's Builder calls once the memories have their contents.
+
+    def fit_and_write(*arguments: Any, **options: Any) -> Any:
+        check(soc, board, variant)
+        if block_ram.count(soc, board.family) > board.variants[variant].block_rams:
+            block_ram.split(soc)
+        return write(*arguments, **options)
+
+    soc.build = fit_and_write

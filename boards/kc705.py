@@ -3,15 +3,12 @@
 from typing import Any
 
 from litex_boards.platforms.xilinx_kc705 import Platform
-from litex_boards.targets.xilinx_kc705 import BaseSoC
+from litex_boards.targets.xilinx_kc705 import _CRG, BaseSoC
 
 from litepqc.boards.board import Board, Part
-from litepqc.gateware.config import ConfigError
 
 
 def _base_soc(variant: str, toolchain: str, **options: Any) -> Any:
-    if toolchain != "vivado":
-        raise ConfigError(f"litex-boards builds the KC705 with vivado only, not {toolchain}")
     soc = BaseSoC(**options)
     if not hasattr(soc, "sdram"):
         # The target sets up the DRAM's delay controller and terminations even when it has no DRAM.
@@ -25,8 +22,11 @@ BOARD = Board(
     name="kc705",
     family="7series",
     platform=Platform,
-    variants={"k325t": Part("kc705", luts=203_800, multipliers=840, ram_kib=2002)},
+    variants={
+        "k325t": Part("kc705", luts=203_800, multipliers=840, block_rams=445, package="xc7k325tffg900")
+    },
     clock_hz=125e6,
     base_soc=_base_soc,
+    crg=lambda platform, hz, dram: _CRG(platform, hz),
     flash_part="mt25ql128-spi-x1_x2_x4",
 )

@@ -6,41 +6,55 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from litepqc.boards import clocks, vivado
+from litepqc.boards.board import Board
 from litepqc.toolchain import tools
 from litepqc.toolchain.errors import BuildError
 
-CHECKED = ("vivado", "trellis")
-"""The toolchains that `run` knows. LiteX runs any other by itself."""
+_LIMIT_SECONDS = 12 * 3600  # Several times what the WebAssembly nextpnr takes for the largest profile.
 
 
 def programs(toolchain: str) -> dict[str, str]:
     """Where to find each program that the build script calls. Raises BuildError if one is missing."""
     if toolchain == "trellis":
         return {name: tools.require(f"yowasp-{name}", name) for name in ("yosys", "nextpnr-ecp5", "ecppack")}
-    if toolchain == "vivado" and not os.environ.get("LITEX_ENV_VIVADO"):
-        tools.require("vivado")
+    vivado.require()
     return {}
 
 
-def run(toolchain: str, gateware: Path, name: str) -> None:
-    """Make `name`.bit in `gateware`. If that fails, timing included, no earlier bitstream is left to load."""
+def _remove_bitstreams(gateware: Path, name: str) -> None:
     for extension in (".bit", ".bin", ".svf"):
         (gateware / f"{name}{extension}").unlink(missing_ok=True)
+
+
+def run(board: Board, dram: bool, gateware: Path, name: str) -> None:
+    """Make `name`.bit in `gateware`. If that fails, timing included, no bitstream is left to load."""
+    _remove_bitstreams(gateware, name)
     log = gateware / "build.log"
+    try:
+        if _run_script(board.toolchain, gateware / f"build_{name}.sh", log):
+            raise BuildError(f"{_cause(log.read_text(errors='replace'), board, dram)} (see {log})")
+    except BaseException:
+        _remove_bitstreams(gateware, name)
+        raise
+
+
+def _run_script(toolchain: str, script: Path, log: Path) -> int:
     with tempfile.TemporaryDirectory() as links, log.open("wb") as output:
         for program, path in programs(toolchain).items():
             Path(links, program).symlink_to(path)
-        environment = os.environ | {"PATH": os.pathsep.join([links, tools.search_path()])}
-        command = ["bash", f"build_{name}.sh"]
+        environment = (
+            os.environ | vivado.environment() | {"PATH": os.pathsep.join([links, tools.search_path()])}
+        )
+        command = ["bash", script.name]
         with (
             tools.progress(f"Running {toolchain}, which takes many minutes; its log is {log}"),
             tools.start(
-                command, cwd=gateware, env=environment, stdout=output, stderr=subprocess.STDOUT
+                command, cwd=script.parent, env=environment, stdout=output, stderr=subprocess.STDOUT
             ) as job,
+            tools.time_limit(job, _LIMIT_SECONDS, toolchain),
         ):
-            status = job.wait()
-    if status:
-        raise BuildError(f"{_cause(log.read_text(errors='replace')) or f'{toolchain} failed'} (see {log})")
+            return job.wait()
 
 
 def reached_mhz(log: str) -> float | None:
@@ -49,9 +63,8 @@ def reached_mhz(log: str) -> float | None:
     return min(map(float, last.values()), default=None)
 
 
-def _cause(log: str) -> str:
+def _cause(log: str, board: Board, dram: bool) -> str:
     errors = re.findall(r"(?m)^ERROR: (.*)", log)
     if any("FAIL at" in error for error in errors) and (mhz := reached_mhz(log)):
-        lower = int(mhz * 0.97 / 5) * 5
-        return f"timing is not met: the design reaches {mhz:.1f} MHz; try --sys-clk-freq {lower}e6"
-    return errors[0] if errors else ""
+        return clocks.after_missed_timing(board, mhz, dram)
+    return errors[0] if errors else f"{board.toolchain} failed"

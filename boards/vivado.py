@@ -1,6 +1,13 @@
-"""What a Vivado project needs beyond LiteX's script."""
+"""Finding Vivado, what its project needs beyond LiteX's script, and the scripts for its hardware manager."""
 
+import os
+from pathlib import Path
 from typing import Any
+
+from litepqc.boards import clocks
+from litepqc.boards.board import Board
+from litepqc.toolchain import tools
+from litepqc.toolchain.errors import BuildError
 
 # LiteX's script writes a bitstream whatever the timing. This is Tcl, so that a copied project checks too.
 _TIMING_CHECK = """
@@ -10,8 +17,11 @@ set setup_slack [get_property SLACK [get_timing_paths -setup -max_paths 1]]
 set hold_slack [get_property SLACK [get_timing_paths -hold -max_paths 1]]
 if {$setup_slack < 0} {
     set mhz [expr {1000.0 / (PERIOD_NS - $setup_slack)}]
-    set lower [expr {int($mhz * 0.97 / 5) * 5}]
-    puts "ERROR: timing is not met: the design reaches [format %.1f $mhz] MHz; try --sys-clk-freq ${lower}e6"
+    set advice "the board makes no clock that slow"
+    foreach lower {BOARD_MHZ} {
+        if {$lower <= $mhz * MARGIN} { set advice "try --sys-clk-freq ${lower}e6" }
+    }
+    puts "ERROR: timing is not met: the design reaches [format %.1f $mhz] MHz; $advice"
     exit 1
 }
 if {$hold_slack < 0} {
@@ -20,8 +30,67 @@ if {$hold_slack < 0} {
 }
 """
 
+# In batch mode the first error ends Vivado with a status other than 0. Names come by the environment, so
+# that none is read as Tcl.
+_CONNECT = """
+open_hw
+connect_hw_server
+open_hw_target
+set fpga [lindex [get_hw_devices] 0]
+"""
+LOAD = f"""{_CONNECT}
+set_property PROGRAM.FILE $::env(LITEPQC_BITSTREAM) $fpga
+program_hw_devices $fpga
+"""
+FLASH = f"""{_CONNECT}
+create_hw_cfgmem -hw_device $fpga -mem_dev [lindex [get_cfgmem_parts $::env(LITEPQC_FLASH_PART)] 0]
+set flash [get_property PROGRAM.HW_CFGMEM $fpga]
+set_property PROGRAM.FILES [list $::env(LITEPQC_BITSTREAM)] $flash
+foreach {{name value}} {{
+    ADDRESS_RANGE use_file UNUSED_PIN_TERMINATION pull-none BLANK_CHECK 0 ERASE 1 CFG_PROGRAM 1 VERIFY 1
+}} {{
+    set_property PROGRAM.$name $value $flash
+}}
+# Vivado reaches the flash through a design of its own.
+create_hw_bitstream -hw_device $fpga [get_property PROGRAM.HW_CFGMEM_BITFILE $fpga]
+program_hw_devices $fpga
+program_hw_cfgmem -hw_cfgmem $flash
+"""
 
-def add_commands(soc: Any) -> None:
+
+def environment() -> dict[str, str]:
+    """LITEX_ENV_VIVADO, if it is set, in a form that holds in any folder."""
+    folder = os.environ.get("LITEX_ENV_VIVADO")
+    return {"LITEX_ENV_VIVADO": os.path.abspath(folder)} if folder else {}
+
+
+def require() -> None:
+    """Raise BuildError unless Vivado is where LITEX_ENV_VIVADO says, or else on PATH."""
+    folder = os.environ.get("LITEX_ENV_VIVADO")
+    if not folder:
+        tools.require("vivado")
+    elif not Path(folder, "settings64.sh").is_file():
+        raise BuildError(f"LITEX_ENV_VIVADO names {folder}, which has no settings64.sh")
+
+
+_SETTINGS = '[ -z "$LITEX_ENV_VIVADO" ] || source "$LITEX_ENV_VIVADO/settings64.sh"'
+
+
+def batch(script: str, **variables: str) -> list[str]:
+    """The command that runs a Tcl script with these variables in its environment."""
+    assignments = [f"{name}={value}" for name, value in (environment() | variables).items()]
+    shell = f'script=$1; shift; {_SETTINGS}; exec vivado -mode batch -nolog -nojournal -source "$script"'
+    return ["env", *assignments, "bash", "-c", shell, "bash", script]
+
+
+def read_settings_when_run(build_script: Path) -> None:
+    """LiteX writes LITEX_ENV_VIVADO's value into its script, unquoted, and wrong for another machine."""
+    lines = [line for line in build_script.read_text().splitlines() if not line.startswith("source ")]
+    lines.insert(lines.index("set -e") + 1, _SETTINGS)
+    build_script.write_text("\n".join(lines) + "\n")
+
+
+def add_commands(soc: Any, board: Board) -> None:
     """Allow the ring oscillators' loops, and make a failure of timing a failure of the build."""
     for tap in soc.noise.taps:
         soc.platform.add_platform_command(
@@ -29,5 +98,12 @@ def add_commands(soc: Any) -> None:
             "set_false_path -through [get_nets {tap}]",
             tap=tap,
         )
-    check = _TIMING_CHECK.replace("PERIOD_NS", f"{1e9 / soc.sys_clk_freq:.3f}")
-    soc.platform.toolchain.bitstream_commands.append(check.replace("{", "{{").replace("}", "}}"))
+    slower = sorted(clocks.up_to(board, soc.sys_clk_freq / 1e6 * clocks.MARGIN, hasattr(soc, "sdram")))
+    check = (
+        _TIMING_CHECK.replace("PERIOD_NS", f"{1e9 / soc.sys_clk_freq:.3f}")
+        .replace("BOARD_MHZ", " ".join(map(str, slower)))
+        .replace("MARGIN", str(clocks.MARGIN))
+    )
+    toolchain = soc.platform.toolchain
+    toolchain.pre_synthesis_commands.append("file delete {build_name}.bit {build_name}.bin")
+    toolchain.bitstream_commands.append(check.replace("{", "{{").replace("}", "}}"))

@@ -11,7 +11,7 @@ from litex.soc.integration.builder import Builder, builder_args
 # isort: split
 from litex.build.parser import LiteXArgumentParser  # A circular import, if it is LiteX's first.
 
-from litepqc.boards import design, fit, programmers, toolchains
+from litepqc.boards import design, fit, programmers, toolchains, vivado
 from litepqc.boards.board import Board
 from litepqc.boards.catalogue import BOARDS
 from litepqc.host import console, files, litex_outputs, waveform
@@ -60,7 +60,10 @@ def _build_board(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
     guard = litex_outputs.guard_for(args)
     if not (args.build or args.load or args.flash):
         raise UsageError("nothing to do: give --build, --load or --flash")
-
+    if args.build_backend != "litex":
+        raise UsageError(
+            f"--build-backend {args.build_backend} is not supported, since nothing would check its timing"
+        )
     if not 0 < args.sys_clk_freq < math.inf:
         raise UsageError(
             f"--sys-clk-freq must be a positive number of hertz, such as {board.clock_hz / 1e6:g}e6"
@@ -74,29 +77,36 @@ def _build_board(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
     soc = design.make_soc(
         board, args.variant, profile, toolchain=args.toolchain, sys_clk_freq=args.sys_clk_freq, **options
     )
-    fit.check(soc, board, args.variant)
+    fit.ensure(soc, board, args.variant)
     builder = Builder(soc, **parser.builder_argdict)
 
-    ours = builder.compile_gateware and args.toolchain in toolchains.CHECKED and args.build_backend == "litex"
     if args.build and builder.compile_software:
         firmware.compiler()
-    if args.build and ours:
-        toolchains.programs(args.toolchain)
-    programmer = programmers.find(args.programmer, board, args.variant) if args.load or args.flash else None
+    if args.build and builder.compile_gateware:
+        toolchains.programs(board.toolchain)
+    if args.load or args.flash:
+        programmers.require(args.programmer, board)
 
     if args.build:
         litex_outputs.check(guard, builder)
-        toolchain_options = parser.toolchain_argdict
-        if "ignoreloops" in toolchain_options:
-            toolchain_options |= {"ignoreloops": True, "timingstrict": True}
-        project.write(builder, profile, run=builder.compile_gateware and not ours, **toolchain_options)
-        if ours:
-            toolchains.run(args.toolchain, Path(builder.gateware_dir), soc.get_build_name())
-        print(builder.get_bitstream_filename() if builder.compile_gateware else builder.gateware_dir)
-    if args.load:
-        programmers.program(programmer, builder.get_bitstream_filename("sram"), flash=False)
-    if args.flash:
-        programmers.program(programmer, builder.get_bitstream_filename("flash"), flash=True)
+        _make_bitstream(board, builder, profile, parser.toolchain_argdict)
+    for wanted, memory in ((args.load, "sram"), (args.flash, "flash")):
+        if wanted:
+            bitstream = builder.get_bitstream_filename(memory)
+            programmers.program(args.programmer, board, args.variant, bitstream, flash=memory == "flash")
+
+
+def _make_bitstream(board: Board, builder: Any, profile: profiles.Profile, options: dict[str, Any]) -> None:
+    """Write the project, run it unless the user said not to, and print where the result is."""
+    if board.toolchain == "trellis":
+        options |= {"ignoreloops": True, "timingstrict": True}
+    project.write(builder, profile, run=False, **options)
+    gateware, name = Path(builder.gateware_dir), builder.soc.get_build_name()
+    if board.toolchain == "vivado":
+        vivado.read_settings_when_run(gateware / f"build_{name}.sh")
+    if builder.compile_gateware:
+        toolchains.run(board, hasattr(builder.soc, "sdram"), gateware, name)
+    print(builder.get_bitstream_filename() if builder.compile_gateware else gateware)
 
 
 def _build_simulator(argv: list[str]) -> None:

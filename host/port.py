@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 import serial
 
+from litepqc.host import holders
 from litepqc.host.errors import Failure
 
 _ADVICE = {
@@ -24,6 +25,9 @@ class Port:
 
     def __init__(self, device: str, baud: int, timeout: float) -> None:
         self._device = device
+        # The lock below stops only programs that also take it, and litex_term does not.
+        if programs := holders.others(device):
+            raise Failure(f"cannot open {device}: it is busy; close {' and '.join(programs)}")
         try:
             self._serial = serial.Serial(device, baud, exclusive=True, write_timeout=timeout)
         except (OSError, ValueError) as error:

@@ -14,6 +14,11 @@ from litepqc.soc.integration import add_litepqc
 from litepqc.soc.profiles import Profile
 
 
+def _bios_sram_bytes(dram: bool) -> int:
+    """LiteX's usual 8 KiB, but half where the firmware's RAM leaves the small Arty no block to spare."""
+    return 0x2000 if dram else 0x1000
+
+
 def core_options(bios: bool = False, dram: bool = False) -> dict[str, Any]:
     """Arguments of LiteX's SoCCore. Without the BIOS, the CPU starts in on-chip RAM."""
     return {
@@ -22,7 +27,7 @@ def core_options(bios: bool = False, dram: bool = False) -> dict[str, Any]:
         "cpu_reset_address": None if bios else RAM_ORIGIN,
         "bus_bursting": True,
         "integrated_rom_size": 0x20000 if bios else 0,
-        "integrated_sram_size": 0x2000 if bios else 0,
+        "integrated_sram_size": _bios_sram_bytes(dram) if bios else 0,
         "integrated_main_ram_size": 0 if dram else RAM_BYTES,
         "integrated_main_ram_init": [
             0

@@ -17,6 +17,9 @@ from litepqc.toolchain.errors import BuildError
 
 Command = Sequence[str | Path]
 
+LIMIT_SECONDS = 3600
+"""How long a compiler or Yosys may run: many times what the largest profile takes on a busy machine."""
+
 _EXTRA = 'run `make setup`, or `pip install ".[{}]"` in a checkout'
 _ADVICE = {
     "gcc": "install Debian's gcc, or run `make setup`",
@@ -69,11 +72,41 @@ def start(command: Command, **options: Any) -> subprocess.Popen[bytes]:
     )
 
 
-def run(command: Command, folder: Path | None = None, **environment: str) -> str:
+@contextmanager
+def time_limit(process: subprocess.Popen[bytes], seconds: float, name: str) -> Iterator[None]:
+    """End a command from `start`, and raise BuildError, if this block lasts longer than `seconds`."""
+    tether, expired = process.stdin, threading.Event()
+    assert tether
+
+    def end() -> None:
+        expired.set()
+        tether.close()
+
+    timer = threading.Timer(seconds, end)
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+    if expired.is_set():
+        raise BuildError(f"{name} was stopped, since it had not finished after {seconds / 60:g} minutes")
+
+
+def run(
+    command: Command, folder: Path | None = None, seconds: float = LIMIT_SECONDS, /, **environment: str
+) -> str:
     """Run a command to its end and return its output. A failure shows the end of that output."""
-    with start(
-        command, cwd=folder, env=os.environ | environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-    ) as process:
+    with (
+        start(
+            command,
+            cwd=folder,
+            env=os.environ | environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        ) as process,
+        time_limit(process, seconds, Path(command[0]).name),
+    ):
         assert process.stdout
         output = process.stdout.read().decode(errors="replace")
         status = process.wait()

@@ -10,11 +10,13 @@ from collections import Counter
 
 import pytest
 
-from litepqc.boards import design, toolchains
+from litepqc.boards import design, programmers, toolchains
+from litepqc.boards.catalogue import BOARDS
 from litepqc.gateware.entropy.oscillators import STAGES
 from litepqc.host import cli
 from litepqc.soc import profiles
 from litepqc.toolchain import tools
+from litepqc.toolchain.errors import BuildError
 from sw_tests.soc.support import ROOT
 
 # The least coprocessor, which is quick to generate.
@@ -29,11 +31,16 @@ proc get_timing_paths {kind args} { return $kind }
 proc get_property {name path} { return [expr {$path eq "-setup" ? $::env(SETUP_SLACK) : 0.05}] }
 proc write_bitstream {force name} { close [open $name w] }
 proc write_cfgmem {args} { close [open [lindex $args end] w] }
-if {[lindex $argv 1] eq "tcl"} {
-    puts -nonewline [open $::env(CALLS) a] [read stdin]
-} else {
-    source [lindex $argv end]
+proc set_property {name value args} {
+    if {[string match PROGRAM.FILE* $name]} { set ::file $value }
 }
+proc record {line} {
+    if {[info exists ::env(UNPLUGGED)]} { error "no hardware target" }
+    set calls [open $::env(CALLS) a]; puts $calls $line; close $calls
+}
+proc program_hw_devices {args} { record "load $::file" }
+proc program_hw_cfgmem {args} { record "flash [lindex $::file 0]" }
+source [lindex $argv end]
 """
 NEXTPNR = """#!/bin/sh
 echo "Info: Max frequency for clock '\\$glbnet\\$VexRiscv.clk': 55.00 MHz (PASS at 50.00 MHz)"
@@ -90,6 +97,9 @@ def test_a_vivado_project_holds_the_firmware_and_can_be_moved(tmp_path, stand_in
     stand_in("vivado", VIVADO)
     tools.run(["bash", f"build_{top}.sh"], project, SETUP_SLACK="0.0")
     assert (project / f"{top}.bit").exists()
+    with pytest.raises(BuildError, match="timing is not met"):
+        tools.run(["bash", f"build_{top}.sh"], project, SETUP_SLACK="-0.1")
+    assert not list(project.glob("*.bi[tn]"))
 
 
 def test_vivado_missing_timing_fails_and_leaves_no_bitstream(tmp_path, stand_in, monkeypatch, capsys):
@@ -97,7 +107,7 @@ def test_vivado_missing_timing_fails_and_leaves_no_bitstream(tmp_path, stand_in,
     monkeypatch.setenv("SETUP_SLACK", "0.2")
     assert build(tmp_path, "--board arty --build --no-compile-software --load --programmer vivado") == 0
     bitstream = tmp_path / "out/gateware/digilent_arty.bit"
-    assert f"PROGRAM.FILE {{{bitstream}}}" in (tmp_path / "calls").read_text()
+    assert (tmp_path / "calls").read_text() == f"load {bitstream}\n"
 
     monkeypatch.setenv("SETUP_SLACK", "-2.5")
     assert build(tmp_path, "--board arty --build --no-compile-software") == 1
@@ -114,25 +124,104 @@ def test_nextpnr_missing_timing_fails(tmp_path, stand_in, capsys):
 
 
 @pytest.mark.parametrize(
-    ("flags", "board", "loaded", "flashed"),
+    ("flags", "slack", "advice"),
     [
-        ("--board arty", "arty_a7_35t", "digilent_arty.bit", "digilent_arty.bin"),
-        ("--board arty --variant a7-100", "arty_a7_100t", "digilent_arty.bit", "digilent_arty.bin"),
-        ("--board kc705", "kc705", "xilinx_kc705.bit", "xilinx_kc705.bin"),
-        ("--board ulx3s", "ulx3s", "radiona_ulx3s.bit", "radiona_ulx3s.bit"),
+        ("--board kc705", "-0.2", "122.0 MHz; try --sys-clk-freq 100e6"),
+        ("--board arty --with-dram", "-0.1", "99.0 MHz; try --sys-clk-freq 80e6"),
     ],
 )
-def test_loading_and_flashing(tmp_path, stand_in, flags, board, loaded, flashed):
-    stand_in("openFPGALoader", '#!/bin/sh\necho "$*" >>"$CALLS"\n')
-    gateware = tmp_path / "out/gateware"
-    gateware.mkdir(parents=True)
-    for name in (loaded, flashed):
-        (gateware / name).touch()
+def test_the_clock_advised_after_missed_timing_is_one_that_the_board_takes(
+    tmp_path, stand_in, monkeypatch, capsys, flags, slack, advice
+):
+    stand_in("vivado", VIVADO)
+    monkeypatch.setenv("SETUP_SLACK", slack)
+    assert build(tmp_path, f"{flags} --build --no-compile-software") == 1
+    assert advice in capsys.readouterr().err
+    monkeypatch.setenv("SETUP_SLACK", "0.1")
+    assert build(tmp_path, f"{flags} --build --no-compile-software --sys-clk-freq {advice.split()[-1]}") == 0
+
+
+def test_vivado_is_found_by_litex_env_vivado_and_its_failures_count(tmp_path, stand_in, monkeypatch, capsys):
+    installed, work = tmp_path / "Vivado 2024", tmp_path / "a [b] {c $d"
+    installed.mkdir()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("LITEX_ENV_VIVADO", installed.name)
+    monkeypatch.setenv("SETUP_SLACK", "0.2")
+    assert build(work, "--board arty --load --programmer vivado") == 1
+    assert "has no settings64.sh" in capsys.readouterr().err
+
+    stand_in("vivado", VIVADO)
+    (tmp_path / "bin/vivado").rename(installed / "vivado")
+    (installed / "settings64.sh").write_text(f"PATH='{installed}':$PATH")
+    assert build(work, "--board arty --build --no-compile-software --flash --programmer vivado") == 0
+    assert (tmp_path / "calls").read_text().splitlines()[-1] == f"flash {work}/out/gateware/digilent_arty.bin"
+    assert installed.name not in (work / "out/gateware/build_digilent_arty.sh").read_text()
+
+    monkeypatch.setenv("UNPLUGGED", "1")
+    for action in ("--load", "--flash"):
+        assert build(work, f"--board arty {action} --programmer vivado") == 1
+        assert "the programmer failed" in capsys.readouterr().err
+
+
+# What openFPGALoader prints. It exits with 0 after each of these.
+PARSED = "Open file DONE\nParse file DONE\n"
+LOADED = f"{PARSED}\rLoad SRAM: [=====] 100.00%\nDone\n"
+WRITTEN = f"{LOADED}\rErasing: [=====] 100.00%\nDone\n\rWriting: [=====] 100.00%\nDone\n"
+READING = f"{WRITTEN}Verifying write (May take time)\n\rRead flash : [=====] 100.00%\n"
+
+
+@pytest.fixture
+def loader(tmp_path, stand_in):
+    """Installs an openFPGALoader that prints this, and the bitstreams for it."""
+
+    def install(output, *bitstreams):
+        (tmp_path / "output").write_text(output)
+        stand_in("openFPGALoader", f'#!/bin/sh\necho "$*" >>"$CALLS"\ncat {tmp_path}/output\n')
+        gateware = tmp_path / "out/gateware"
+        gateware.mkdir(parents=True)
+        for name in bitstreams:
+            (gateware / name).touch()
+        return gateware
+
+    return install
+
+
+@pytest.mark.parametrize(
+    ("flags", "board", "part", "top", "flashed"),
+    [
+        ("--board arty", "arty_a7_35t", "", "digilent_arty", "bin"),
+        ("--board arty --variant a7-100", "arty_a7_100t", "", "digilent_arty", "bin"),
+        ("--board kc705", "kc705", " --fpga-part xc7k325tffg900", "xilinx_kc705", "bin"),
+        ("--board ulx3s", "ulx3s", "", "radiona_ulx3s", "bit"),
+    ],
+)
+def test_loading_and_flashing(tmp_path, loader, flags, board, part, top, flashed):
+    gateware = loader(f"{READING}Done\n", f"{top}.bit", f"{top}.{flashed}")
     assert build(tmp_path, f"{flags} --load --flash") == 0
     assert (tmp_path / "calls").read_text().splitlines() == [
-        f"--board {board} --bitstream {gateware / loaded}",
-        f"--board {board} --write-flash --bitstream {gateware / flashed}",
+        f"--board {board} --bitstream {gateware / top}.bit",
+        f"--board {board}{part} --write-flash --verify --bitstream {gateware / top}.{flashed}",
     ]
+
+
+@pytest.mark.parametrize(
+    ("flash", "output"),
+    [
+        (True, ""),
+        (True, f"{PARSED}Can't program SPI flash: missing device-package information\n"),
+        (True, f"{LOADED}Error: block protection is set\n"),
+        (True, WRITTEN),
+        (True, f"{READING}Fail\nVerification failed at 4096\n"),
+        (False, "Open file DONE\nParse file FAIL\n"),
+        (False, f"{LOADED}Shift IR 11\nir: 1 isc_done 0 isc_ena 0 init 1 done 0\n"),
+    ],
+    ids=["silent", "no part", "protected", "not read back", "differs", "damaged", "not started"],
+)
+def test_a_failure_that_openfpgaloader_only_prints_is_a_failure(loader, capsys, flash, output):
+    bitstream = loader(output, "top.bin") / "top.bin"
+    with pytest.raises(BuildError, match="flash does not hold" if flash else "was not loaded"):
+        programmers.program("openfpgaloader", BOARDS["arty"], "a7-35", str(bitstream), flash)
+    assert capsys.readouterr().err == output
 
 
 def test_a_missing_bitstream_and_a_failed_programmer_are_reported(tmp_path, stand_in, capsys):
@@ -158,6 +247,12 @@ def test_a_missing_bitstream_and_a_failed_programmer_are_reported(tmp_path, stan
         ("--board arty --build --integrated-main-ram-size 0x8000", 2, "0x1c000 or more"),
         ("--board arty --build --integrated-main-ram-size 0x40000", 2, "--variant a7-100"),
         ("--board arty --build --sys-clk-freq 3e9", 2, "PLL cannot make 3000 MHz"),
+        ("--board kc705 --build --sys-clk-freq 115e6", 2, "115 MHz; try --sys-clk-freq 100e6"),
+        ("--board arty --build --with-dram --sys-clk-freq 90e6", 2, "with DRAM; try --sys-clk-freq 80e6"),
+        ("--board arty --build --sys-clk-freq 1e6", 2, "too slow for it"),
+        ("--board arty --build --toolchain openxc7", 2, "openxc7 is not supported"),
+        ("--board ulx3s --build --toolchain diamond", 2, "diamond is not supported"),
+        ("--board arty --build --build-backend edalize", 2, "edalize is not supported"),
         ("--board arty --build --sys-clk-freq 0", 2, "positive number of hertz"),
         ("--board arty --build --sys-clk-freq nan", 2, "positive number of hertz"),
         ("--board arty --build --uart-baudrate 0", 2, "must be positive"),

@@ -87,6 +87,9 @@ def test_the_simulators_terminal_is_driven_like_a_board():
             assert result.stdout.splitlines()[0] == digest.decode(), result.stderr
             with litex_term(port) as converse:
                 converse(b"info\n", b"profile=default")
+                result = litepqc("console", "--port", port, input="info")
+                assert (result.returncode, result.stdout) == (1, "")
+                assert "it is busy; close python" in result.stderr
             with serial.Serial(port, exclusive=True):
                 result = litepqc("console", "--port", port, input="info")
             assert (result.returncode, result.stdout) == (1, "")

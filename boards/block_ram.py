@@ -1,0 +1,73 @@
+"""Counting a SoC's block RAM as the vendor's tool will, and sparing some where it is short.
+
+For a 7-series part Vivado rounds a memory's depth up to a power of two (AMD's answer record 61995), so
+112 KiB costs as much as 128, unless it is built of pieces whose depths are powers of two.
+"""
+
+import re
+from math import ceil
+from pathlib import Path
+from typing import Any
+
+from migen import Memory
+from migen.fhdl.simplify import SplitMemory
+from migen.fhdl.structure import _Fragment
+
+# The widths and depths that half a block, of 18 Kb, can take. The ECP5's blocks have the same.
+_SHAPES = ((1, 16384), (2, 8192), (4, 4096), (9, 2048), (18, 1024), (36, 512))
+_SHALLOWEST = 256  # Anything less goes to LUT RAM, unless it asks for a block.
+_SMALLEST_PIECE = 512
+_ASKS_FOR_A_BLOCK = re.compile(r'ram_style = "block" \*\) reg \[(\d+):0\] \w+ \[0:(\d+)\]')
+
+
+def blocks(width: int, depth: int, rounded: bool) -> float:
+    """The blocks of 36 Kb that one memory takes, with its depth as it is or rounded up to a power of two."""
+    if rounded:
+        depth = 1 << (depth - 1).bit_length()
+    return min(ceil(width / wide) * ceil(depth / deep) for wide, deep in _SHAPES) / 2
+
+
+def count(soc: Any, family: str, in_pieces: bool = False) -> float:
+    """The blocks of 36 Kb that a finalized SoC takes, or would after `split`.
+
+    The ROM counts once it holds the BIOS, since only then does LiteX shrink it.
+    """
+    rounded = family == "7series"
+    spared = _bus_memories(soc) if in_pieces else []
+    empty_rom = soc.rom.mem if hasattr(soc, "rom") and not soc.rom.mem.init else None
+    ours = sum(
+        blocks(memory.width, memory.depth, rounded and memory not in spared)
+        for memory in soc._fragment.specials
+        if isinstance(memory, Memory) and memory is not empty_rom and _takes_blocks(memory)
+    )
+    cpus = sum(
+        blocks(int(top_bit) + 1, int(last_word) + 1, rounded)
+        for source, *_ in soc.platform.sources
+        for top_bit, last_word in _ASKS_FOR_A_BLOCK.findall(Path(source).read_text())
+    )
+    return ours + cpus
+
+
+def split(soc: Any) -> None:
+    """Rebuild the SoC's RAM and ROM of pieces whose depths are powers of two. They must have their contents.
+
+    That puts a multiplexer behind each, so it is for a SoC that does not fit otherwise.
+    """
+    for memory in _bus_memories(soc):
+        memory.depth = ceil(memory.depth / _SMALLEST_PIECE) * _SMALLEST_PIECE
+        pieces = _Fragment(specials={memory, *memory.ports})
+        soc._fragment.specials -= pieces.specials
+        SplitMemory().transform_fragment(None, pieces)
+        soc._fragment += pieces
+
+
+def _bus_memories(soc: Any) -> list[Any]:
+    return [getattr(soc, name).mem for name in ("rom", "sram", "main_ram") if hasattr(soc, name)]
+
+
+def _takes_blocks(memory: Any) -> bool:
+    return (
+        memory.depth >= _SHALLOWEST
+        and not any(port.async_read for port in memory.ports)
+        and ("ram_style", "distributed") not in getattr(memory, "attr", ())
+    )
