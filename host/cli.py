@@ -1,7 +1,7 @@
 """The `litepqc` command.
 
-A subcommand is a module with `add_arguments(parser)` and `run(args) -> int | None`, listed in `COMMANDS`.
-Only the chosen one is imported, since LiteX is slow to load.
+A subcommand is a module in commands/ with `add_arguments(parser)` and `run(args) -> int | None`, listed in
+`COMMANDS`. Only the chosen one is imported, since LiteX is slow to load.
 """
 
 import argparse
@@ -18,22 +18,21 @@ from litepqc.host import files
 from litepqc.host.errors import Failure, UsageError
 from litepqc.toolchain.errors import LitepqcError
 
-COMMANDS: dict[str, tuple[str, str]] = {
-    # name: (module in litepqc.host, summary)
-    "build": ("build", "build the SoC for a board or the simulator"),
-    "demo": ("demo", "encrypt and decrypt a message on the SoC, and show the cycles"),
-    "console": ("console", "open the firmware's console, or send it lines from a pipe"),
-    "bench": ("bench.command", "time the CPU alone against the coprocessor"),
-    "reproduce": ("engines.reproduce", "simulate the published designs, beside their papers' cycles"),
-    "sweep": ("engines.sweep", "compare the multipliers in one ring"),
-    "keygen": ("keys.keygen", "make a key pair"),
-    "encrypt": ("keys.encrypt", "encrypt a short message with R-LWE"),
-    "decrypt": ("keys.decrypt", "decrypt a message"),
-    "encaps": ("keys.encaps", "make a shared secret and its ciphertext with ML-KEM or Saber"),
-    "decaps": ("keys.decaps", "recover a shared secret"),
-    "profile": ("profile.command", "draw one operation as a timeline of the units"),
-    "synth": ("synth", "measure area with Yosys, and the clock rate with nextpnr"),
-    "gen": ("gen", "write the coprocessor alone, as Verilog with its C library"),
+COMMANDS: dict[str, str] = {
+    "build": "build the SoC for a board or the simulator",
+    "demo": "encrypt and decrypt a message on the SoC, and show the cycles",
+    "console": "open the firmware's console, or send it lines from a pipe",
+    "bench": "time the CPU alone against the coprocessor",
+    "reproduce": "simulate the published designs, beside their papers' cycles",
+    "sweep": "compare the multipliers in one ring",
+    "keygen": "make a key pair",
+    "encrypt": "encrypt a short message with R-LWE",
+    "decrypt": "decrypt a message",
+    "encaps": "make a shared secret and its ciphertext with ML-KEM or Saber",
+    "decaps": "recover a shared secret",
+    "profile": "draw one operation as a timeline of the units",
+    "synth": "measure area with Yosys, and the clock rate with nextpnr",
+    "gen": "write the coprocessor alone, as Verilog with its C library",
 }
 
 
@@ -41,14 +40,14 @@ def _overview() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="litepqc", description="Lattice cryptography on a LiteX SoC.")
     parser.add_argument("--version", action="version", version=f"litepqc {version('litepqc')}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name, (_, summary) in COMMANDS.items():
+    for name, summary in COMMANDS.items():
         commands.add_parser(name, help=summary)
     return parser
 
 
 def _dispatch(name: str, argv: Sequence[str]) -> int | None:
-    path, summary = COMMANDS[name]
-    module = importlib.import_module(f"litepqc.host.{path}")
+    summary = COMMANDS[name]
+    module = importlib.import_module(f"litepqc.host.commands.{name}")
     if hasattr(module, "main"):  # It brings a parser of its own.
         return module.main(list(argv))
     parser = argparse.ArgumentParser(

@@ -1,1 +1,1 @@
-"""`litepqc bench`: the CPU alone against the coprocessor."""
+"""What `litepqc bench` measures: the CPU alone against the coprocessor."""

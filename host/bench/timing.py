@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import median_low
 from typing import Any
 
-from litepqc.host.client import Client, Reply
+from litepqc.host.device.client import Client, Reply
 from litepqc.host.errors import Failure
 from litepqc.model.formats import codings
 from litepqc.model.rings import Ring

@@ -1,11 +1,8 @@
-"""`litepqc synth --engines`: each published design's area and clock beside ours."""
+"""Each published design's area and clock beside ours."""
 
-import argparse
 import re
 import sys
-import tempfile
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from migen import Cat, Module, Signal
@@ -15,11 +12,9 @@ from litepqc.gateware.storage.memory import SlotMemory
 from litepqc.gateware.storage.ports import Port
 from litepqc.gateware.units.multipliers import engine
 from litepqc.gateware.units.multipliers.mdf_stages import Datapath, Schedule
-from litepqc.host.engines import reproduce, results, vivado
-from litepqc.host.engines.designs import DESIGNS, RESOURCES, Design
+from litepqc.host.engines import cycles
+from litepqc.host.engines.designs import RESOURCES, Design
 from litepqc.host.engines.measurements import Row, remembered
-from litepqc.host.files import STREAM, Guard, Output
-from litepqc.host.reports import charts, tables
 from litepqc.model import ntt
 from litepqc.soc import parts
 from litepqc.toolchain import synthesis
@@ -28,8 +23,8 @@ from litepqc.toolchain.verilog import to_verilog
 
 TARGET_MHZ = 60
 
-_NAMES = {"lut": "LUT", "ff": "FF", "dsp": "DSP", "bram18": "RAMB18"}
-_MEASURES = {"mhz": "MHz", "us": "µs", "kbps_per_lut": "kbit/s/LUT", "lut_us": "LUT·µs"}
+NAMES = {"lut": "LUT", "ff": "FF", "dsp": "DSP", "bram18": "RAMB18"}
+MEASURES = {"mhz": "MHz", "us": "µs", "kbps_per_lut": "kbit/s/LUT", "lut_us": "LUT·µs"}
 
 
 def _ends(reads: list[Port], writes: list[Port]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -71,7 +66,7 @@ def _mdf_stage(config: Config) -> parts.Ported:
     return top, {"cycle": cycle, "lanes": Cat(lanes)}, {"results": Cat(outputs)}
 
 
-def _ported(design: Design) -> parts.Ported:
+def circuit(design: Design) -> parts.Ported:
     return parts.whole(design.config) if design.whole else _multiplier(design.config)
 
 
@@ -79,7 +74,7 @@ def resources(design: Design) -> Row:
     """A multiplier's figures leave out the slots, except that the NTT's block RAM has two, as in its paper."""
 
     def synthesise() -> Row:
-        area = synthesis.area(to_verilog(*_ported(design)), design.name)
+        area = synthesis.area(to_verilog(*circuit(design)), design.name)
         bram = area.bram
         if design.config.multiplier == "ntt":
             bram += synthesis.area(to_verilog(*_operands(design.config)), "its operands' memory").bram
@@ -92,7 +87,7 @@ def clock(design: Design) -> float | None:
     """MHz on the ECP5, or None, with the reason on standard error, if the design cannot be placed there."""
 
     def route() -> Row:
-        ported = _mdf_stage(design.config) if design.config.multiplier == "mdf" else _ported(design)
+        ported = _mdf_stage(design.config) if design.config.multiplier == "mdf" else circuit(design)
         return {
             "mhz": round(
                 synthesis.clock_mhz(synthesis.between_registers(*ported), design.name, TARGET_MHZ), 1
@@ -113,7 +108,7 @@ def _measures(bits: int, cycles: float, lut: float | None, mhz: float | None) ->
     row: Row = {
         "cycles": cycles,
         "lut_kcycles": lut and round(lut * cycles / 1000),
-        **dict.fromkeys(_MEASURES),
+        **dict.fromkeys(MEASURES),
     }
     if mhz:
         us = cycles / mhz
@@ -135,46 +130,9 @@ def row(design: Design, with_clock: bool = False) -> Row:
         "design": design.name,
         "operation": operation,
         **ours,
-        **_measures(bits, reproduce.measure(design)[operation], ours["lut"], mhz),
+        **_measures(bits, cycles.measure(design)[operation], ours["lut"], mhz),
         **{f"published_{key}": value for key, value in theirs.items()},
-        "limits": ", ".join(f"{design.limits[k]:,} {_NAMES[k]}" for k in RESOURCES if k in design.limits)
+        "limits": ", ".join(f"{design.limits[k]:,} {NAMES[k]}" for k in RESOURCES if k in design.limits)
         or None,
         "met": all(checks) if checks else None,
     }
-
-
-def _paired(rows: list[Row], titles: dict[str, str], **last: str) -> str:
-    pairs = {
-        name: title
-        for key, ours in titles.items()
-        for name, title in ((key, ours), (f"published_{key}", "paper"))
-    }
-    return tables.table(rows, {"design": "Design", **pairs, **last})
-
-
-def run(args: argparse.Namespace) -> None:
-    designs = [DESIGNS[name] for name in results.select(DESIGNS, args.parts)]
-    guard = Guard(args, outputs=[Output(name) for name in (STREAM, args.plot) if name])
-    if args.vivado:
-        for design in designs:
-            with tempfile.TemporaryDirectory() as folder:
-                script = vivado.write(Path(folder), design, _ported(design))
-                guard.copy_tree(Path(folder), args.vivado)
-            print(args.vivado / script.relative_to(folder))
-        return
-    if args.plot:
-        charts.require()
-    rows = [row(design, args.clock) for design in designs]
-    if args.plot:
-        guard.write({Output(args.plot): charts.svg(charts.cycles_against_area(rows))})
-    sections = [
-        "Ours from Yosys for the 7-series; the papers' from the vendor's tools.",
-        _paired(rows, _NAMES, limits="Limits", met="Result"),
-        _paired(rows, {"cycles": "Cycles", "lut_kcycles": "LUT·kcycles"}),
-    ]
-    if args.clock:
-        sections += [
-            "Our clock is nextpnr's for the ECP5, a slower fabric than the papers'.",
-            _paired(rows, _MEASURES),
-        ]
-    results.show(args, rows, "\n\n".join(sections))

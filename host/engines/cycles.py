@@ -1,6 +1,7 @@
 """Core-only cycles of a design, with every result checked against the model."""
 
 import random
+from functools import partial
 from pathlib import Path
 
 from litepqc.gateware.config import Config
@@ -9,6 +10,8 @@ from litepqc.gateware.isa.formats import CodingId, DistributionId
 from litepqc.gateware.isa.registers import PORT_WORDS
 from litepqc.gateware.units.multipliers import engine
 from litepqc.gateware.units.multipliers.base import Operation
+from litepqc.host.engines.designs import Design
+from litepqc.host.engines.measurements import Row, remembered
 from litepqc.host.errors import Failure
 from litepqc.model.formats import lfsr
 from litepqc.model.formats.codings import pack, unpack, words
@@ -144,3 +147,11 @@ def scheme(config: Config, trace: Path | None = None) -> dict[str, int]:
     figures["decrypt"] = cpu.finish() - began
     _require(cpu.store(2) == ring.add(ring.mul(c1, r2), c2), "decryption")
     return figures
+
+
+def measure(design: Design, trace: Path | None = None) -> Row:
+    """Cycles by operation."""
+    simulate = partial(scheme if design.whole else multiplier, design.config)
+    if trace:
+        return simulate(trace)
+    return remembered(f"the cycles of {design.name}", design.config, simulate)

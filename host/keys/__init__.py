@@ -1,1 +1,1 @@
-"""The commands that work on files, and the formats of those files; see docs/cli.md."""
+"""Key and ciphertext files: their formats, their checks, and what the commands on them share; see docs/cli.md."""

@@ -6,7 +6,7 @@ import re
 import textwrap
 from contextlib import suppress
 
-from litepqc.host import text
+from litepqc.host.files import text
 from litepqc.host.keys import der
 from litepqc.host.keys.material import FormatError, Kind, Material
 from litepqc.model.schemes.base import ParameterSet

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from litepqc.host import device, files
-from litepqc.host.client import Client, DeviceError, Reply
+from litepqc.host.device.client import Client, DeviceError, Reply
 from litepqc.host.errors import Failure
 from litepqc.host.keys import formats
 from litepqc.host.keys.material import FormatError, Kind, Material

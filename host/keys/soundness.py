@@ -7,7 +7,7 @@ import hashlib
 import hmac
 import os
 
-from litepqc.host.client import Client, Reply
+from litepqc.host.device.client import Client, Reply
 from litepqc.host.errors import Failure
 from litepqc.host.keys.material import FormatError, Material
 from litepqc.model.formats import codings

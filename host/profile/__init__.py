@@ -1,1 +1,1 @@
-"""`litepqc profile`: where the cycles of one operation go."""
+"""What `litepqc profile` records: where the cycles of one operation go."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from litepqc.host.client import Client
+from litepqc.host.device.client import Client
 from litepqc.model.rings import RLWE256, SABER, Ring
 from litepqc.model.sets import SETS
 from litepqc.soc.profiles import named

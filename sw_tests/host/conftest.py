@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from litepqc.host import cli
-from litepqc.host.client import Client
+from litepqc.host.device.client import Client
 from sw_tests.support import native
 
 SAMPLES = Path(__file__).parent / "samples"

@@ -11,9 +11,9 @@ from contextlib import closing
 import pytest
 
 from litepqc.host import cli
-from litepqc.host.client import Client
+from litepqc.host.device.client import Client
+from litepqc.host.device.port import Port
 from litepqc.host.errors import Failure
-from litepqc.host.port import Port
 from sw_tests.support import native
 
 LITEPQC = [sys.executable, "-m", "litepqc.host"]

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from kyber_py.ml_kem import ML_KEM_768
 
-from litepqc.host.client import Client
+from litepqc.host.device.client import Client
 from litepqc.host.errors import Failure
 from litepqc.host.files import Guard
 from litepqc.model.schemes.mlkem import MLKEM_SETS

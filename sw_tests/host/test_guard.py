@@ -12,8 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PrivateFormat, pkcs12
 
 from litepqc.host.errors import Failure
-from litepqc.host.files import Guard, Output
-from litepqc.host.keys import recognise
+from litepqc.host.files import Guard, Output, recognise
 from litepqc.model.sets import SETS
 from sw_tests.host.test_formats import PK, PRIVATE_PEM, SEED, SK, pkcs8, tlv
 

@@ -7,7 +7,7 @@ import unicodedata
 
 import pytest
 
-from litepqc.host.client import Client, DeviceError
+from litepqc.host.device.client import Client, DeviceError
 from litepqc.model.formats.codings import pack
 from litepqc.model.sets import SETS
 from sw_tests.support import native

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from litepqc.host import synth
+from litepqc.host.commands import synth
 from litepqc.soc.profiles import named
 
 pytestmark = [pytest.mark.full, pytest.mark.timeout(7200)]

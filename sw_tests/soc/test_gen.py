@@ -10,8 +10,9 @@ import pytest
 
 from litepqc.gateware.isa.commands import COMMANDS
 from litepqc.gateware.isa.formats import CodingId
-from litepqc.host import cli, settings_file
+from litepqc.host import cli
 from litepqc.host.errors import UsageError
+from litepqc.host.files import settings_file
 from litepqc.model.rings import RLWE256
 from litepqc.soc import firmware
 from litepqc.toolchain import tools

@@ -2,7 +2,7 @@
 
 import time
 
-from litepqc.host.client import Client
+from litepqc.host.device.client import Client
 from litepqc.soc import firmware, profiles
 from litepqc.soc.sim import Simulator
 from litepqc.toolchain import cache

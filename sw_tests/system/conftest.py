@@ -3,7 +3,7 @@ from functools import cache
 
 import pytest
 
-from litepqc.host.client import Client
+from litepqc.host.device.client import Client
 from sw_tests.support import native
 from sw_tests.system import support
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from kyber_py import ml_kem
 
-from litepqc.host.client import Client, DeviceError
+from litepqc.host.device.client import Client, DeviceError
 from litepqc.model.sets import SETS
 from litepqc.soc import profiles
 from litepqc.soc.firmware import SOURCES

@@ -9,7 +9,7 @@ from functools import cache
 
 import pytest
 
-from litepqc.host.client import PROMPT
+from litepqc.host.device.client import PROMPT
 from litepqc.model.sets import SETS
 from sw_tests.system.support import exercising, profile_for, read_until, slow
 

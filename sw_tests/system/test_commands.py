@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import mlkem
 
 from litepqc.host import cli, device
-from litepqc.host.bench import report
+from litepqc.host.reports import benchmark
 from sw_tests.system.support import KYBER, TIMEOUT, slow
 
 THEIR_KEYS = {"mlkem768": mlkem.MLKEM768PrivateKey, "mlkem1024": mlkem.MLKEM1024PrivateKey}
@@ -65,7 +65,7 @@ def test_bench(litepqc, capsys):
     keygen, _, decrypt = results["operations"]
     assert 0.5 < keygen["hash_share"] < 1
     assert decrypt["hash_share"] == 0
-    assert f"{keygen['cpu']['max']:,}" in report.text(results)
+    assert f"{keygen['cpu']['max']:,}" in benchmark.text(results)
     assert 0 < results["code"][0]["hw_bytes"] < results["code"][0]["cpu_bytes"]
 
 

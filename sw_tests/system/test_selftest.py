@@ -2,7 +2,7 @@
 
 import re
 
-from litepqc.host.client import PROMPT, Client
+from litepqc.host.device.client import PROMPT, Client
 from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator
 from sw_tests.system.support import APP, HERE, TIMEOUT, Runner, read_until

@@ -7,7 +7,7 @@ import tty
 from contextlib import contextmanager
 from pathlib import Path
 
-from litepqc.host.client import PROMPT
+from litepqc.host.device.client import PROMPT
 from litepqc.soc.codegen.headers import headers
 from litepqc.soc.firmware import SOURCES
 from litepqc.toolchain import cache, tools

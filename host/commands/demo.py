@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from litepqc.host import device
-from litepqc.host.client import Client, Reply
+from litepqc.host.device.client import Client, Reply
 from litepqc.host.errors import Failure, UsageError
 from litepqc.host.reports import tables
 from litepqc.model.schemes.base import SEED_BYTES

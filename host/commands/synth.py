@@ -10,9 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from litepqc.boards.design import write_verilog
-from litepqc.host.engines import area, results
+from litepqc.host.engines import area, vivado
+from litepqc.host.engines.designs import DESIGNS
+from litepqc.host.engines.measurements import Row
 from litepqc.host.errors import UsageError
-from litepqc.host.reports import tables
+from litepqc.host.files import STREAM, Guard, Output
+from litepqc.host.reports import charts, results, tables
 from litepqc.soc import parts, profiles
 from litepqc.toolchain import synthesis
 from litepqc.toolchain.verilog import to_verilog, without_comments
@@ -70,13 +73,50 @@ def measure(profile: profiles.Profile, names: list[str], clock: bool = False) ->
     return found
 
 
+def _paired(rows: list[Row], titles: dict[str, str], **last: str) -> str:
+    pairs = {
+        name: title
+        for key, ours in titles.items()
+        for name, title in ((key, ours), (f"published_{key}", "paper"))
+    }
+    return tables.table(rows, {"design": "Design", **pairs, **last})
+
+
+def _run_engines(args: argparse.Namespace) -> None:
+    designs = [DESIGNS[name] for name in results.select(DESIGNS, args.parts)]
+    guard = Guard(args, outputs=[Output(name) for name in (STREAM, args.plot) if name])
+    if args.vivado:
+        for design in designs:
+            with tempfile.TemporaryDirectory() as folder:
+                script = vivado.write(Path(folder), design, area.circuit(design))
+                guard.copy_tree(Path(folder), args.vivado)
+            print(args.vivado / script.relative_to(folder))
+        return
+    if args.plot:
+        charts.require()
+    rows = [area.row(design, args.clock) for design in designs]
+    if args.plot:
+        guard.write({Output(args.plot): charts.svg(charts.cycles_against_area(rows))})
+    sections = [
+        "Ours from Yosys for the 7-series; the papers' from the vendor's tools.",
+        _paired(rows, area.NAMES, limits="Limits", met="Result"),
+        _paired(rows, {"cycles": "Cycles", "lut_kcycles": "LUT·kcycles"}),
+    ]
+    if args.clock:
+        sections += [
+            "Our clock is nextpnr's for the ECP5, a slower fabric than the papers'.",
+            _paired(rows, area.MEASURES),
+        ]
+    results.show(args, rows, "\n\n".join(sections))
+
+
 def run(args: argparse.Namespace) -> None:
     if args.engines:
         if profiles.from_arguments(args) != profiles.named():
             raise UsageError(
                 "--engines measures the papers' configurations; leave out the coprocessor options"
             )
-        area.run(args)
+        _run_engines(args)
         return
     if args.vivado or args.plot:
         raise UsageError("--vivado and --plot are for the published designs; add --engines")

@@ -4,10 +4,10 @@ import argparse
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
-from litepqc.host import waveform
-from litepqc.host.client import Client
+from litepqc.host.device import waveform
+from litepqc.host.device.client import Client
+from litepqc.host.device.port import Port
 from litepqc.host.errors import Failure, UsageError
-from litepqc.host.port import Port
 from litepqc.model.schemes.base import ParameterSet
 from litepqc.model.sets import find
 from litepqc.soc import profiles

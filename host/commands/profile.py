@@ -3,12 +3,11 @@
 import argparse
 from pathlib import Path
 
-from litepqc.host import waveform
-from litepqc.host.device import parameter_set
+from litepqc.host.device import parameter_set, waveform
 from litepqc.host.errors import UsageError
 from litepqc.host.files import STREAM, Guard, Output
-from litepqc.host.profile import drawing
 from litepqc.host.profile.recording import record
+from litepqc.host.reports import timeline
 from litepqc.soc import profiles
 
 
@@ -33,6 +32,6 @@ def run(args: argparse.Namespace) -> None:
     guard = Guard(args, outputs=[Output(name) for name in (STREAM, args.svg) if name])
     recording = record(profile, parameters, steps.index(args.operation), args.trace)
     title = f"{parameters.name} {args.operation} on the {profile.name} profile"
-    print(drawing.text(title, recording))
+    print(timeline.text(title, recording))
     if args.svg:
-        guard.write({Output(args.svg): drawing.svg(title, recording).encode()})
+        guard.write({Output(args.svg): timeline.svg(title, recording).encode()})

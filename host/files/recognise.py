@@ -6,7 +6,7 @@ This asks far less than reading a key does: one that is damaged, encrypted or of
 import hashlib
 import re
 
-from litepqc.host import text
+from litepqc.host.files import text
 from litepqc.model.formats.codings import packed
 from litepqc.model.schemes.base import SEED_BYTES
 from litepqc.model.schemes.mlkem import MLKEM_SETS

@@ -1,4 +1,4 @@
-"""What the three commands share: the command line that chooses rows, and the form they are printed in."""
+"""What `reproduce`, `sweep` and `synth` share: the command line that chooses rows, and the form they are printed in."""
 
 import argparse
 import csv

@@ -11,9 +11,10 @@ import tty
 from collections.abc import Iterator
 from typing import cast
 
-from litepqc.host import device, files, text
-from litepqc.host.client import Client
+from litepqc.host import device, files
+from litepqc.host.device.client import Client
 from litepqc.host.errors import Failure
+from litepqc.host.files import text
 
 add_arguments = device.add_arguments
 

@@ -6,8 +6,9 @@ from typing import Any
 
 import yaml
 
-from litepqc.host import files, text
+from litepqc.host import files
 from litepqc.host.errors import UsageError
+from litepqc.host.files import text
 
 _DEEPEST = 8
 _LONGEST_VALUE = 200

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import serial
 
-from litepqc.host import holders
+from litepqc.host.device import holders
 from litepqc.host.errors import Failure
 
 _ADVICE = {

@@ -8,9 +8,8 @@ from typing import Any
 
 from litex.gen.fhdl.verilog import _ieee_1800_2017_verilog_reserved_keywords as _KEYWORDS
 
-from litepqc.host import settings_file
 from litepqc.host.errors import UsageError
-from litepqc.host.files import Guard
+from litepqc.host.files import Guard, settings_file
 from litepqc.soc import profiles, standalone
 
 _DEFAULTS = {

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TextIO
 
 from litepqc.host.errors import Failure, UsageError
-from litepqc.host.keys import recognise
+from litepqc.host.files import recognise
 
 Name = str | Path
 """Only the string `-` is a standard stream; a Path is always a file."""

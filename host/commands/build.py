@@ -14,8 +14,11 @@ from litex.build.parser import LiteXArgumentParser  # A circular import, if it i
 from litepqc.boards import design, fit, programmers, toolchains, vivado
 from litepqc.boards.board import Board
 from litepqc.boards.catalogue import BOARDS
-from litepqc.host import console, files, litex_outputs, waveform
+from litepqc.host import files
+from litepqc.host.commands import console
+from litepqc.host.device import waveform
 from litepqc.host.errors import UsageError
+from litepqc.host.files import litex_outputs
 from litepqc.soc import firmware, profiles, project
 from litepqc.soc.sim import Simulator
 from litepqc.soc.sim.design import SimSoC, sim_config

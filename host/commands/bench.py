@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from litepqc.host import device
-from litepqc.host.bench import report, size, targets
+from litepqc.host.bench import size, targets
 from litepqc.host.bench.timing import Timer
-from litepqc.host.client import Client
+from litepqc.host.device.client import Client
 from litepqc.host.errors import Failure
 from litepqc.host.files import STREAM, Guard, Output
-from litepqc.host.reports import charts
+from litepqc.host.reports import benchmark, charts
 from litepqc.model.rings import Ring
 from litepqc.model.schemes.base import ParameterSet
 from litepqc.model.sets import SETS
@@ -90,7 +90,7 @@ def run(args: argparse.Namespace) -> None:
     code = [] if args.port else size.rows(profiles.from_arguments(args), results["operations"])
     results = {"format": FORMAT, "device": args.port or "litex_sim"} | results | {"code": code}
     results["targets"] = targets.judge(results)
-    print(json.dumps(results, indent=1) if args.json else report.text(results))
+    print(json.dumps(results, indent=1) if args.json else benchmark.text(results))
     if args.plot:
         if not results["operations"]:
             raise Failure("no operation was timed, so there is nothing to draw; choose a --set")

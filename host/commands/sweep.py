@@ -5,13 +5,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from litepqc.host import device, waveform
+from litepqc.host import device
 from litepqc.host.bench.timing import Timer
-from litepqc.host.client import Client
-from litepqc.host.engines import area, reproduce, results
+from litepqc.host.device import waveform
+from litepqc.host.device.client import Client
+from litepqc.host.engines import area, cycles
 from litepqc.host.engines.designs import Design, core
 from litepqc.host.engines.measurements import Row, remembered
-from litepqc.host.reports import tables
+from litepqc.host.reports import results, tables
 from litepqc.model.sets import SETS
 from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator
@@ -66,7 +67,7 @@ def row(name: str, with_area: bool, trace: Path | None) -> Row:
         return {"engine": name, "core": None, **calls}
     design = Design(name, core(ring=_SET.ring, **options), {})
     resources = area.resources(design) if with_area else {}
-    return {"engine": name, "core": reproduce.measure(design)["product"], **calls, **resources}
+    return {"engine": name, "core": cycles.measure(design)["product"], **calls, **resources}
 
 
 def run(args: argparse.Namespace) -> None:

@@ -1,14 +1,13 @@
 """`litepqc reproduce`: each published design's cycles beside ours."""
 
 import argparse
-from functools import partial
 from pathlib import Path
 
-from litepqc.host import waveform
-from litepqc.host.engines import cycles, results
+from litepqc.host.device import waveform
+from litepqc.host.engines import cycles
 from litepqc.host.engines.designs import DESIGNS, Design
-from litepqc.host.engines.measurements import Row, remembered
-from litepqc.host.reports import tables
+from litepqc.host.engines.measurements import Row
+from litepqc.host.reports import results, tables
 
 _TITLES = {
     "design": "Design",
@@ -29,16 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     results.add_formats(parser)
 
 
-def measure(design: Design, trace: Path | None = None) -> Row:
-    """Cycles by operation."""
-    simulate = partial(cycles.scheme if design.whole else cycles.multiplier, design.config)
-    if trace:
-        return simulate(trace)
-    return remembered(f"the cycles of {design.name}", design.config, simulate)
-
-
 def rows(design: Design, trace: Path | None = None) -> list[Row]:
-    figures, config, ring = measure(design, trace), design.config, design.config.rings[0]
+    figures, config, ring = cycles.measure(design, trace), design.config, design.config.rings[0]
     # Three transforms of n/2 multiplications a level, and the pointwise product.
     multiplications = 3 * ring.n // 2 * (ring.n.bit_length() - 1) + ring.n
     utilisation = round(multiplications / config.butterflies / figures.get("product", 1), 3)
