@@ -1,6 +1,6 @@
 """The coprocessor, whole."""
 
-from migen import If, ResetInserter, Signal
+from migen import If, Signal
 
 from litepqc.gateware import features
 from litepqc.gateware.config import Config
@@ -10,6 +10,7 @@ from litepqc.gateware.control.sequencer import Sequencer
 from litepqc.gateware.datapath import Datapath
 from litepqc.gateware.isa.commands import Fault
 from litepqc.gateware.isa.registers import Registers
+from litepqc.gateware.lib.fanout import SpreadReset
 from litepqc.gateware.lib.logic import all_of, register
 from litepqc.gateware.storage.memory import SlotMemory
 
@@ -29,10 +30,10 @@ class Coprocessor(Registers):
         # # #
 
         command, ring = Signal(64), Signal(max=max(2, len(config.rings)))
-        self.datapath = datapath = ResetInserter()(Datapath(config, ring, bursting))
+        self.datapath = datapath = SpreadReset()(Datapath(config, ring, bursting))
         geometry = datapath.multiplier.geometry(config)
         self.slots = SlotMemory(geometry, config.banks, datapath.reads, datapath.writes, config.block_ram)
-        self.dispatcher = dispatcher = ResetInserter()(Dispatcher(config, datapath.units, command, ring))
+        self.dispatcher = dispatcher = SpreadReset()(Dispatcher(config, datapath.units, command, ring))
         self.sequencer = sequencer = Sequencer(config, dispatcher, command, ring)
         self.bus = datapath.mover.bus
 
@@ -40,7 +41,7 @@ class Coprocessor(Registers):
         status, control = self.status.fields, self.control.fields
         stopped = sequencer.fault != Fault.NONE
         self.comb += [
-            [part.reset.eq(sequencer.hold) for part in (datapath, dispatcher)],
+            [part.reset_next.eq(sequencer.hold_next) for part in (datapath, dispatcher)],
             [part.wipe.eq(sequencer.wipe) for part in wiped],
             sequencer.clean.eq(all_of(part.clean for part in wiped)),
             sequencer.push.eq(self.command.re),

@@ -1,7 +1,5 @@
 """The units of a build, and the switch between them."""
 
-from typing import Any
-
 from litex.gen import LiteXModule
 from migen import If, Signal
 
@@ -16,8 +14,7 @@ from litepqc.gateware.units.codec.unpacker import Unpacker
 from litepqc.gateware.units.hashing.comparator import Comparator
 from litepqc.gateware.units.hashing.sponge import Sponge
 from litepqc.gateware.units.multipliers import engine
-from litepqc.gateware.units.samplers.fed import LfsrSampler, PortSampler
-from litepqc.gateware.units.samplers.sampler import Sampler
+from litepqc.gateware.units.samplers.sources import sampler_for
 from litepqc.gateware.units.seeds import Seeds
 
 
@@ -48,7 +45,7 @@ class Datapath(LiteXModule):
 
         self.reads = [*multiplier.reads, packer.reader.port, adder.read]
         self.writes = [*multiplier.writes, adder.write, unpacker.writer.port]
-        self.wiped: list[Any] = [multiplier, mover.buffer]
+        self.wiped: list[LiteXModule] = [multiplier, mover.buffer]
         senders = {Origin.BUS: mover.sender, Origin.PACKER: packer.sender}
         receivers = {Target.BUS: mover.receiver, Target.UNPACKER: unpacker.receiver}
 
@@ -59,8 +56,7 @@ class Datapath(LiteXModule):
             senders |= {Origin.SPONGE: sponge.sender, Origin.SEEDS: seeds.sender}
             receivers |= {Target.SPONGE: sponge.receiver, Target.SEEDS: seeds.receiver}
         if config.distributions:
-            kind = Sampler if config.keccak else LfsrSampler if config.insecure_lfsr else PortSampler
-            self.sampler = sampler = kind(config, geometry)
+            self.sampler = sampler = sampler_for(config)(config, geometry)
             self.writes.insert(-1, sampler.writer.port)
             if config.keccak:
                 self.comb += [sponge.source.connect(sampler.sink), sponge.release.eq(sampler.release)]

@@ -1,20 +1,23 @@
 """The command decoder."""
 
+from collections.abc import Callable, Sequence
 from enum import IntEnum
-from typing import Any
+from typing import TypeVar
 
 from litex.gen import LiteXModule
 from migen import Case, Cat, If, Record, Signal
 
 from litepqc.gateware import features
 from litepqc.gateware.config import Config
-from litepqc.gateware.control.routes import routes
-from litepqc.gateware.isa.commands import FIELDS, OPCODE, Fault
-from litepqc.gateware.lib.logic import any_of, choose, register, wire
+from litepqc.gateware.control.routes import Job, Lookups, routes
+from litepqc.gateware.isa.commands import FIELDS, OPCODE, SLOTS_READ, SLOTS_WRITTEN, Fault
+from litepqc.gateware.lib.logic import Value, any_of, choose, register, wire
+from litepqc.gateware.units.unit import Layout
+from litepqc.model.formats.codings import Coding
+from litepqc.model.formats.distributions import Distribution
 from litepqc.model.schemes.base import SEED_BYTES
 
-_WRITTEN, _READ = ("d", "d2"), ("a", "b", "c", "a2", "c2")
-_PRODUCTS = ("mul", "mul_add", "mul_add2")
+_Format = TypeVar("_Format", Coding, Distribution)
 
 
 class _Hash(IntEnum):
@@ -22,20 +25,37 @@ class _Hash(IntEnum):
 
     NONE = 0
     ABSORBING = 1
-    RAGGED = 2
-    ENDED = 3
+    ENDED = 2
 
 
 class Decoder(LiteXModule):
-    """Decodes `command`, which is held for at least two cycles; everything here is valid from the second.
+    """Turns a command into a job for each unit that it needs, or into a fault.
 
-    fault:          Why the command cannot run, or NONE.
-    wanted, jobs:   For each unit in `layouts`, whether it takes part, and its job.
-    reads, writes:  The slots used, one bit each.
-    accept:         The command has been issued.
+    The command stays on its input until it is issued:
+
+    | Cycle       | What happens                                                                       |
+    | 1           | Its format is looked up, its slots become masks, and it is checked.                |
+    | 2 and on    | Every output is valid. The sequencer waits for room, or stops at the fault.        |
+    | The last    | `accept` is high, and the state of the hash moves on.                              |
+
+    To add a command, give it a row in isa/commands.py and its jobs in routes.py. Its slots, format, length and
+    suffix are then checked by the names of its operands. Only a rule of its own needs a line here.
+
+    Parameters:
+        layouts:  The fields of each unit's job, by the unit's name.
+        command:  Both words of the command.
+        ring:     The position of the current ring in the build's list.
+
+    Attributes:
+        operands:       Every operand's bits of `command`, by name, whether this command has that operand or not.
+        fault:          Why the command cannot run, or NONE.
+        wanted, jobs:   For each unit, whether it takes part, and its job.
+        reads, writes:  The slots used, one bit each.
+        accept:         An input: the command is being issued.
     """
 
-    def __init__(self, config: Config, layouts: dict[str, Any], command: Signal, ring: Signal) -> None:
+    def __init__(self, config: Config, layouts: dict[str, Layout], command: Signal, ring: Signal) -> None:
+        self.operands = operands = {name: command[f.offset :][: f.bits] for name, f in FIELDS.items()}
         self.fault = Signal(max=len(Fault))
         self.wanted = {unit: Signal() for unit in layouts}
         self.jobs = {unit: Record(fields) for unit, fields in layouts.items()}
@@ -44,114 +64,133 @@ class Decoder(LiteXModule):
 
         # # #
 
-        self._config = config
+        self._config, self._ring = config, ring
         self._commands = {c.name: c for c in features.commands(config)}
         self._opcode = command[: OPCODE.bits]
-        self.operands = operands = {name: command[f.offset :][: f.bits] for name, f in FIELDS.items()}
 
-        coding, has_coding, size = self._look_up(
-            ring, operands["coding"], {c: c.size for c in config.codings}
-        )
-        distribution, has_distribution, drops = self._look_up(
-            ring, operands["distribution"], {d: int(d.drops) for d in config.distributions}
-        )
-        fed = None
-        if not config.keccak:
-            sizes = {d: config.fed_bytes(d) for d in config.distributions}
-            fed = register(self, self._look_up(ring, operands["distribution"], sizes)[2])
-        self._route(
-            routes(operands, register(self, coding), register(self, distribution), register(self, size), fed)
-        )
-        for mask, names in ((self.writes, _WRITTEN), (self.reads, _READ)):
-            uses = [(self._has(name), operands[name]) for name in names]
-            self.sync += mask.eq(
-                Cat(any_of(has & (slot == s) for has, slot in uses) for s in range(config.slots))
-            )
+        self._make_jobs(routes(operands["absorb"], self._look_up_formats()))
+        self.sync += [
+            self.reads.eq(self._slot_mask(SLOTS_READ)),
+            self.writes.eq(self._slot_mask(SLOTS_WRITTEN)),
+        ]
 
-        absorbs = self._has("absorb") & operands["absorb"]
-        suffix = operands["suffix"]
-        bad_suffix = choose(operands["count"], [suffix != 0, suffix[8:] != 0, 0, 1])
-        one_seed = self.is_any("seed_decode", "seed_encode")
         problems = {
-            Fault.COMMAND: ~self.is_any(*self._commands)
-            | (self._has("length") & (operands["length"] == 0))
-            | (self._has("count") & bad_suffix)
-            | (absorbs & int(not config.keccak)),
+            Fault.COMMAND: self._bad_command(),
             Fault.SLOT: self._bad_slot(),
             Fault.RING: self._has("ring") & (operands["ring"] >= len(config.rings)),
-            Fault.FORMAT: (self._has("coding") & ~has_coding)
-            | (one_seed & (size != SEED_BYTES))
-            | (self._has("distribution") & ~has_distribution),
-            Fault.ORDER: self._out_of_order(absorbs, register(self, drops)),
+            Fault.FORMAT: self._bad_format(),
+            Fault.ORDER: self._out_of_order() if config.keccak else 0,
         }
-        noted = {fault: register(self, problem, 1) for fault, problem in problems.items()}
-        self.comb += [If(noted[fault], self.fault.eq(fault)) for fault in reversed(noted)]
+        # Later statements override earlier ones, so going backwards reports the first problem of the list.
+        for fault, problem in reversed(problems.items()):
+            self.comb += If(register(self, problem, 1), self.fault.eq(fault))
+
+    # ---- Questions about the command, answered in the same cycle ----
 
     def is_any(self, *names: str) -> Signal:
+        """Whether it is one of these commands. It never is one that the build lacks."""
         opcodes = [self._commands[name].opcode for name in names if name in self._commands]
         return wire(self, any_of(self._opcode == opcode for opcode in opcodes), 1)
 
     def _has(self, operand: str) -> Signal:
+        """Whether it has this operand. Operands share bits, so one that it lacks holds anything."""
         return self.is_any(*(name for name, c in self._commands.items() if operand in c.operands))
 
-    def _look_up(self, ring: Signal, key: Any, table: dict[Any, int]) -> tuple[Signal, Signal, Signal]:
-        """The position of (ring, key) in `table`, whether it is there, and its value."""
-        position, found = Signal(max=len(table) + 2), Signal()
-        value = Signal(max=max(table.values(), default=0) + 2)
-        cases = {
-            self._config.rings.index(f.ring) << len(key) | self._config.number(f): [
-                position.eq(i),
-                found.eq(1),
-                value.eq(v),
-            ]
-            for i, (f, v) in enumerate(table.items())
+    def _of_coding(self, value_of: Callable[[Coding], int]) -> Signal:
+        return self._of_format(self.operands["coding"], self._config.codings, value_of)
+
+    def _of_distribution(self, value_of: Callable[[Distribution], int]) -> Signal:
+        return self._of_format(self.operands["distribution"], self._config.distributions, value_of)
+
+    def _of_format(
+        self, number: Value, formats: Sequence[_Format], value_of: Callable[[_Format], int]
+    ) -> Signal:
+        """`value_of` the format that `number` names in the current ring, or 0 if the build has none such."""
+        config = self._config
+        table = {
+            config.rings.index(f.ring) << len(number) | config.number(f): int(value_of(f)) for f in formats
         }
-        if cases:
-            self.comb += Case(Cat(key, ring), cases)
-        return position, found, value
+        value = Signal(max(1, max(table.values(), default=0).bit_length()))
+        if table:
+            self.comb += Case(Cat(number, self._ring), {key: value.eq(entry) for key, entry in table.items()})
+        return value
 
-    def _route(self, table: dict[str, Any]) -> None:
-        for unit, job in self.jobs.items():
-            uses = {name: table[name][unit] for name in self._commands if unit in table.get(name, {})}
+    # ---- Jobs ----
+
+    def _look_up_formats(self) -> Lookups:
+        config = self._config
+        return Lookups(
+            coding=register(self, self._of_coding(config.codings.index)),
+            distribution=register(self, self._of_distribution(config.distributions.index)),
+            size=register(self, self._of_coding(lambda coding: coding.size)),
+            fed_bytes=None if config.keccak else register(self, self._of_distribution(config.fed_bytes)),
+        )
+
+    def _make_jobs(self, table: dict[str, list[Job]]) -> None:
+        for unit, record in self.jobs.items():
+            by_command = {
+                name: job for name in self._commands for job in table.get(name, []) if job.unit == unit
+            }
             self.sync += self.wanted[unit].eq(
-                any_of(self.is_any(n) & f.get("if", 1) for n, f in uses.items())
+                any_of(self.is_any(n) & job.when for n, job in by_command.items())
             )
-            for field, _ in job.layout:
-                special: dict[int, tuple[Any, list[str]]] = {}
-                for name, fields in uses.items():
-                    if field in fields:
-                        value = fields[field]
-                        special.setdefault(value if isinstance(value, int) else id(value), (value, []))[
-                            1
-                        ].append(name)
-                target = getattr(job, field)
-                self.comb += target.eq(self.operands.get(field, 0))
-                for value, names in special.values():
-                    self.comb += If(register(self, self.is_any(*names)), target.eq(value))
+            # Each field is the operand of its name, or zero, unless the command's route says otherwise.
+            self.comb += [
+                getattr(record, field).eq(self.operands.get(field, 0)) for field, _ in record.layout
+            ]
+            for name, job in by_command.items():
+                given = [getattr(record, field).eq(value) for field, value in job.fields.items()]
+                self.comb += If(register(self, self.is_any(name)), given)
 
-    def _bad_slot(self) -> Any:
-        slots = self.operands
-        missing = any_of(self._has(name) & (slots[name] >= self._config.slots) for name in _WRITTEN + _READ)
-        overwrites = self.is_any(*_PRODUCTS) & any_of(slots["d"] == slots[name] for name in "ab")
-        crossings = [("d2", name) for name in ("d", "a", "b", "c", "a2")] + [("d", "a2"), ("d", "c2")]
-        crossed = self._has("d2") & any_of(slots[x] == slots[y] for x, y in crossings)
-        return missing | overwrites | crossed
+    def _slot_mask(self, names: Sequence[str]) -> Value:
+        """A bit for each slot: whether one of these operands names it."""
+        uses = [(self._has(name), self.operands[name]) for name in names]
+        return Cat(any_of(has & (named == slot) for has, named in uses) for slot in range(self._config.slots))
 
-    def _out_of_order(self, absorbs: Any, drops: Any) -> Any:
+    # ---- Checks ----
+
+    def _also_absorbs(self) -> Value:
+        """Whether it is a transfer that feeds its bytes to the hash as well."""
+        return self._has("absorb") & self.operands["absorb"]
+
+    def _bad_command(self) -> Value:
+        suffix, count = self.operands["suffix"], self.operands["count"]
+        unknown = ~self.is_any(*self._commands)
+        empty = self._has("length") & (self.operands["length"] == 0)
+        # By count: a suffix must be zero past its 0, 1 or 2 bytes, and there is no room for 3.
+        overlong = self._has("count") & choose(count, [suffix != 0, suffix[8:] != 0, 0, 1])
+        needs_keccak = 0 if self._config.keccak else self._also_absorbs()
+        return unknown | empty | overlong | needs_keccak
+
+    def _bad_slot(self) -> Value:
+        slot = self.operands
+        missing = any_of(
+            self._has(name) & (slot[name] >= self._config.slots) for name in SLOTS_WRITTEN + SLOTS_READ
+        )
+        # A whole product still reads its factors when it begins to write, so a result may lie only on its addend.
+        is_product = self.is_any("mul", "mul_add", "mul_add2")
+        over_factor = is_product & any_of(slot["d"] == slot[factor] for factor in ("a", "b"))
+        twin_pairs = [("d2", name) for name in ("d", "a", "b", "c", "a2")] + [("d", "a2"), ("d", "c2")]
+        over_twin = self._has("d2") & any_of(slot[result] == slot[other] for result, other in twin_pairs)
+        return missing | over_factor | over_twin
+
+    def _bad_format(self) -> Value:
+        no_coding = self._has("coding") & ~self._of_coding(lambda _: True)
+        no_distribution = self._has("distribution") & ~self._of_distribution(lambda _: True)
+        fills_a_seed = self._of_coding(lambda coding: coding.size == SEED_BYTES)
+        return no_coding | no_distribution | (self.is_any("seed_decode", "seed_encode") & ~fills_a_seed)
+
+    def _out_of_order(self) -> Value:
         """Follows the hash through the program, since the sponge would wait for ever on a step out of turn."""
-        if not self._config.keccak:
-            return 0
-        state, operands = Signal(max=len(_Hash)), self.operands
+        state = Signal(max=len(_Hash))
+        # Rejection sampling takes an unknown amount of the output, so nothing may go on from there.
+        spends_hash = self.is_any("sample") & register(self, self._of_distribution(lambda d: d.drops))
         self.sync += If(
             self.accept,
             If(self.is_any("hash_begin"), state.eq(_Hash.ABSORBING)),
-            If(self.is_any("absorb") & (operands["length"][:2] != 0), state.eq(_Hash.RAGGED)),
             If(self.is_any("hash_end", "hash_seed"), state.eq(_Hash.ENDED)),
-            If(self.is_any("sample") & drops, state.eq(_Hash.NONE)),
+            If(spends_hash, state.eq(_Hash.NONE)),
         )
-        bare_end = (state == _Hash.RAGGED) & (operands["count"] == 0)
-        return (
-            ((absorbs | self.is_any("absorb", "absorb_seed")) & (state != _Hash.ABSORBING))
-            | (self.is_any("hash_end") & (state != _Hash.ABSORBING) & ~bare_end)
-            | (self.is_any("squeeze", "squeeze_seed", "sample") & (state != _Hash.ENDED))
-        )
+        feeds = self._also_absorbs() | self.is_any("absorb", "absorb_seed", "hash_end")
+        reads = self.is_any("squeeze", "squeeze_seed", "sample")
+        return (feeds & (state != _Hash.ABSORBING)) | (reads & (state != _Hash.ENDED))

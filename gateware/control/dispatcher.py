@@ -1,7 +1,5 @@
 """The queues in front of the units."""
 
-from typing import Any
-
 from litex.gen import LiteXModule
 from litex.soc.interconnect import stream
 from migen import Signal
@@ -9,7 +7,7 @@ from migen import Signal
 from litepqc.gateware.config import Config
 from litepqc.gateware.control.decoder import Decoder
 from litepqc.gateware.control.scoreboard import Scoreboard, Usage
-from litepqc.gateware.lib.logic import all_of, any_of
+from litepqc.gateware.lib.logic import Value, all_of, any_of
 
 SLOT_USERS = {
     "multiplier": Usage(4, reads=True, writes=True),
@@ -28,11 +26,11 @@ class Dispatcher(LiteXModule):
     `activity` is for the profiler.
     """
 
-    def __init__(self, config: Config, units: dict[str, Any], command: Signal, ring: Signal) -> None:
+    def __init__(self, config: Config, units: dict[str, LiteXModule], command: Signal, ring: Signal) -> None:
         self.issue = Signal()
         self.room = Signal()
         self.idle = Signal()
-        self.activity: dict[str, tuple[Any, Any]] = {}
+        self.activity: dict[str, tuple[Value, Value]] = {}
 
         # # #
 
@@ -74,7 +72,7 @@ class Dispatcher(LiteXModule):
                 idle.append(~queue.source.valid & ~unit.busy)
         self.comb += [self.room.eq(all_of(room)), self.idle.eq(all_of(idle))]
 
-    def _running(self, unit: Any) -> Any:
+    def _running(self, unit: LiteXModule) -> Value:
         count = Signal(max=SLOT_USERS["multiplier"].depth + 1)
         self.sync += count.eq(count + (unit.job.valid & unit.job.ready) - unit.done)
         return count != 0

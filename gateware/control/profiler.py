@@ -1,12 +1,10 @@
 """Counters and a timeline of what the units do, for `litepqc profile`. Ordinary builds have none."""
 
-from typing import Any
-
 from litex.gen import LiteXModule
 from litex.soc.interconnect.csr import CSRStatus, CSRStorage
 from migen import Cat, If, Memory, Signal
 
-from litepqc.gateware.lib.logic import choose, register, wire
+from litepqc.gateware.lib.logic import Value, choose, register, wire
 
 ROWS = ("cpu", "mover", "sponge", "sampler", "unpacker", "multiplier", "adder", "packer", "wipe")
 """What is watched. Each row has two signals: bit 2i of a sample, or counter 2i, is working; the next is stalled."""
@@ -20,7 +18,7 @@ class Profiler(LiteXModule):
     A sample says what each row did at any time in its interval, and is taken every 2^`scale` cycles.
     """
 
-    def __init__(self, activity: dict[str, tuple[Any, Any]]) -> None:
+    def __init__(self, activity: dict[str, tuple[Value, Value]]) -> None:
         self.record = CSRStorage(1, description="1 while recording. Setting it starts from nothing.")
         self.scale = CSRStorage(4, description="The base-2 logarithm of the cycles in a sample.")
         self.index = CSRStorage(SAMPLES.bit_length() - 1, description="Which counter and sample to show.")

@@ -1,78 +1,98 @@
 """Which jobs each command becomes."""
 
-from typing import Any
+from dataclasses import dataclass
 
+from litepqc.gateware.lib.logic import Value
 from litepqc.gateware.units.bus.switch import Origin, Target
 from litepqc.gateware.units.multipliers.base import Operation
 from litepqc.gateware.units.seeds import Access
 from litepqc.model.schemes.base import SEED_BYTES
 
-Jobs = dict[str, dict[str, Any]]
-"""For each unit that takes part, the fields of its job. One that is left out is the command's operand of that
-name if there is such an operand, and otherwise zero. "if" is a condition on the job."""
 
+class Job:
+    """A command's job for `unit`, which it has only `when` that is high.
 
-def routes(operands: dict[str, Any], coding: Any, distribution: Any, size: Any, fed: Any) -> dict[str, Jobs]:
-    """`coding` and `distribution` are positions in the build's lists, and `size` is the coding's in bytes.
-
-    `fed` is how many bytes the CPU feeds to the sampler, or None if Keccak does.
+    A field of the job that is not given here is the operand of the same name if there is one, and otherwise zero.
     """
-    bus, seeds, unpacker, sponge, expected, actual, sampler = (1 << target for target in Target)
-    also_hashed = operands["absorb"] << Target.SPONGE
-    read_seed = {"access": Access.READ}
-    write_seed = {"access": Access.WRITE}
-    bits = {"sponge": {"feed": 1}} if fed is None else {"mover": {"targets": sampler, "length": fed}}
+
+    def __init__(self, unit: str, when: Value = 1, **fields: Value) -> None:
+        self.unit, self.when, self.fields = unit, when, fields
+
+
+@dataclass(frozen=True)
+class Lookups:
+    """What the decoder has found out about a command's operands.
+
+    coding, distribution:  Their positions in the build's lists.
+    size:       The bytes of a polynomial in that coding.
+    fed_bytes:  How many bytes the CPU feeds to the sampler for that distribution, or None if Keccak does.
+    """
+
+    coding: Value
+    distribution: Value
+    size: Value
+    fed_bytes: Value | None
+
+
+def routes(absorb: Value, found: Lookups) -> dict[str, list[Job]]:
+    """The jobs of each command, by its name. `absorb` is the operand of that name.
+
+    Bytes pass between units through the switch: the sender's job names its `targets`, and each receiver's its
+    `origin`. The sequencer itself runs the commands that have no jobs.
+    """
+    coding, size = found.coding, found.size
+    and_hashed = absorb << Target.SPONGE
+
+    def to(target: Target) -> int:
+        return 1 << target
+
+    def read_seed(target: Target) -> Job:
+        return Job("seeds", access=Access.READ, targets=to(target))
+
+    def write_seed(origin: Origin) -> Job:
+        return Job("seeds", access=Access.WRITE, origin=origin)
+
+    if found.fed_bytes is None:
+        random_bits = Job("sponge", feed=1)
+    else:
+        random_bits = Job("mover", targets=to(Target.SAMPLER), length=found.fed_bytes)
+
     return {
-        **{operation.name.lower(): {"multiplier": {"operation": operation}} for operation in Operation},
-        "add": {"adder": {"subtract": 0}},
-        "sub": {"adder": {"subtract": 1}},
-        "load": {
-            "mover": {"targets": unpacker | also_hashed, "length": size},
-            "unpacker": {"format": coding, "origin": Origin.BUS},
-            "sponge": {"if": operands["absorb"], "gather": 1, "origin": Origin.BUS},
-        },
-        "store": {
-            "packer": {"format": coding, "targets": bus | also_hashed},
-            "mover": {"origin": Origin.PACKER, "length": size},
-            "sponge": {"if": operands["absorb"], "gather": 1, "origin": Origin.PACKER},
-        },
-        "sample": {**bits, "sampler": {"format": distribution}},
-        "hash_begin": {"sponge": {"begin": 1}},
-        "absorb": {"mover": {"targets": sponge}, "sponge": {"gather": 1, "origin": Origin.BUS}},
-        "absorb_seed": {
-            "seeds": {**read_seed, "targets": sponge},
-            "sponge": {"gather": 1, "origin": Origin.SEEDS},
-        },
-        "hash_end": {"sponge": {"end": 1}},
-        "hash_seed": {
-            "seeds": {**read_seed, "targets": sponge},
-            "sponge": {"begin": 1, "gather": 1, "origin": Origin.SEEDS, "end": 1},
-        },
-        "squeeze": {"sponge": {"squeeze": 1, "targets": bus}, "mover": {"origin": Origin.SPONGE}},
-        "squeeze_seed": {
-            "sponge": {"squeeze": 1, "targets": seeds, "length": SEED_BYTES},
-            "seeds": {**write_seed, "origin": Origin.SPONGE},
-        },
-        "seed_load": {
-            "mover": {"targets": seeds, "length": SEED_BYTES},
-            "seeds": {**write_seed, "origin": Origin.BUS},
-        },
-        "seed_store": {
-            "seeds": {**read_seed, "targets": bus},
-            "mover": {"origin": Origin.SEEDS, "length": SEED_BYTES},
-        },
-        "seed_decode": {
-            "seeds": {**read_seed, "targets": unpacker},
-            "unpacker": {"format": coding, "origin": Origin.SEEDS, "flags": 0},
-        },
-        "seed_encode": {
-            "packer": {"format": coding, "targets": seeds},
-            "seeds": {**write_seed, "origin": Origin.PACKER},
-        },
-        "compare": {
-            "mover": {"targets": expected, "length": size},
-            "packer": {"format": coding, "targets": actual},
-            "comparator": {"report": 0},
-        },
-        "select": {"comparator": {"report": 1}, "seeds": {"access": Access.SELECT}},
+        **{operation.name.lower(): [Job("multiplier", operation=operation)] for operation in Operation},
+        "add": [Job("adder", subtract=0)],
+        "sub": [Job("adder", subtract=1)],
+        "load": [
+            Job("mover", targets=to(Target.UNPACKER) | and_hashed, length=size),
+            Job("unpacker", format=coding, origin=Origin.BUS),
+            Job("sponge", when=absorb, gather=1, origin=Origin.BUS),
+        ],
+        "store": [
+            Job("packer", format=coding, targets=to(Target.BUS) | and_hashed),
+            Job("mover", origin=Origin.PACKER, length=size),
+            Job("sponge", when=absorb, gather=1, origin=Origin.PACKER),
+        ],
+        "sample": [random_bits, Job("sampler", format=found.distribution)],
+        "hash_begin": [Job("sponge", begin=1)],
+        "absorb": [Job("mover", targets=to(Target.SPONGE)), Job("sponge", gather=1, origin=Origin.BUS)],
+        "absorb_seed": [read_seed(Target.SPONGE), Job("sponge", gather=1, origin=Origin.SEEDS)],
+        "hash_end": [Job("sponge", end=1)],
+        "hash_seed": [read_seed(Target.SPONGE), Job("sponge", begin=1, gather=1, origin=Origin.SEEDS, end=1)],
+        "squeeze": [Job("sponge", squeeze=1, targets=to(Target.BUS)), Job("mover", origin=Origin.SPONGE)],
+        "squeeze_seed": [
+            Job("sponge", squeeze=1, targets=to(Target.SEEDS), length=SEED_BYTES),
+            write_seed(Origin.SPONGE),
+        ],
+        "seed_load": [Job("mover", targets=to(Target.SEEDS), length=SEED_BYTES), write_seed(Origin.BUS)],
+        "seed_store": [read_seed(Target.BUS), Job("mover", origin=Origin.SEEDS, length=SEED_BYTES)],
+        "seed_decode": [
+            read_seed(Target.UNPACKER),
+            Job("unpacker", format=coding, origin=Origin.SEEDS, flags=0),
+        ],
+        "seed_encode": [Job("packer", format=coding, targets=to(Target.SEEDS)), write_seed(Origin.PACKER)],
+        "compare": [
+            Job("mover", targets=to(Target.EXPECTED), length=size),
+            Job("packer", format=coding, targets=to(Target.ACTUAL)),
+            Job("comparator", report=0),
+        ],
+        "select": [Job("comparator", report=1), Job("seeds", access=Access.SELECT)],
     }

@@ -40,6 +40,10 @@ FIELDS = {
     "address": Field(32, 32, "A byte address, of any alignment. A build without DMA ignores it."),
 }
 
+SLOTS_WRITTEN = ("d", "d2")
+SLOTS_READ = ("a", "b", "c", "a2", "c2")
+"""The operands that name slots."""
+
 SEED_REGISTERS = 1 << FIELDS["seed"].bits
 
 
@@ -95,8 +99,7 @@ _TABLE = [
         "Draw `d` from the output of the ended hash. After a distribution that drops values, begin a new hash."),
     ("hash_begin", 16, "hash", "keccak", "Open a new hash, dropping the last one."),
     ("absorb", 17, "length address", "keccak",
-        "Absorb bytes from memory. After a length that is no multiple of 4, only `hash_end` with no suffix "
-        "may follow."),
+        "Absorb bytes from memory. Any run of bytes may follow any other."),
     ("absorb_seed", 18, "seed", "keccak", "Absorb a seed register."),
     ("hash_end", 19, "count suffix", "keccak", "Absorb the suffix and pad. The hash can now be read."),
     ("hash_seed", 20, "hash seed count suffix", "keccak", "`hash_begin`, `absorb_seed` and `hash_end` in one."),

@@ -1,12 +1,10 @@
 """A slot as a stream of coefficients, `lanes` at a time."""
 
-from typing import Any
-
 from litex.gen import LiteXModule
 from litex.soc.interconnect import stream
 from migen import Cat, If, Signal
 
-from litepqc.gateware.lib.logic import choose, delay, split, wire
+from litepqc.gateware.lib.logic import Value, choose, delay, split, wire
 from litepqc.gateware.storage.ports import READ_LATENCY, Geometry, Port
 
 
@@ -19,11 +17,15 @@ class SlotReader(LiteXModule):
     """After `start`, gives rows 0 to `last_row` of `slot` on `source`.
 
     A read cannot be stalled once it is made, so a row is asked for only if a buffer is free for it.
+
+    Attributes:
+        port:    To the slots.
+        source:  `lanes` coefficients at a time, with `last` on the final ones.
     """
 
     _BUFFERS = 4  # What a row every other cycle needs.
 
-    def __init__(self, geometry: Geometry, start: Signal, slot: Any, last_row: Any) -> None:
+    def __init__(self, geometry: Geometry, start: Signal, slot: Value, last_row: Value) -> None:
         self.port = port = Port(geometry)
         self.source = stream.Endpoint([("data", lanes(geometry) * geometry.width)])
 
@@ -59,15 +61,22 @@ class SlotReader(LiteXModule):
 
 
 class SlotWriter(LiteXModule):
-    """After `start`, fills rows 0 to `last_row` of `slot` from `sink`, and takes no more than that.
+    """Fills rows 0 to `last_row` of `slot` from `sink`, and then takes no more until `idle` has been high.
 
-    `filled` pulses when the last row has been taken in, and `done` when it is written. `sink.ready` comes
-    straight from registers, so a whole pipeline can hang on it.
+    It gathers one row while the row before waits at the port.
+
+    Attributes:
+        sink:        `lanes` coefficients at a time.
+        ready_next:  What `sink.ready` will be, for a pipeline that wants registers of its own to stall on.
+        port:        To the slots.
+        filled:      A pulse when the last row has been taken in.
+        done:        A pulse when it is written.
     """
 
-    def __init__(self, geometry: Geometry, start: Signal, slot: Any, last_row: Any) -> None:
-        self.port = port = Port(geometry)
+    def __init__(self, geometry: Geometry, idle: Value, slot: Value, last_row: Value) -> None:
         self.sink = sink = stream.Endpoint([("data", lanes(geometry) * geometry.width)])
+        self.ready_next = Signal()
+        self.port = port = Port(geometry)
         self.filled = Signal()
         self.done = Signal()
 
@@ -75,27 +84,30 @@ class SlotWriter(LiteXModule):
 
         row, index = Signal(len(port.data)), Signal(len(port.row))
         piece = Signal(max=len(row) // len(sink.data))
-        full, final, written_last = Signal(), Signal(), Signal()
-        move = wire(self, full & ~port.valid)
+        whole, final, final_at_port = Signal(), Signal(), Signal()
+
+        taken = wire(self, sink.valid & sink.ready)
+        completes = wire(self, taken & (piece == (1 << len(piece)) - 1))
+        moves_to_port = wire(self, whole & ~port.valid)
+        written = wire(self, port.valid & port.ready)
+
+        whole_next = wire(self, completes | (whole & ~moves_to_port))
+        waiting_next = wire(self, moves_to_port | (port.valid & ~written))
+        final_next = wire(self, ~idle & (final | (completes & (index == last_row))))
         self.comb += [
-            sink.ready.eq(~final & (~full | ~port.valid)),
+            self.ready_next.eq(~final_next & ~(whole_next & waiting_next)),
             port.slot.eq(slot),
-            self.filled.eq(move & final),
-            self.done.eq(port.valid & port.ready & written_last),
+            self.filled.eq(moves_to_port & final),
+            self.done.eq(written & final_at_port),
         ]
         self.sync += [
-            If(port.valid & port.ready, port.valid.eq(0), port.row.eq(port.row + 1)),
-            If(move, port.valid.eq(1), port.data.eq(row), written_last.eq(final), full.eq(0)),
-            If(
-                sink.valid & sink.ready,
-                row.eq(Cat(row[len(sink.data) :], sink.data)),
-                piece.eq(piece + 1),
-                If(
-                    piece == (1 << len(piece)) - 1,
-                    full.eq(1),
-                    index.eq(index + 1),
-                    final.eq(index == last_row),
-                ),
-            ),
-            If(start, port.row.eq(0), index.eq(0), final.eq(0)),
+            sink.ready.eq(self.ready_next),
+            whole.eq(whole_next),
+            port.valid.eq(waiting_next),
+            final.eq(final_next),
+            If(taken, row.eq(Cat(row[len(sink.data) :], sink.data)), piece.eq(piece + 1)),
+            If(completes, index.eq(index + 1)),
+            If(moves_to_port, port.data.eq(row), final_at_port.eq(final)),
+            If(written, port.row.eq(port.row + 1)),
+            If(idle, port.row.eq(0), index.eq(0)),
         ]

@@ -1,7 +1,7 @@
 """The common shape of a unit that does one job at a time."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
 
 from litex.gen import LiteXModule
 from litex.soc.interconnect import stream
@@ -9,17 +9,25 @@ from migen import If, Record, Signal
 
 from litepqc.gateware.lib.logic import choose, register
 
+Layout = list[tuple[str, int]]
+"""The name and the width of each field of a job."""
+
+_Format = TypeVar("_Format")
+_Key = TypeVar("_Key")
+
 
 class Unit(LiteXModule):
-    """Takes a job when idle, and holds it in `current` until the subclass raises `done`.
+    """Takes a job when idle, and holds it until the subclass raises `done`.
 
-    job:    The next job.
-    start:  High in the cycle in which a job is taken.
-    busy:   High from the next cycle through that of `done`.
-    working: High in the cycles in which it gets on with the job. Only the profiler looks.
+    Attributes:
+        job:      The next job.
+        current:  The job, while `busy`.
+        start:    High in the cycle in which a job is taken.
+        busy:     High from the next cycle through that of `done`.
+        working:  High in the cycles in which it gets on with the job. Only the profiler looks.
     """
 
-    def __init__(self, layout: list[tuple[str, int]]) -> None:
+    def __init__(self, layout: Layout) -> None:
         self.job = stream.Endpoint(layout)
         self.current = Record(layout)
         self.start = Signal()
@@ -39,7 +47,28 @@ class Unit(LiteXModule):
             ),
         ]
 
-    def constant(self, values: Sequence[int]) -> Any:
-        """A register that holds the entry of `values` that the current job's `format` field names."""
-        width = max(1, max(values).bit_length())
-        return register(self, choose(self.job.format, values), width, enable=self.start)
+
+class FormatUnit(Unit, Generic[_Format]):
+    """A unit whose jobs also have a field `format`: a position in `formats`, the build's codings or distributions.
+
+    What a circuit needs to know of the job's format is worked out in Python for each of them, and looked up
+    into a register as the job is taken. With a single answer, that costs no logic.
+    """
+
+    def __init__(self, layout: Layout, formats: Sequence[_Format]) -> None:
+        super().__init__([*layout, ("format", len(formats).bit_length())])
+        self.formats = formats
+
+    def constant(self, value_of: Callable[[_Format], int]) -> Signal:
+        """`value_of` the job's format, while `busy`."""
+        values = [int(value_of(form)) for form in self.formats]
+        return register(self, choose(self.job.format, values), max(1, max(values).bit_length()), ~self.busy)
+
+    def options(self, key_of: Callable[[_Format], _Key | None]) -> tuple[list[_Key], Signal]:
+        """For a multiplexer: the distinct keys of the formats, and the position of the job's among them.
+
+        `key_of` gives None for a format that does not use the multiplexer.
+        """
+        keys = [key for key in dict.fromkeys(map(key_of, self.formats)) if key is not None]
+        positions: dict[_Key | None, int] = {key: position for position, key in enumerate(keys)}
+        return keys, self.constant(lambda form: positions.get(key_of(form), 0))

@@ -137,11 +137,12 @@ class Nearest(Coding):
         runs = pairwise([0, *(x for x in steps if x < q), q])
         wanted = [(x, y) for y, (first, end) in enumerate(runs) for x in (first, end - 1)]
         for shift in count():
-            factor = ((1 << (bits + shift)) + q // 2) // q
-            least_biases = [(y << shift) - x * factor for x, y in wanted]
-            if max(least_biases) - min(least_biases) < 1 << shift:
-                break
-        return Scale(factor, max(least_biases), shift)
+            exact = (1 << (bits + shift)) // q
+            for factor in (exact, exact + 1):
+                least_biases = [(y << shift) - x * factor for x, y in wanted]
+                if max(least_biases) - min(least_biases) < 1 << shift:
+                    return Scale(factor, max(least_biases), shift)
+        raise AssertionError("a shift of twice the bits of q is always exact")
 
     @property
     def decoder(self) -> Scale:

@@ -34,8 +34,6 @@ CASES = {
     "absorb with no hash": (Fault.ORDER, [("absorb_seed", 0)]),
     "store into no hash": (Fault.ORDER, [("store", 0, CodingId.PACKED, 1, 0)]),
     "absorb after the end": (Fault.ORDER, [ENDED, ("absorb", 4, 0)]),
-    "absorb after a ragged length": (Fault.ORDER, [BEGUN, ("absorb", 3, 0), ("absorb", 4, 0)]),
-    "suffix after a ragged length": (Fault.ORDER, [BEGUN, ("absorb", 3, 0), ("hash_end", 1, 0)]),
     "squeeze before the end": (Fault.ORDER, [BEGUN, ("squeeze_seed", 0)]),
     "squeeze after a wipe": (Fault.ORDER, [ENDED, ("wipe",), ("squeeze_seed", 0)]),
     "squeeze after rejection": (

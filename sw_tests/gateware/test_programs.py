@@ -18,6 +18,14 @@ VARIANTS = {
     "port, 2 butterflies": ({"dma": False, "butterflies": 2}, True),
     "no bursts, 1 butterfly, 1 bank": ({"butterflies": 1, "banks": 1, "slots": 4, "queue_words": 32}, False),
     "16 butterflies": ({"butterflies": 16}, True),
+    "a wide ring beside ML-KEM and a custom set": (
+        {
+            "rings": (Ring(256, 3329), Ring(256, 8380417), Ring(1024, 61441)),
+            "sets": ("mlkem768", "rlwe:1024:61441:5"),
+            "butterflies": 2,
+        },
+        True,
+    ),
     "wide rings": (
         {"rings": (Ring(256, 1049089), Ring(256, 2**57 + 25 * 2**13 + 1)), "butterflies": 2},
         True,
@@ -35,7 +43,7 @@ def test_profile(name):
     run(fresh_bench(PROFILES[name]), 10_000 if name == "default" else 1_000)
 
 
-@pytest.mark.parametrize("name", some_full(VARIANTS, "16 butterflies"))
+@pytest.mark.parametrize("name", some_full(VARIANTS, "16 butterflies", "wide rings"))
 def test_variant(name):
     overrides, bursting = VARIANTS[name]
     run(Bench(replace(PROFILES["default"], **overrides), bursting), 1_600)

@@ -1,7 +1,7 @@
 """Each unit alone against the model, on extreme and random operands, with its streams stalled."""
 
 import random
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 from migen import Signal
@@ -12,7 +12,7 @@ from litepqc.gateware.units.adder import Adder
 from litepqc.gateware.units.codec.packer import Packer
 from litepqc.gateware.units.codec.unpacker import Unpacker
 from litepqc.gateware.units.hashing.sponge import Sponge
-from litepqc.gateware.units.samplers.sampler import Sampler
+from litepqc.gateware.units.samplers.sources import HashSampler
 from litepqc.gateware.units.seeds import Access, Seeds
 from litepqc.model import rings
 from litepqc.model.formats.codings import pack
@@ -110,7 +110,7 @@ def test_unpacker_flags_one_bad_field_in_the_same_time(unpacker):
 
 @pytest.fixture
 def sampler(geometry):
-    unit = Sampler(EVERYTHING, geometry)
+    unit = HashSampler(EVERYTHING, geometry)
     slots, feeder = Slots(geometry, write=unit.writer.port), Feeder(unit.sink)
     bench, rng = UnitBench(unit, [slots, feeder], watch={"release": unit.release}), random.Random(5)
 
@@ -170,13 +170,42 @@ def test_sponge_around_the_block_size(function):
     lengths = [*range(6), *range(rate - 5, rate + 6), *range(2 * rate - 1, 2 * rate + 2)]
     for length, size in zip(lengths, reversed(lengths), strict=True):
         data, stalls = rng.randbytes(length), rng.choice(STALLS)
-        suffix = rng.randbytes(0 if length % 4 else rng.randrange(3))
+        suffix = rng.randbytes(rng.randrange(3))
         size = size + 1 if function.is_extendable else (200 - rate) // 2
         feeder.load(data)
         bench.run(rng, stalls, begin=1, hash=function, gather=length > 0)
         bench.run(rng, stalls, end=1, count=len(suffix), suffix=int.from_bytes(suffix, "little"))
         bench.run(rng, stalls, squeeze=1, length=size)
         assert collector.take()[:size] == function.digest(data + suffix, size)
+
+
+def test_sponge_joins_runs_of_any_length():
+    rng, unit = random.Random(10), Sponge()
+    feeder, collector = Feeder(unit.receiver), Collector(unit.sender)
+    bench, function = UnitBench(unit, [feeder, collector]), Hash.SHA3_512
+    for total, count in product(range(function.rate - 6, function.rate + 3), range(3)):
+        data, suffix, stalls = rng.randbytes(total), rng.randbytes(count), rng.choice(STALLS)
+        bench.run(rng, stalls, begin=1, hash=function)
+        for start, end in pairwise([0, *sorted(rng.sample(range(1, total), 20)), total]):
+            feeder.load(data[start:end])
+            bench.run(rng, stalls, gather=1)
+        bench.run(rng, stalls, end=1, count=count, suffix=int.from_bytes(suffix, "little"))
+        bench.run(rng, stalls, squeeze=1, length=64)
+        assert collector.take() == function.digest(data + suffix, 64)
+
+
+@pytest.mark.parametrize("function", [Hash.SHAKE128, Hash.SHAKE256], ids=lambda h: h.name)
+def test_sponge_gives_a_block_in_24_cycles(function):
+    rng, unit = random.Random(11), Sponge()
+    bench = UnitBench(unit, [], {"ready": unit.source.ready}, {"valid": unit.source.valid})
+    bench.run(rng, 0, begin=1, hash=function, end=1)
+    sim, times = bench.sim, []
+    sim.set(ready=1, job_valid=1, job_begin=0, job_end=0, job_feed=1)
+    for cycle in range(200):
+        times += [cycle] * sim.get("valid")
+        sim.tick()
+    starts = times[:: function.rate // 8]
+    assert len(starts) > 5 and {b - a for a, b in pairwise(starts)} == {24}
 
 
 def test_seeds_hold_and_select():

@@ -1,12 +1,12 @@
 """The switch through which units hand each other bytes, a 32-bit word at a time."""
 
 from enum import IntEnum
-from typing import Any
 
 from litex.gen import LiteXModule
+from litex.soc.interconnect import stream
 from migen import Signal
 
-from litepqc.gateware.lib.logic import all_of, any_of, choose, wire
+from litepqc.gateware.lib.logic import Value, all_of, any_of, choose, wire
 
 
 class Origin(IntEnum):
@@ -46,29 +46,27 @@ ORIGIN = ("origin", 2)
 """The field of a receiver's job."""
 
 
-class _Words:
+_WORD = [("data", 32), ("ragged", 2)]
+"""`ragged` is the number of bytes in the last word if that is not whole, and otherwise 0."""
+
+
+class Sender(stream.Endpoint):
+    """A stream of words for every unit in `targets`. A word moves, with `fire`, when all of them are ready."""
+
     def __init__(self) -> None:
-        self.valid = Signal()
-        self.ready = Signal()
-        self.data = Signal(32)
-        self.last = Signal()
-        self.ragged = Signal(2)  # Bytes in the last word if it is not whole, else 0.
+        super().__init__(_WORD, name="sender")
+        self.targets = Signal(len(Target))
         self.fire = self.valid & self.ready
 
 
-class Sender(_Words):
-    """Words for every unit in `targets`. A word moves when all of them are ready."""
+class Receiver(stream.Endpoint):
+    """A stream of words from the unit `origin`.
+
+    A word is offered only in the cycle in which it moves, so `ready` must not wait for `valid`.
+    """
 
     def __init__(self) -> None:
-        super().__init__()
-        self.targets = Signal(len(Target))
-
-
-class Receiver(_Words):
-    """Words from the unit `origin`. `valid` is only ever high with `ready`, which must not depend on it."""
-
-    def __init__(self) -> None:
-        super().__init__()
+        super().__init__(_WORD, name="receiver")
         self.origin = Signal(2)
 
 
@@ -80,7 +78,7 @@ class Switch(LiteXModule):
     """
 
     def __init__(self, senders: dict[Origin, Sender], receivers: dict[Target, Receiver]) -> None:
-        def listens(target: Target, origin: Origin) -> Any:
+        def listens(target: Target, origin: Origin) -> Value:
             if target not in receivers or origin not in ORIGINS[target]:
                 return None
             return receivers[target].ready & (receivers[target].origin == origin)

@@ -5,78 +5,81 @@ from migen import Cat, Constant, If, Mux, Signal
 
 from litepqc.gateware.config import Config
 from litepqc.gateware.lib.gearbox import Gearbox
-from litepqc.gateware.lib.logic import register, split, wire
+from litepqc.gateware.lib.logic import Value, split, wire
+from litepqc.gateware.lib.stages import Stages
 from litepqc.gateware.storage.ports import Geometry
 from litepqc.gateware.storage.streams import SlotReader
 from litepqc.gateware.units.bus.switch import TARGETS, Sender
-from litepqc.gateware.units.unit import Unit
-from litepqc.model.formats.codings import Coding, Scale, common_shift, unpack
+from litepqc.gateware.units.codec.scaling import Scaler
+from litepqc.gateware.units.unit import FormatUnit
+from litepqc.model.formats.codings import Coding
 
 
-class Packer(Unit):
+class Packer(FormatUnit[Coding]):
     """Encodes slot `a` into words for `targets`, by entry `format` of the build's codings.
 
     It takes `lanes` coefficients or gives a word in each cycle, whichever is slower.
+
+    | Stage | Does                                                      |
+    | 1     | Takes coefficients from the slot's reader.                |
+    | 2     | Rounds them, for a lossy coding.                          |
+    | 3     | Chooses the rounded or the exact ones as the fields.      |
+    | 4     | A gearbox joins the fields, and cuts them into words.     |
+    | 5     | A buffer keeps the receivers' stalls from the others.     |
+
+    Attributes:
+        reader:  Its `port` goes to the slots.
+        sender:  The words.
     """
 
     def __init__(self, config: Config, geometry: Geometry) -> None:
-        layouts = config.codings
-        super().__init__([("a", geometry.slot_bits), ("format", len(layouts).bit_length()), TARGETS])
+        super().__init__([("a", geometry.slot_bits), TARGETS], config.codings)
+        last_row = self.constant(lambda form: form.ring.n // geometry.row - 1)
+        self.reader = reader = SlotReader(geometry, self.start, self.current.a, last_row)
         self.sender = sender = Sender()
 
         # # #
 
-        sizes = sorted({form.bits for form in layouts})
-        lossy = self.constant([form.encoder is not None for form in layouts])
-        last_row = self.constant([form.ring.n // geometry.row - 1 for form in layouts])
-        self.reader = reader = SlotReader(geometry, self.start, self.current.a, last_row)
-
         advance = reader.source.ready
-        values = [register(self, x, enable=advance) for x in split(reader.source.data, geometry.width)]
-        fields = []
-        for value, scaled in zip(values, self._round(layouts, values, advance), strict=True):
-            field = register(self, Mux(lossy, scaled, register(self, value, enable=advance)), enable=advance)
-            fields.append(Cat(field, Constant(0, max(sizes))))
-        valid, last = reader.source.valid, reader.source.last
-        for _ in range(3):
-            valid, last = register(self, valid, enable=advance), register(self, last, enable=advance)
+        stages = Stages(self, advance)
+        lossy = self.constant(lambda form: form.encoder is not None)
+        values = [stages.next(x) for x in split(reader.source.data, geometry.width)]
+        rounded = self._round(values, stages)
+        fields = [stages.next(Mux(lossy, y, stages.next(x))) for x, y in zip(values, rounded, strict=True)]
+        valid, last = stages.later(reader.source.valid, 3), stages.later(reader.source.last, 3)
 
-        groups = [wire(self, Cat(field[:bits] for field in fields)) for bits in sizes]
-        size = self.constant([sizes.index(form.bits) for form in layouts])
+        sizes, size = self.options(lambda form: form.bits)
+        groups = [wire(self, Cat(Cat(field, Constant(0, bits))[:bits] for field in fields)) for bits in sizes]
         self.gearbox = gearbox = Gearbox(groups, [32], size)
-        # Registered both ways, or the receivers' readiness would have to reach the whole pipeline in one cycle.
         self.output = output = stream.Buffer([("data", 32)], pipe_valid=True, pipe_ready=True)
         all_in = Signal()
-        self.sync += [If(valid & last & advance, all_in.eq(1)), If(self.start, all_in.eq(0))]
+        self.sync += [If(valid & last & advance, all_in.eq(1)), If(~self.busy, all_in.eq(0))]
         self.comb += [
             advance.eq(gearbox.sink.ready),
             gearbox.sink.valid.eq(valid),
             gearbox.source.connect(output.sink, omit={"last"}),
             output.sink.last.eq(all_in & gearbox.drained),
-            sender.valid.eq(output.source.valid),
-            sender.data.eq(output.source.data),
-            sender.last.eq(output.source.last),
+            output.source.connect(sender),
             sender.targets.eq(self.current.targets),
-            output.source.ready.eq(sender.ready),
             self.working.eq(sender.fire | (valid & advance)),
             self.done.eq(sender.fire & sender.last),
         ]
 
-    def _round(self, layouts: list[Coding], values: list[Signal], advance: Signal) -> list[Signal]:
-        """The values in the job's lossy coding, a step later."""
-        bits = max((form.bits for form in layouts if form.encoder), default=1)
+    def _round(self, values: list[Signal], stages: Stages) -> list[Value]:
+        """The values in the job's lossy coding, a stage later."""
+        lossy = [form for form in self.formats if form.encoder]
+        bits = max((form.bits for form in lossy), default=1)
         if bits == 1:  # Only R-LWE's message, which is 1 in one run of residues and needs no multiplier.
-            runs = [_ones(form) if form.encoder else [0] for form in layouts]
-            low, high = self.constant([run[0] for run in runs]), self.constant([run[-1] for run in runs])
-            return [register(self, (x >= low) & (x <= high), 1, enable=advance) for x in values]
-        shift = common_shift(form.encoder for form in layouts)
-        scales = [(form.encoder or Scale(0, 0, 0)).with_shift(shift) for form in layouts]
-        factor, bias = self.constant([s.factor for s in scales]), self.constant([s.bias for s in scales])
-        products = [register(self, x * factor, shift + bits, enable=advance) for x in values]
-        return [wire(self, product + bias, len(product))[shift:] for product in products]
+            low, high = (
+                self.constant(lambda form: _ones(form)[0]),
+                self.constant(lambda form: _ones(form)[-1]),
+            )
+            return [stages.next((x >= low) & (x <= high), 1) for x in values]
+        scaler = Scaler(self, lambda form: form.encoder, max(form.ring.bits for form in lossy), bits)
+        return [scaler.scale(x, stages) for x in values]
 
 
 def _ones(form: Coding) -> list[int]:
     """The residues that a coding of one bit encodes as 1."""
-    q = form.ring.q
-    return [x for x, bit in enumerate(unpack(form.encode([*range(q), *[0] * (-q % 8)]), 1)) if bit]
+    scale = form.encoder
+    return [x for x in range(form.ring.q) if scale(x) % 2] if scale else [0]

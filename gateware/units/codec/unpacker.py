@@ -5,76 +5,90 @@ from migen import Cat, If, Mux, Signal
 from litepqc.gateware.config import Config
 from litepqc.gateware.isa.commands import FIELDS
 from litepqc.gateware.lib.gearbox import Gearbox
-from litepqc.gateware.lib.logic import any_of, choose, delay, register, wire
+from litepqc.gateware.lib.logic import any_of, choose, wire
+from litepqc.gateware.lib.stages import Stages
 from litepqc.gateware.storage.ports import Geometry
 from litepqc.gateware.storage.streams import SlotWriter, lanes
 from litepqc.gateware.units.bus.switch import ORIGIN, Receiver
-from litepqc.gateware.units.unit import Unit
-from litepqc.model.formats.codings import Scale, common_shift
+from litepqc.gateware.units.codec.scaling import Scaler
+from litepqc.gateware.units.unit import FormatUnit
+from litepqc.model.formats.codings import Coding
 
 
-class Unpacker(Unit):
+class Unpacker(FormatUnit[Coding]):
     """Decodes words from `origin` into slot `d`, by entry `format` of the build's codings.
 
-    It takes a word or gives `lanes` coefficients in each cycle, whichever is slower. If a field is invalid,
-    `flags` pulses with the job's flags and the work goes on, so that the time tells nothing.
+    It takes a word or gives `lanes` coefficients in each cycle, whichever is slower. If a field is invalid the
+    work goes on, so that the time tells nothing.
+
+    | Stage | Does                                                                   |
+    | 1     | A gearbox cuts the words into groups of `lanes` fields.                |
+    | 2     | Takes a group.                                                         |
+    | 3     | Parts it into fields.                                                  |
+    | 4     | Reduces and checks each as an exact field; scales it as a lossy one.   |
+    | 5     | Chooses between those, and raises the flags.                           |
+
+    Attributes:
+        receiver:  The words.
+        writer:    Its `port` goes to the slots.
+        flags:     A pulse of the job's `flags` for each group with an invalid field.
     """
 
     def __init__(self, config: Config, geometry: Geometry) -> None:
-        layouts = config.codings
         flag_bits = FIELDS["flags"].bits
-        super().__init__(
-            [("d", geometry.slot_bits), ("format", len(layouts).bit_length()), ("flags", flag_bits), ORIGIN]
-        )
-        self.receiver = receiver = Receiver()
+        super().__init__([("d", geometry.slot_bits), ("flags", flag_bits), ORIGIN], config.codings)
+        self.receiver = Receiver()
+        last_row = self.constant(lambda form: form.ring.n // geometry.row - 1)
+        self.writer = writer = SlotWriter(geometry, ~self.busy, self.current.d, last_row)
         self.flags = Signal(flag_bits)
 
         # # #
 
-        count, width = lanes(geometry), geometry.width
-        sizes = sorted({form.bits for form in layouts})
-        size = self.constant([sizes.index(form.bits) for form in layouts])
-        last_row = self.constant([form.ring.n // geometry.row - 1 for form in layouts])
-        self.writer = writer = SlotWriter(geometry, self.start, self.current.d, last_row)
-        self.gearbox = gearbox = Gearbox([receiver.data], [count * bits for bits in sizes], size)
+        stages, width = Stages(self, writer.sink.ready), geometry.width
+        fields, valid = self._fields(lanes(geometry), stages)
 
-        open_, advance = Signal(), writer.sink.ready
-        self.sync += [If(receiver.valid & receiver.last, open_.eq(0)), If(self.start, open_.eq(1))]
-        self.comb += [
-            receiver.origin.eq(self.current.origin),
-            receiver.ready.eq(open_ & gearbox.sink.ready),
-            gearbox.sink.valid.eq(receiver.valid),
-            gearbox.source.ready.eq(advance),
-            self.done.eq(writer.done),
-            self.working.eq(receiver.valid | (gearbox.source.valid & advance)),
-        ]
+        lossy_forms = [form for form in self.formats if form.decoder]
+        lossy_bits = max((form.bits for form in lossy_forms), default=1)
+        scaled_bits = max((form.ring.bits for form in lossy_forms), default=1)
+        scaler = Scaler(self, lambda form: form.decoder, lossy_bits, scaled_bits)
+        lossy = self.constant(lambda form: form.decoder is not None)
+        q = self.constant(lambda form: form.ring.q)
+        limited = self.constant(lambda form: form.limit is not None)
+        most_positive = self.constant(lambda form: form.limit or 0)
+        most_negative = self.constant(lambda form: form.ring.q - form.limit if form.limit else 0)
 
-        shift = common_shift(form.decoder for form in layouts)
-        scales = [(form.decoder or Scale(0, 0, 0)).with_shift(shift) for form in layouts]
-        lossy = self.constant([form.decoder is not None for form in layouts])
-        factor, bias = self.constant([s.factor for s in scales]), self.constant([s.bias for s in scales])
-        lossy_bits = max((form.bits for form in layouts if form.decoder), default=1)
-        q = self.constant([form.ring.q for form in layouts])
-        limited = self.constant([form.limit is not None for form in layouts])
-        limit = self.constant([form.limit or 0 for form in layouts])
-        least_negative = self.constant([form.ring.q - form.limit if form.limit else 0 for form in layouts])
-
-        group = register(self, gearbox.source.data, enable=advance)
         values, invalid = [], []
-        for lane in range(count):
-            field = choose(size, [group[lane * bits : (lane + 1) * bits] for bits in sizes])
-            field = register(self, field, max(sizes), enable=advance)
-            less = wire(self, field - q, len(field) + 1)
-            exact = register(self, Mux(less[-1], field, less), width, enable=advance)
-            large = limited & (field > limit) & (field < least_negative)
-            invalid.append(register(self, ~less[-1] | large, 1, enable=advance))
-            product = register(self, field[:lossy_bits] * factor, shift + width, enable=advance)
-            scaled = wire(self, product + bias, len(product))[shift:]
-            values.append(register(self, Mux(lossy, scaled, exact), enable=advance))
+        for field in fields:
+            less_q = wire(self, field - q, len(field) + 1)
+            below_q = less_q[-1]
+            too_large = limited & (field > most_positive) & (field < most_negative)
+            exact = stages.next(Mux(below_q, field, less_q), width)
+            invalid.append(stages.next(~below_q | too_large, 1))
+            values.append(stages.next(Mux(lossy, scaler.scale(field, stages), exact), width))
 
-        checked = delay(self, gearbox.source.valid, 3, enable=advance)
+        checked = stages.next(valid)
         self.sync += self.flags.eq(Mux(checked & ~lossy & any_of(invalid), self.current.flags, 0))
         self.comb += [
-            writer.sink.valid.eq(register(self, checked, enable=advance)),
+            writer.sink.valid.eq(stages.next(checked)),
             writer.sink.data.eq(Cat(values)),
+            self.done.eq(writer.done),
         ]
+
+    def _fields(self, count: int, stages: Stages) -> tuple[list[Signal], Signal]:
+        """Stages 1 to 3: `count` fields, and whether they count."""
+        receiver = self.receiver
+        sizes, size = self.options(lambda form: form.bits)
+        self.gearbox = gearbox = Gearbox([receiver.data], [count * bits for bits in sizes], size)
+
+        wanting = Signal()
+        self.sync += [If(receiver.valid & receiver.last, wanting.eq(0)), If(self.start, wanting.eq(1))]
+        self.comb += [
+            receiver.origin.eq(self.current.origin),
+            receiver.ready.eq(wanting & gearbox.sink.ready),
+            gearbox.sink.valid.eq(receiver.valid),
+            gearbox.source.ready.eq(stages.advance),
+            self.working.eq(receiver.valid | (gearbox.source.valid & stages.advance)),
+        ]
+        group = stages.next(gearbox.source.data)
+        fields = [choose(size, [group[lane * bits :][:bits] for bits in sizes]) for lane in range(count)]
+        return [stages.next(field, max(sizes)) for field in fields], stages.later(gearbox.source.valid, 2)

@@ -24,7 +24,9 @@ class Comparator(Unit):
         # # #
 
         comparing, held = self.busy & ~self.current.report, Signal()
-        word = register(self, expected.data, enable=expected.valid)
+        word = register(self, expected.data, enable=~held)
+        # The verdict trails by a cycle, which is less than it takes to start the job that reports it.
+        mismatch = register(self, actual.valid) & (word != register(self, actual.data))
         self.comb += [
             expected.origin.eq(Origin.BUS),
             expected.ready.eq(comparing & ~held),
@@ -35,6 +37,7 @@ class Comparator(Unit):
         ]
         self.sync += [
             If(expected.valid, held.eq(1)),
-            If(actual.valid, held.eq(0), verdict.differs.eq(verdict.differs | (word != actual.data))),
+            If(actual.valid, held.eq(0)),
+            verdict.differs.eq(verdict.differs | mismatch),
             If(verdict.ready, verdict.differs.eq(0)),
         ]

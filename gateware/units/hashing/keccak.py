@@ -1,81 +1,101 @@
-"""The Keccak-f[1600] permutation."""
-
-from typing import Any
+"""The Keccak-f[1600] permutation, between a block that fills and a block that drains."""
 
 from litex.gen import LiteXModule
-from migen import Cat, If, Mux, Signal
+from migen import Cat, If, Mux, Replicate, Signal
 
-from litepqc.gateware.lib.logic import choose, register, wire
+from litepqc.gateware.lib.fanout import copy_for_each
+from litepqc.gateware.lib.logic import Value, choose, register, wire
+from litepqc.gateware.units.hashing.blocks import LANE_BITS, RATE_LANES, InputBlock, OutputBlock
 from litepqc.model import hashes
 
-RATE_LANES = max(h.rate for h in hashes.Hash) // 8
-
-
-def _turn(lane: Any, bits: int) -> Any:
-    return Cat(lane[64 - bits :], lane[: 64 - bits]) if bits else lane
+_LAST_ROUND = hashes.ROUNDS - 1
 
 
 class Keccak(LiteXModule):
-    """The state and one round of logic: a permutation takes 24 cycles.
+    """A sponge of one round a cycle: 24 cycles a block in either direction, if its neighbours keep up.
 
-    While `ready`, `absorb` adds `word` into 32-bit word `word_index` of the state, `permute` starts the rounds
-    (after that word, if both are high), and `lane` shows 64-bit lane `lane_index`. `clear` zeroes the state at
-    any time, even in mid-permutation. Absorbing and clearing take effect a cycle later, in order.
+    The next input block fills while the rounds run, and is added to the result of the last round. The first
+    block has a round to itself, which turns the zero state into zero. After the final block, each permutation's
+    result is copied to the output block in the cycle of the next one's first round, and drains from there.
+    So the rounds wait in only two places: before the last for an input block, and before the first for the
+    output block to empty.
+
+    Every control signal of the 1,600 state bits is decided a cycle ahead, and comes from copies of a register.
+    The first lane is on `source` 29 cycles after the final word.
+
+    Parameters:
+        function:  The hash function, which sets the size of a block. It may change with `restart`.
+
+    Attributes:
+        restart:  Zero the state and drop both blocks. `sink` may offer a word from the second cycle after.
+        sink:     The padded message in 32-bit words, without the padding's closing bit, which `last` adds.
+        source:   The output in 64-bit lanes, without end.
+        running:  A round is being computed.
     """
 
-    def __init__(self) -> None:
-        self.clear = Signal()
-        self.absorb = Signal()
-        self.word = Signal(32)
-        self.word_index = Signal(max=2 * RATE_LANES)
-        self.permute = Signal()
-        self.ready = Signal(reset=1)
+    def __init__(self, function: Signal) -> None:
+        self.restart = Signal()
+        self.input = InputBlock(function, self.restart)
+        self.output = OutputBlock(function, self.restart)
+        self.sink, self.source = self.input.sink, self.output.source
         self.running = Signal()
-        self.lane_index = Signal(max=RATE_LANES)
-        self.lane = Signal(64)
 
         # # #
 
-        running, rounds = self.running, Signal(max=hashes.ROUNDS)
-        constants = hashes.round_constants()
-        constant = Signal(64, reset=constants[0])
-        after_absorb = register(self, self.permute & self.absorb)
-        self.sync += [
-            If(self.permute, self.ready.eq(0)),
-            If((self.permute & ~self.absorb) | after_absorb, running.eq(1)),
-            If(running, rounds.eq(rounds + 1), constant.eq(choose(rounds, constants[1:] + constants[:1]))),
-            If(
-                (rounds == hashes.ROUNDS - 1) | self.clear,
-                running.eq(0),
-                self.ready.eq(1),
-                rounds.eq(0),
-                constant.eq(constants[0]),
-            ),
+        step, constant = self._plan()
+        lane_loads = [LANE_BITS] * 25
+        steps = copy_for_each(self, step, lane_loads)
+        adds = copy_for_each(self, self.input.take_next, lane_loads[:RATE_LANES])
+        # Every reset of the state goes through these, so that it has a single, registered source.
+        clears = copy_for_each(self, self.restart, lane_loads, reset=1)
+
+        state = [Signal(LANE_BITS, reset_less=True) for _ in range(25)]
+        result = self._round(state, constant)
+        for i, (lane, add) in enumerate(zip(self.input.lanes, adds, strict=True)):
+            result[i] ^= lane & Replicate(add, LANE_BITS)
+        for lane, value, enable, clear in zip(state, result, steps, clears, strict=True):
+            self.sync += If(clear, lane.eq(0)).Elif(enable, lane.eq(value))
+        self.comb += [self.running.eq(steps[0]), Cat(self.output.offered).eq(Cat(state[:RATE_LANES]))]
+
+    def _plan(self) -> tuple[Signal, Signal]:
+        """Whether the next cycle computes a round, and the constant of the round of this cycle."""
+        upcoming = Signal(max=hashes.ROUNDS, reset=_LAST_ROUND)
+        is_last = Signal(reset=1)
+        from_zero = Signal(reset=1)  # No block has been added yet.
+        absorbing = Signal(reset=1)  # The final block has not been added yet.
+        has_result = Signal()
+
+        wants_block = is_last & absorbing
+        step = wire(self, Mux(wants_block, self.input.full, ~has_result | ~self.output.filled))
+        self.comb += [
+            self.input.take_next.eq(step & wants_block),
+            self.output.copy_next.eq(step & has_result),
         ]
+        self.sync += [
+            If(
+                step,
+                upcoming.eq(Mux(is_last, 0, upcoming + 1)),
+                is_last.eq(upcoming == _LAST_ROUND - 1),
+                from_zero.eq(0),
+                If(wants_block & self.input.final, absorbing.eq(0)),
+                has_result.eq(is_last & ~absorbing),
+            ),
+            If(self.restart, [s.eq(s.reset) for s in (upcoming, is_last, from_zero, absorbing, has_result)]),
+        ]
+        return step, register(self, Mux(from_zero, 0, choose(upcoming, hashes.round_constants())), LANE_BITS)
 
-        # Every reset of the state goes through `clear`, so that it has a single, registered source.
-        halves = [Signal(32, reset_less=True) for _ in range(50)]
-        lanes = [wire(self, Cat(halves[i : i + 2])) for i in range(0, 50, 2)]
-        result = self._round(lanes, constant)
-        clear = Signal(reset=1)
-        word, index = register(self, self.word), register(self, self.word_index)
-        absorb = register(self, self.absorb)
-        self.sync += clear.eq(self.clear)
-        for i, half in enumerate(halves):
-            mixed = result[i // 2][32 * (i % 2) :][:32]
-            if i < 2 * RATE_LANES:
-                update = If(running | (absorb & (index == i)), half.eq(Mux(running, mixed, half ^ word)))
-            else:
-                update = If(running, half.eq(mixed))
-            self.sync += If(clear, half.eq(0)).Else(update)
-        self.comb += self.lane.eq(choose(self.lane_index, lanes[:RATE_LANES]))
-
-    def _round(self, a: list[Signal], constant: Signal) -> list[Signal]:
+    def _round(self, a: list[Signal], constant: Signal) -> list[Value]:
+        """FIPS 202, section 3.2. Lane (x, y) is entry x + 5y."""
         parity = [wire(self, a[x] ^ a[x + 5] ^ a[x + 10] ^ a[x + 15] ^ a[x + 20]) for x in range(5)]
-        theta = [wire(self, parity[x - 1] ^ _turn(parity[(x + 1) % 5], 1)) for x in range(5)]
+        effect = [wire(self, parity[x - 1] ^ _rotate(parity[(x + 1) % 5], 1)) for x in range(5)]
         b = {}
         for i, bits in enumerate(hashes.rotations()):
             x, y = i % 5, i // 5
-            b[y, (2 * x + 3 * y) % 5] = wire(self, _turn(wire(self, a[i] ^ theta[x]), bits))
+            theta = wire(self, a[i] ^ effect[x])
+            b[y, (2 * x + 3 * y) % 5] = wire(self, _rotate(theta, bits))  # rho and pi
         chi = [b[x, y] ^ (~b[(x + 1) % 5, y] & b[(x + 2) % 5, y]) for y in range(5) for x in range(5)]
-        return [wire(self, lane ^ constant if i == 0 else lane, 64) for i, lane in enumerate(chi)]
+        return [chi[0] ^ constant, *chi[1:]]  # iota
+
+
+def _rotate(lane: Signal, bits: int) -> Value:
+    return Cat(lane[LANE_BITS - bits :], lane[: LANE_BITS - bits]) if bits else lane

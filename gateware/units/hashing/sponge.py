@@ -1,5 +1,6 @@
 """The hash unit: SHA-3 and SHAKE around the permutation."""
 
+from litex.gen import LiteXModule
 from litex.soc.interconnect import stream
 from migen import Cat, If, Mux, Signal
 
@@ -11,17 +12,56 @@ from litepqc.gateware.units.unit import Unit
 from litepqc.model.hashes import Hash
 
 
+class Joiner(LiteXModule):
+    """Joins runs of bytes of any length into whole words. Its output is a cycle behind its input.
+
+    Attributes:
+        sink:     Words, of which the first `ragged` bytes count, or all four if that is 0.
+        source:   The same bytes with no gaps. `last` goes with the word that its input completes.
+        offset:   How many bytes of a word `sink` has been given so far.
+        restart:  Drop those.
+    """
+
+    def __init__(self) -> None:
+        self.sink = sink = stream.Endpoint([("data", 32), ("ragged", 2)])
+        self.source = source = stream.Endpoint([("data", 32)])
+        self.offset = offset = Signal(2)
+        self.restart = Signal()
+
+        # # #
+
+        # A word is rotated up by the offset. Its low bytes then fill the open word, and those that wrapped round
+        # begin the next.
+        word, turn, valid = Signal(32), Signal(2), Signal()
+        rotated = split(wire(self, choose(turn, [Cat(word, word)[32 - 8 * k :][:32] for k in range(4)])), 8)
+        begun = [Signal(8) for _ in range(3)]
+        joined = [*(Mux(turn > k, begun[k], rotated[k]) for k in range(3)), rotated[3]]
+
+        total = wire(self, offset + Cat(sink.ragged, sink.ragged == 0), 3)
+        self.comb += [sink.ready.eq(source.ready), source.data.eq(Cat(wire(self, b, 8) for b in joined))]
+        self.sync += [
+            If(
+                source.ready,
+                [word.eq(sink.data), turn.eq(offset), valid.eq(sink.valid)],
+                [source.valid.eq(sink.valid & total[2]), source.last.eq(sink.last)],
+                If(sink.valid, offset.eq(total)),
+                [If(valid & (source.valid | (turn <= k)), begun[k].eq(rotated[k])) for k in range(3)],
+            ),
+            If(self.restart, offset.eq(0), source.valid.eq(0)),
+        ]
+
+
 class Sponge(Unit):
     """A job takes any of these steps, in this order:
 
-    begin:    Start hash function `hash`.
-    gather:   Absorb words from `origin`, one a cycle.
-    end:      Absorb `count` bytes of `suffix`, and pad.
-    squeeze:  Give `length` bytes to `targets`, a word a cycle.
-    feed:     Give lanes to the sampler on `source`, one a cycle, until `release`.
+    | Step    | Does                                                                  |
+    | begin   | Starts hash function `hash`.                                          |
+    | gather  | Absorbs words from `origin`, one a cycle.                             |
+    | end     | Absorbs `count` bytes of `suffix`, and pads.                          |
+    | squeeze | Gives `length` bytes to `targets`, a word a cycle.                    |
+    | feed    | Gives lanes to the sampler on `source`, one a cycle, until `release`. |
 
-    Once padded, the sponge runs ahead: its next lane waits in a register, and the permutation starts when the
-    last lane of a block has gone there. `begin` abandons one that turns out not to be needed.
+    Once padded, Keccak runs two blocks ahead of its reader. `begin` abandons those.
     """
 
     def __init__(self) -> None:
@@ -35,82 +75,68 @@ class Sponge(Unit):
 
         # # #
 
-        self.keccak = keccak = Keccak()
-        self._begin = wire(self, self.start & self.job.begin)
-        self._last_lane = register(
-            self, choose(self.job.hash, [h.rate // 8 - 1 for h in Hash]), enable=self._begin
-        )
-        self._padded = Signal()
-        self.comb += keccak.clear.eq(self._begin)
-        self._absorb()
+        begins = wire(self, self.start & self.job.begin)
+        function = register(self, self.job.hash, enable=begins)
+        self.joiner = joiner = Joiner()
+        self.keccak = keccak = Keccak(function)
+        self.comb += [
+            joiner.restart.eq(begins),
+            keccak.restart.eq(begins),
+            joiner.source.connect(keccak.sink),
+        ]
+        self._absorb(function)
         self._squeeze()
 
         job = self.current  # A step's bit is cleared when it has been taken.
         pending = Cat(job.gather, job.end, job.squeeze, job.feed)
-        self.comb += self.done.eq(self.busy & (pending == 0))
-
-    def _absorb(self) -> None:
-        job, keccak, receiver = self.current, self.keccak, self.receiver
-        padding = register(self, choose(self.job.hash, [h.padding for h in Hash]), 8, enable=self._begin)
-        index, ragged, closing = Signal(len(keccak.word_index)), Signal(2), Signal()
-        last_word = wire(self, Cat(1, self._last_lane))
-        ending = wire(self, job.end & ~job.gather & keccak.ready)
-        whole = wire(self, receiver.valid & (receiver.ragged == 0))
-        kept = [
-            Mux((receiver.ragged == 0) | (receiver.ragged > k), b, 0)
-            for k, b in enumerate(split(receiver.data, 8))
+        drained = keccak.source.valid & keccak.source.ready
+        self.comb += [
+            self.done.eq(self.busy & (pending == 0)),
+            self.working.eq((self.busy & keccak.running) | keccak.sink.valid | drained | self.sender.fire),
         ]
-        suffix = job.suffix | choose(ragged | job.count, [padding << 8 * k for k in range(4)])
+
+    def _absorb(self, function: Signal) -> None:
+        job, receiver, sink = self.current, self.receiver, self.joiner.sink
+
+        # The tail is the suffix, the first byte of padding, and zeros. If the padding spills past the open word,
+        # a word of zeros follows to push it out.
+        padding = wire(self, choose(function, [h.padding for h in Hash]), 8)
+        tail = wire(self, job.suffix | choose(job.count, [padding << 8 * k for k in range(3)]), 32)
+        spills = wire(self, self.joiner.offset + job.count, 3)[2]
+        pushing_out = Signal()
+        ending = wire(self, job.end & ~job.gather)
         self.comb += [
             receiver.origin.eq(job.origin),
-            receiver.ready.eq(job.gather & keccak.ready),
-            keccak.absorb.eq(receiver.valid | ending),
-            keccak.word.eq(
-                Mux(job.gather, Cat(wire(self, b, 8) for b in kept), Mux(closing, 1 << 31, suffix))
-            ),
-            keccak.word_index.eq(Mux(closing, last_word, index)),
-            If((whole & (index == last_word)) | closing, keccak.permute.eq(1)),
+            receiver.ready.eq(job.gather & sink.ready),
+            sink.valid.eq(receiver.valid | ending),
+            sink.data.eq(Mux(job.gather, receiver.data, Mux(pushing_out, 0, tail))),
+            sink.ragged.eq(Mux(job.gather, receiver.ragged, 0)),
+            sink.last.eq(ending & (pushing_out | ~spills)),
         ]
         self.sync += [
-            If(whole, index.eq(Mux(index == last_word, 0, index + 1))),
-            If(receiver.valid & receiver.last, job.gather.eq(0), ragged.eq(receiver.ragged)),
-            If(ending, closing.eq(~closing)),
-            If(closing, job.end.eq(0), self._padded.eq(1)),
-            If(self._begin, index.eq(0), ragged.eq(0), self._padded.eq(0)),
+            If(receiver.valid & receiver.last, job.gather.eq(0)),
+            If(ending & sink.ready, pushing_out.eq(~sink.last), job.end.eq(~sink.last)),
         ]
 
     def _squeeze(self) -> None:
-        job, keccak, sender, source = self.current, self.keccak, self.sender, self.source
-        lane, held, upper = Signal(64), Signal(), Signal()
-        taken = wire(self, (source.valid & source.ready) | (sender.fire & (upper | sender.last)))
-        fetch = wire(self, self._padded & keccak.ready & (~held | taken))
-        last_lane = keccak.lane_index == self._last_lane
+        job, lanes, sender, source = self.current, self.keccak.source, self.sender, self.source
+        upper = Signal()  # Which half of the lane is sent next.
         self.comb += [
-            source.valid.eq(job.feed & held),
-            source.data.eq(lane),
-            sender.valid.eq(job.squeeze & held),
-            sender.data.eq(Mux(upper, lane[32:], lane[:32])),
-            sender.last.eq(job.length <= 4),
+            source.valid.eq(job.feed & lanes.valid),
+            source.data.eq(lanes.data),
+            sender.valid.eq(job.squeeze & lanes.valid),
+            sender.data.eq(Mux(upper, lanes.data[32:], lanes.data[:32])),
             sender.targets.eq(job.targets),
-            self.working.eq(
-                (self.busy & keccak.running) | keccak.absorb | source.valid & source.ready | sender.fire
-            ),
-            If(fetch & last_lane, keccak.permute.eq(1)),
+            lanes.ready.eq((job.feed & source.ready) | (job.squeeze & sender.ready & (upper | sender.last))),
         ]
         self.sync += [
-            If(taken, held.eq(0)),
-            If(
-                fetch,
-                lane.eq(keccak.lane),
-                held.eq(1),
-                keccak.lane_index.eq(Mux(last_lane, 0, keccak.lane_index + 1)),
-            ),
             If(
                 sender.fire,
                 upper.eq(~upper),
                 job.length.eq(job.length - 4),
+                sender.last.eq(job.length <= 8),
                 If(sender.last, job.squeeze.eq(0), upper.eq(0)),
             ),
+            If(self.start, sender.last.eq(self.job.length <= 4)),
             If(self.release, job.feed.eq(0)),
-            If(self._begin, held.eq(0), keccak.lane_index.eq(0)),
         ]

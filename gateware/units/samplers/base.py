@@ -1,19 +1,52 @@
 """The interface of the circuits that turn random fields into coefficients."""
 
+from dataclasses import dataclass
+from typing import ClassVar
+
 from litex.gen import LiteXModule
 from migen import Signal
 
+from litepqc.gateware.lib.stages import Stages
+from litepqc.gateware.units.unit import FormatUnit
+from litepqc.model.formats.distributions import Distribution
 
-class Shaper(LiteXModule):
-    """A pipeline that moves while `advance` is high.
 
-    bits:    The random bits for one cycle; `valid` says that they count.
-    q:       The modulus.
-    values:  One candidate per lane. Those whose bit in `keep` is set are the next coefficients, in order.
+@dataclass(frozen=True)
+class Feed:
+    """What a shaper is given.
+
+    unit:       The sampler. Its `constant` and `options` tell of the current job's distribution.
+    bits:       The random bits for one cycle: a field for each candidate, the first one lowest.
+    valid:      Whether they count.
+    q:          The job's modulus. Candidates are as wide as this.
+    lanes:      The most candidates that the sampler takes in a cycle.
+    precision:  Bits in an entry of a Gaussian table.
+    advance, flush:  As in `Stages`.
     """
 
-    def __init__(self, lanes: int, width: int, bits: Signal, q: Signal, advance: Signal) -> None:
-        self.bits, self.q, self.advance = bits, q, advance
-        self.valid = Signal()
-        self.values = [Signal(width) for _ in range(lanes)]
-        self.keep = Signal(lanes)
+    unit: FormatUnit[Distribution]
+    bits: Signal
+    valid: Signal
+    q: Signal
+    lanes: int
+    precision: int
+    advance: Signal
+    flush: Signal
+
+
+class Shaper(LiteXModule):
+    """A pipeline of any depth for all the distributions of one class.
+
+    Attributes:
+        values:  One candidate per lane, in 0..q-1.
+        keep:    A bit per lane. The candidates whose bit is set are the next coefficients, in order.
+        stages:  Makes the pipeline's registers.
+    """
+
+    serial: ClassVar[bool] = False
+    """Whether it takes one field a cycle, instead of one for each lane."""
+
+    def __init__(self, feed: Feed) -> None:
+        self.values = [Signal(len(feed.q)) for _ in range(feed.lanes)]
+        self.keep = Signal(feed.lanes)
+        self.stages = Stages(self, feed.advance, feed.flush)

@@ -1,34 +1,30 @@
 """The centred binomial sampler."""
 
-from collections.abc import Sequence
-from typing import Any
-
 from migen import Cat, Mux, Replicate
 
-from litepqc.gateware.lib.logic import choose, register, wire
-from litepqc.gateware.units.samplers.base import Shaper
+from litepqc.gateware.lib.logic import choose, wire
+from litepqc.gateware.units.samplers.base import Feed, Shaper
+from litepqc.model.formats.distributions import Binomial
 
 
-class Binomial(Shaper):
-    """The ones in the low half of a field less those in its high half; a half has etas[select] bits."""
+class BinomialShaper(Shaper):
+    """The ones in the low eta bits of a field less those in its high eta bits. One stage."""
 
-    def __init__(self, etas: Sequence[int], select: Any, *common: Any) -> None:
-        super().__init__(*common)
+    def __init__(self, feed: Feed) -> None:
+        super().__init__(feed)
 
         # # #
 
-        size = max(etas).bit_length() + 1
+        etas, select = feed.unit.options(lambda d: d.eta if isinstance(d, Binomial) else None)
+        signed_bits = max(etas).bit_length() + 1
         for lane, value in enumerate(self.values):
-            low, high = (
-                wire(
-                    self,
-                    choose(select, [self.bits[(2 * lane + half) * eta :][:eta] for eta in etas]),
-                    max(etas),
-                )
-                for half in range(2)
-            )
-            ones = [wire(self, sum(half), size) for half in (low, high)]
-            signed = register(self, ones[0] - ones[1], size, enable=self.advance)
-            extended = wire(self, Cat(signed, Replicate(signed[-1], len(value))), len(value))
-            self.comb += value.eq(extended + Mux(signed[-1], self.q, 0))
-        self.comb += self.keep.eq(Replicate(register(self, self.valid, enable=self.advance), len(self.keep)))
+            halves = [
+                wire(self, choose(select, [feed.bits[half * eta :][:eta] for eta in etas]), max(etas))
+                for half in (2 * lane, 2 * lane + 1)
+            ]
+            low_ones, high_ones = (wire(self, sum(half), signed_bits) for half in halves)
+            difference = self.stages.next(low_ones - high_ones, signed_bits)
+            negative = difference[-1]
+            extended = wire(self, Cat(difference, Replicate(negative, len(value))), len(value))
+            self.comb += value.eq(extended + Mux(negative, feed.q, 0))
+        self.comb += self.keep.eq(Replicate(self.stages.flag(feed.valid), feed.lanes))

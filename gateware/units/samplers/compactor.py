@@ -1,44 +1,62 @@
 """Closing the gaps that dropped candidates leave."""
 
-from typing import Any
-
 from litex.gen import LiteXModule
 from migen import Cat, If, Mux, Signal
 
-from litepqc.gateware.lib.logic import any_of, choose, register, wire
+from litepqc.gateware.lib.logic import Value, any_of, choose, wire
+from litepqc.gateware.lib.stages import Stages
 
 
 class Compactor(LiteXModule):
-    """Gathers the kept `values` into whole groups on `group`, in order; three stages that move on `advance`.
+    """Gathers the kept candidates into whole groups of one per lane, in order.
 
-    Each kept value is steered to the lane after the last one's. A lane holds its value until the group is whole.
+    Each kept candidate is steered to the lane after the last one's, wrapping round. When the last lane is filled
+    the group is whole: its low lanes from earlier cycles, and the others from this one. The candidates that
+    wrapped round begin the next group.
+
+    | Stage | Does                                                           |
+    | 1     | Registers the inputs.                                          |
+    | 2     | Counts each kept candidate's place, and finds each lane's one. |
+    | 3     | Steers them, and gives the group if it is whole.               |
+
+    A single lane needs only the first.
+
+    Parameters:
+        values, keep:    A candidate and a bit for each lane.
+        advance, flush:  As in `Stages`.
+
+    Attributes:
+        valid, group:  A whole group, first coefficient lowest.
     """
 
-    def __init__(self, values: list[Any], keep: Any, advance: Signal) -> None:
+    def __init__(self, values: list[Value], keep: Value, advance: Signal, flush: Signal) -> None:
         lanes = len(values)
         self.valid = Signal()
         self.group = Signal(lanes * len(values[0]))
 
         # # #
 
-        values = [register(self, value, enable=advance) for value in values]
-        keep = register(self, keep, enable=advance)
+        stages = Stages(self, advance, flush)
+        values, keep = [stages.next(value) for value in values], stages.flag(keep)
         if lanes == 1:
             self.comb += [self.valid.eq(keep), self.group.eq(values[0])]
             return
 
-        fill = Signal(max=lanes)
-        places = [wire(self, sum(keep[:i], fill) if i else fill, len(fill) + 1) for i in range(lanes + 1)]
-        self.sync += If(advance, fill.eq(places[-1]))
-        whole = register(self, places[-1][-1], enable=advance)
-        values = [register(self, value, enable=advance) for value in values]
-        outputs = []
+        # A place is a lane, and above it a bit that says that the count has wrapped round.
+        filled = Signal(max=lanes)  # Lanes of the open group that earlier cycles have filled.
+        places = [
+            wire(self, sum(keep[:i], filled) if i else filled, len(filled) + 1) for i in range(lanes + 1)
+        ]
+        self.sync += If(advance, filled.eq(places[-1])), If(flush, filled.eq(0))
+        whole = stages.flag(places[-1][-1])
+        values = [stages.next(value) for value in values]
+
+        group = []
         for lane in range(lanes):
-            hits = [wire(self, keep[i] & (places[i][:-1] == lane)) for i in range(lanes)]
-            source = register(
-                self, any_of(Mux(hit, i, 0) for i, hit in enumerate(hits)), len(fill), enable=advance
-            )
-            steered = wire(self, choose(source, values))
-            held = register(self, steered, enable=advance & register(self, any_of(hits), enable=advance))
-            outputs.append(wire(self, Mux(register(self, fill > lane, enable=advance), held, steered)))
-        self.sync += If(advance, self.valid.eq(whole), self.group.eq(Cat(outputs)))
+            goes_here = [wire(self, keep[i] & (places[i][:-1] == lane)) for i in range(lanes)]
+            source = stages.next(any_of(Mux(goes, i, 0) for i, goes in enumerate(goes_here)), len(filled))
+            arrives, was_filled = stages.next(any_of(goes_here)), stages.next(filled > lane)
+            steered, earlier = wire(self, choose(source, values)), Signal(len(values[0]))
+            self.sync += If(advance & arrives, earlier.eq(steered))
+            group.append(wire(self, Mux(was_filled, earlier, steered)))
+        self.comb += [self.valid.eq(stages.flag(whole)), self.group.eq(stages.next(Cat(group)))]

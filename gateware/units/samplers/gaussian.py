@@ -1,45 +1,49 @@
 """The discrete Gaussian sampler."""
 
-from collections.abc import Sequence
-from typing import Any
-
 from migen import Cat, Mux, Signal
 
-from litepqc.gateware.lib.logic import choose, delay, register, wire
-from litepqc.gateware.units.samplers.base import Shaper
-from litepqc.model.formats.distributions import GAUSSIAN_TAIL
+from litepqc.gateware.lib.logic import choose, wire
+from litepqc.gateware.units.samplers.base import Feed, Shaper
+from litepqc.model.formats.distributions import GAUSSIAN_TAIL, Gaussian
+
+_STEPS = GAUSSIAN_TAIL.bit_length()
 
 
-class Gaussian(Shaper):
-    """One sample a cycle by inversion of the cumulative table tables[select], in constant time.
+class GaussianShaper(Shaper):
+    """One sample a cycle, in lane 0, by inversion of the cumulative table and in constant time.
 
-    Bit 0 of `bits` is the sign. The next bits, as many as a threshold has, are placed among the 31
-    thresholds by a binary search with one pipeline stage for each of its five steps. Each stage's thresholds
-    are logic, not a memory.
+    Bit 0 of a field is the sign. The next bits, as many as a threshold has, are placed among the 31 thresholds by
+    a binary search. Each stage's thresholds are logic, not a memory.
+
+    | Stage  | Does                                            |
+    | 1 to 5 | Finds one bit of the magnitude, from the top.   |
+    | 6      | Gives it its sign, modulo q. Minus zero is 0.   |
     """
 
-    def __init__(self, tables: Sequence[Sequence[int]], select: Any, *common: Any) -> None:
-        super().__init__(*common)
+    serial = True
+
+    def __init__(self, feed: Feed) -> None:
+        super().__init__(feed)
 
         # # #
 
-        advance, steps = self.advance, GAUSSIAN_TAIL.bit_length()
-        precision = max(table[-1] for table in tables).bit_length()
-        word = wire(self, self.bits[1 : 1 + precision])
+        stages = self.stages
+        tables, select = feed.unit.options(
+            lambda d: d.thresholds(feed.precision) if isinstance(d, Gaussian) else None
+        )
+        word = wire(self, feed.bits[1 : 1 + feed.precision])
         found: list[Signal] = []  # The magnitude's bits so far, lowest first.
-        for step in range(steps):
-            stride = 1 << (steps - step)
-            entries = [entry for table in tables for entry in table[stride // 2 - 1 :: stride]]
-            threshold = wire(self, choose(wire(self, Cat(*found, select)), entries), precision)
-            found = [register(self, bit, 1, enable=advance) for bit in (word > threshold, *found)]
-            word = register(self, word, enable=advance)
+        for step in range(_STEPS):
+            # The bits so far leave a run of `stride` magnitudes. The threshold in its middle halves it.
+            stride = 1 << (_STEPS - step)
+            middles = [entry for table in tables for entry in table[stride // 2 - 1 :: stride]]
+            threshold = wire(self, choose(wire(self, Cat(*found, select)), middles), feed.precision)
+            found = [stages.next(bit, 1) for bit in (word > threshold, *found)]
+            word = stages.next(word)
 
         magnitude = wire(self, Cat(found))
-        negative = delay(self, self.bits[0], steps, enable=advance) & (magnitude != 0)
-        value = register(
-            self, Mux(negative, self.q - magnitude, magnitude), len(self.values[0]), enable=advance
-        )
+        negative = stages.later(feed.bits[0], _STEPS) & (magnitude != 0)
         self.comb += [
-            self.values[0].eq(value),
-            self.keep.eq(delay(self, self.valid, steps + 1, enable=advance)),
+            self.values[0].eq(stages.next(Mux(negative, feed.q - magnitude, magnitude), len(feed.q))),
+            self.keep.eq(stages.flag(feed.valid, _STEPS + 1)),
         ]

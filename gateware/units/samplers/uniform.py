@@ -1,25 +1,24 @@
 """The uniform sampler."""
 
-from collections.abc import Sequence
-from typing import Any
-
-from litepqc.gateware.lib.logic import choose, register
-from litepqc.gateware.units.samplers.base import Shaper
+from litepqc.gateware.lib.logic import choose
+from litepqc.gateware.units.samplers.base import Feed, Shaper
+from litepqc.model.formats.distributions import Uniform
 
 
-class Uniform(Shaper):
-    """Rejection sampling, for public polynomials only: its time depends on the bits.
+class UniformShaper(Shaper):
+    """Rejection sampling, for public polynomials only: its time depends on the bits. One stage."""
 
-    formats[select] gives how far apart the fields are, and how many of their low bits count.
-    """
-
-    def __init__(self, formats: Sequence[tuple[int, int]], select: Any, *common: Any) -> None:
-        super().__init__(*common)
+    def __init__(self, feed: Feed) -> None:
+        super().__init__(feed)
 
         # # #
 
-        valid = register(self, self.valid, enable=self.advance)
+        # How far apart the fields are, and how many of their low bits count.
+        shapes, select = feed.unit.options(
+            lambda d: (d.stride, d.ring.bits) if isinstance(d, Uniform) else None
+        )
+        valid = self.stages.flag(feed.valid)
         for lane, value in enumerate(self.values):
-            field = choose(select, [self.bits[lane * stride :][:used] for stride, used in formats])
-            field = register(self, field, len(value), enable=self.advance)
-            self.comb += [value.eq(field), self.keep[lane].eq(valid & (field < self.q))]
+            field = choose(select, [feed.bits[lane * stride :][:used] for stride, used in shapes])
+            candidate = self.stages.next(field, len(value))
+            self.comb += [value.eq(candidate), self.keep[lane].eq(valid & (candidate < feed.q))]

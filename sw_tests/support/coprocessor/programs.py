@@ -52,8 +52,7 @@ class Generator:
         defined = [slot for slot in self.pool if machine.slots[slot] is not None]
         if "a" in wanted and not defined:
             return None
-        aligned = machine.absorbed is not None and len(machine.absorbed) % 4 == 0
-        count = rng.randrange(3) if aligned or name == "hash_seed" else 0
+        absorbing, count = machine.absorbed is not None, rng.randrange(3)
         o = {key: rng.choice(defined or [0]) for key in ("a", "b", "c", "a2", "c2")} | {
             "d": rng.choice(self.pool),
             "d2": rng.choice(self.pool),
@@ -63,7 +62,7 @@ class Generator:
                 [self.config.number(d) for d in self.config.distributions if d.ring == ring] or [None]
             ),
             "flags": rng.randrange(4),
-            "absorb": int(aligned and rng.random() < 0.5),
+            "absorb": int(absorbing and rng.random() < 0.5),
             "hash": rng.choice(list(Hash)),
             "count": count,
             "suffix": rng.getrandbits(8 * count),
@@ -78,13 +77,11 @@ class Generator:
             _, o["a"], o["coding"], o["address"] = self.stored
         if name == "store":
             self.stored = [ring, o["a"], o["coding"], o["address"]]
-        return o if self._allowed(name, o, aligned) else None
+        return o if self._allowed(name, o) else None
 
-    def _allowed(self, name, o, aligned):
+    def _allowed(self, name, o):
         machine = self.machine
-        if name in ("absorb", "absorb_seed"):
-            return aligned
-        if name == "hash_end":
+        if name in ("absorb", "absorb_seed", "hash_end"):
             return machine.absorbed is not None
         if name == "sample" and not self.config.keccak:
             return o["distribution"] is not None

@@ -1,0 +1,100 @@
+"""The two registers of a block each, which let Keccak's rounds run while bytes come and go."""
+
+from litex.gen import LiteXModule
+from litex.soc.interconnect import stream
+from migen import Cat, If, Mux, Signal
+
+from litepqc.gateware.lib.fanout import copy_for_each
+from litepqc.gateware.lib.logic import choose, register, wire
+from litepqc.model.hashes import Hash
+
+LANE_BITS = 64
+RATE_LANES = max(h.rate for h in Hash) // 8
+
+
+class InputBlock(LiteXModule):
+    """Gathers words into a block of hash function `function`. Whatever a block has not been given is zero.
+
+    Attributes:
+        sink:       A word a cycle. `last` ends the block early, and sets the padding's closing bit.
+        full:       The block is complete.
+        final:      It was ended by `last`.
+        lanes:      The block.
+        take_next:  The block is used in the next cycle, and then emptied.
+    """
+
+    def __init__(self, function: Signal, restart: Signal) -> None:
+        self.sink = sink = stream.Endpoint([("data", 32)])
+        self.full = Signal()
+        self.final = Signal()
+        self.take_next = Signal()
+
+        # # #
+
+        # `place` has a bit for each word, and none while the block is full. The word there takes `sink.data` in
+        # every cycle, so its enable comes straight from a register; a valid word is always the last that it takes.
+        words = [Signal(32, reset_less=True) for _ in range(2 * RATE_LANES)]
+        place = Signal(len(words), reset=1)
+        empties = copy_for_each(self, self.take_next | restart, [32] * len(words), reset=1)
+        for word, here, empty in zip(words, place, empties, strict=True):
+            self.sync += If(empty, word.eq(0)).Elif(here, word.eq(sink.data))
+
+        at_end = choose(function, [place[h.rate // 4 - 1] for h in Hash])
+        completes = wire(self, sink.last | at_end)
+        self.comb += sink.ready.eq(~self.full)
+        self.sync += [
+            If(
+                sink.valid & sink.ready,
+                place.eq(Mux(completes, 0, place << 1)),
+                self.full.eq(completes),
+                self.final.eq(sink.last),
+            ),
+            If(empties[0], place.eq(1)),
+            If(empties[0] | restart, self.full.eq(0)),
+        ]
+
+        self.lanes = [wire(self, Cat(words[i : i + 2])) for i in range(0, len(words), 2)]
+        for h in Hash:
+            last = h.rate // 8 - 1
+            closing = self.final & (function == h)
+            self.lanes[last] = wire(self, Cat(self.lanes[last][:-1], self.lanes[last][-1] | closing))
+
+
+class OutputBlock(LiteXModule):
+    """Gives out a copy of the state's first block, a lane a cycle.
+
+    Attributes:
+        offered:    The state's lanes.
+        copy_next:  Copy them in the next cycle. Only while the block is not `filled`.
+        filled:     Some lanes have yet to go to `source`, from the second cycle after `copy_next`.
+        source:     The lanes, from a register.
+    """
+
+    def __init__(self, function: Signal, restart: Signal) -> None:
+        self.offered = [Signal(LANE_BITS) for _ in range(RATE_LANES)]
+        self.copy_next = Signal()
+        self.filled = filled = Signal()
+        self.source = source = stream.Endpoint([("data", LANE_BITS)])
+
+        # # #
+
+        # The enables are high in reset, so a wipe copies the zeroed state and the lanes need no reset.
+        enables = copy_for_each(self, self.copy_next, [LANE_BITS] * RATE_LANES, reset=1)
+        lanes = [Signal(LANE_BITS, reset_less=True) for _ in range(RATE_LANES)]
+        for lane, offered, enable in zip(lanes, self.offered, enables, strict=True):
+            self.sync += If(enable, lane.eq(offered))
+
+        index, is_last = Signal(max=RATE_LANES), Signal()
+        last_but_one = register(self, choose(function, [h.rate // 8 - 2 for h in Hash]))
+        moves = wire(self, ~source.valid | source.ready)
+        self.sync += [
+            If(moves, source.valid.eq(filled), source.data.eq(choose(index, lanes))),
+            If(
+                moves & filled,
+                index.eq(Mux(is_last, 0, index + 1)),
+                is_last.eq(index == last_but_one),
+                filled.eq(~is_last),
+            ),
+            If(register(self, self.copy_next & ~restart), filled.eq(1)),
+            If(restart, [signal.eq(0) for signal in (source.valid, filled, index, is_last)]),
+        ]
