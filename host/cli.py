@@ -30,6 +30,7 @@ COMMANDS: dict[str, str] = {
     "decrypt": "decrypt a message",
     "encaps": "make a shared secret and its ciphertext with ML-KEM or Saber",
     "decaps": "recover a shared secret",
+    "params": "show a set's sizes, and how often it decrypts wrongly",
     "profile": "draw one operation as a timeline of the units",
     "synth": "measure area with Yosys, and the clock rate with nextpnr",
     "gen": "write the coprocessor alone, as Verilog with its C library",

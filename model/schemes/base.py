@@ -9,6 +9,7 @@ from litepqc.model.formats.distributions import Distribution
 from litepqc.model.rings import Ring
 
 SEED_BYTES = 32
+SHARED_SECRET_BYTES = 32
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import argparse
 
 import pytest
 
+from litepqc.gateware import features
 from litepqc.gateware.config import ConfigError
 from litepqc.model.rings import Ring
 from litepqc.soc import profiles
@@ -63,3 +64,17 @@ def test_the_keywords_are_the_flags():
 def test_a_wrong_keyword_is_a_value_error(options, message):
     with pytest.raises(ValueError, match=message):
         profiles.named(**options)
+
+
+def test_a_wide_ring_takes_nothing_away():
+    config = profiles.named("mlkem", rings=["256:3329", "256:8380417"]).config
+    assert [s.name for s in config.accelerated] == ["mlkem512", "mlkem768", "mlkem1024"]
+    assert features.commands(config) == features.commands(profiles.named("mlkem").config)
+
+
+@pytest.mark.parametrize(("text", "rings"), [("1024:12289:3.2", 4), ("rlwe:512:12289:3.2", 3)])
+def test_a_custom_set_comes_with_its_ring(text, rings):
+    config = profiles.named(rlwe=text).config
+    assert len(config.rings) == rings and len(config.accelerated) == 7
+    assert config.accelerated[-1].name == "rlwe:" + text.removeprefix("rlwe:")
+    assert config.signature != profiles.named(rlwe=text + "1").config.signature

@@ -1,0 +1,51 @@
+"""`litepqc params`: a set's sizes, and how often it decrypts wrongly."""
+
+import argparse
+import math
+import sys
+
+from litepqc.host import device
+from litepqc.model.schemes.base import SHARED_SECRET_BYTES, ParameterSet
+from litepqc.model.schemes.rlwe_failures import RESOLUTION
+from litepqc.model.sets import SETS
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "set", type=device.parameter_set, metavar="SET", help="a set's name, or rlwe:N:Q:SIGMA for your own"
+    )
+
+
+def _how_often(rate: float) -> str:
+    if rate < RESOLUTION:
+        return f"below 2^{math.log2(RESOLUTION):.0f} of messages"
+    if rate < 1e-4:
+        return f"2^{math.log2(rate):.1f} of messages, at most"
+    return f"{100 * rate:.2f}% of messages, at most"
+
+
+def _rows(s: ParameterSet) -> dict[str, object]:
+    sizes = {
+        "public key": s.pk_bytes,
+        "private key": s.sk_bytes,
+        "ciphertext": s.ct_bytes,
+        "seed": s.seed_bytes,
+    }
+    sizes |= {"shared secret": SHARED_SECRET_BYTES} if s.is_kem else {"message": s.msg_bytes}
+    rows = {"set": s.name, "n": s.ring.n, "q": s.ring.q} | {
+        name: f"{size} bytes" for name, size in sizes.items()
+    }
+    if s.failure_rate is not None:
+        rows["failure rate"] = _how_often(s.failure_rate)
+    if s.name not in SETS:
+        rows["security"] = "not estimated for a custom set"
+    return rows
+
+
+def run(args: argparse.Namespace) -> None:
+    s = args.set
+    for name, value in _rows(s).items():
+        print(f"{name:<15}{value}")
+    if not s.reliable:
+        odds = f"about 1 message in {round(1 / s.failure_rate):,}"
+        print(f"warning: {s.name} silently decrypts {odds} wrongly; use rlwe512r or ML-KEM", file=sys.stderr)
