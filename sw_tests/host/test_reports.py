@@ -7,7 +7,8 @@ from xml.etree import ElementTree
 import pytest
 
 from litepqc.host import cli
-from litepqc.host.reports import charts, tables
+from litepqc.host.profile.recording import Recording, Row
+from litepqc.host.reports import charts, tables, timeline
 
 ROWS = [
     {"name": "a", "cycles": 12345, "ratio": 0.98765, "gain": 2, "met": True, "none": None},
@@ -57,6 +58,13 @@ def test_our_point_is_filled_and_the_papers_is_hollow():
     points = {line.get_markerfacecolor() == "white": line.get_xydata().tolist() for line in axes.lines[1:]}
     assert points == {False: [[200, 900]], True: [[1400, 1000]]}
     assert "lpma-2" in ElementTree.fromstring(charts.svg(axes)).itertext()
+
+
+def test_the_timeline_keeps_its_title_as_text():
+    recording = Recording(100, [Row("bus", 50, 0, [(True, False), (False, False)])])
+    picture = ElementTree.fromstring(timeline.svg("a <b> & c", recording))
+    assert picture.find("{*}text").text.startswith("a <b> & c: 100 cycles")
+    assert [shape.get("d") for shape in picture.iterfind("{*}path")] == ["M90 44h360v17h-360z"] * 2
 
 
 def test_bench_writes_its_plot(litepqc):
