@@ -10,7 +10,7 @@ from migen import Case, Cat, If, Record, Signal
 from litepqc.gateware import features
 from litepqc.gateware.config import Config
 from litepqc.gateware.control.routes import Job, Lookups, routes
-from litepqc.gateware.isa.commands import FIELDS, OPCODE, SLOTS_READ, SLOTS_WRITTEN, Fault
+from litepqc.gateware.isa.commands import COMMANDS, FIELDS, OPCODE, SLOTS_READ, SLOTS_WRITTEN, Fault
 from litepqc.gateware.lib.logic import Value, any_of, choose, register, wire
 from litepqc.gateware.units.unit import Layout
 from litepqc.model.formats.codings import Coding
@@ -38,8 +38,11 @@ class Decoder(LiteXModule):
     | 2 and on    | Every output is valid. The sequencer waits for room, or stops at the fault.        |
     | The last    | `accept` is high, and the state of the hash moves on.                              |
 
-    To add a command, give it a row in isa/commands.py and its jobs in routes.py. Its slots, format, length and
-    suffix are then checked by the names of its operands. Only a rule of its own needs a line here.
+    To add a command, give it a row in isa/commands.py: its operands decide whether it has one word or two, and its
+    `needs` which builds have it. Then list its jobs in routes.py, such as `"sub": [Job("adder", subtract=1)]`. A
+    unit sees arbitrary bits in a field for which the command has no operand, unless the route gives that field.
+    Slots, format, length and suffix are checked here by the names of the operands, which are the keys of `FIELDS`.
+    Only a rule of the command's own needs a line, under "Checks".
 
     Parameters:
         layouts:  The fields of each unit's job, by the unit's name.
@@ -89,7 +92,7 @@ class Decoder(LiteXModule):
 
     def is_any(self, *names: str) -> Signal:
         """Whether it is one of these commands. It never is one that the build lacks."""
-        opcodes = [self._commands[name].opcode for name in names if name in self._commands]
+        opcodes = [COMMANDS[name].opcode for name in names if COMMANDS[name] in self._commands.values()]
         return wire(self, any_of(self._opcode == opcode for opcode in opcodes), 1)
 
     def _has(self, operand: str) -> Signal:
@@ -127,14 +130,16 @@ class Decoder(LiteXModule):
         )
 
     def _make_jobs(self, table: dict[str, list[Job]]) -> None:
+        for name in self._commands:
+            units = [job.unit for job in table[name]]
+            assert len(set(units)) == len(units), f"{name} has two jobs for one unit"
+            assert all(job.unit in self.jobs or job.optional for job in table[name]), f"{name} lacks a unit"
         for unit, record in self.jobs.items():
-            by_command = {
-                name: job for name in self._commands for job in table.get(name, []) if job.unit == unit
-            }
+            by_command = {name: job for name in self._commands for job in table[name] if job.unit == unit}
             self.sync += self.wanted[unit].eq(
                 any_of(self.is_any(n) & job.when for n, job in by_command.items())
             )
-            # Each field is the operand of its name, or zero, unless the command's route says otherwise.
+            # Each field gets the bits of the operand of its name, or zero, unless the command's route gives it.
             self.comb += [
                 getattr(record, field).eq(self.operands.get(field, 0)) for field, _ in record.layout
             ]
@@ -170,6 +175,7 @@ class Decoder(LiteXModule):
         # A whole product still reads its factors when it begins to write, so a result may lie only on its addend.
         is_product = self.is_any("mul", "mul_add", "mul_add2")
         over_factor = is_product & any_of(slot["d"] == slot[factor] for factor in ("a", "b"))
+        # mul_add2 computes d = a * b + c and d2 = a2 * b + c2 at once, so neither may lie on the other's slots.
         twin_pairs = [("d2", name) for name in ("d", "a", "b", "c", "a2")] + [("d", "a2"), ("d", "c2")]
         over_twin = self._has("d2") & any_of(slot[result] == slot[other] for result, other in twin_pairs)
         return missing | over_factor | over_twin

@@ -12,11 +12,15 @@ from litepqc.model.schemes.base import SEED_BYTES
 class Job:
     """A command's job for `unit`, which it has only `when` that is high.
 
-    A field of the job that is not given here is the operand of the same name if there is one, and otherwise zero.
+    A field of the job that is not given here gets the bits of the operand of its name, or zero if no command has
+    such an operand. If this command lacks that operand, those bits are arbitrary and unchecked: give the field,
+    unless the unit ignores it in this job.
     """
 
-    def __init__(self, unit: str, when: Value = 1, **fields: Value) -> None:
-        self.unit, self.when, self.fields = unit, when, fields
+    def __init__(self, unit: str, when: Value | None = None, **fields: Value) -> None:
+        self.unit, self.fields = unit, fields
+        self.optional = when is not None
+        self.when = when if self.optional else 1
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,7 @@ def routes(absorb: Value, found: Lookups) -> dict[str, list[Job]]:
 
     return {
         **{operation.name.lower(): [Job("multiplier", operation=operation)] for operation in Operation},
+        **{name: [] for name in ("ring", "wipe", "notify")},
         "add": [Job("adder", subtract=0)],
         "sub": [Job("adder", subtract=1)],
         "load": [

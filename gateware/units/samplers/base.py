@@ -15,7 +15,8 @@ from litepqc.model.formats.distributions import Distribution
 class Feed:
     """What a shaper is given.
 
-    unit:       The sampler. Its `constant` and `options` tell of the current job's distribution.
+    unit:       The sampler. Its `constant` and `options` tell of the current job's distribution. The function
+                that they are given sees every distribution of the build, also those of other classes.
     bits:       The random bits for one cycle: a field for each candidate, the first one lowest.
     valid:      Whether they count.
     q:          The job's modulus. Candidates are as wide as this.
@@ -39,7 +40,8 @@ class Shaper(LiteXModule):
 
     Attributes:
         values:  One candidate per lane, in 0..q-1.
-        keep:    A bit per lane. The candidates whose bit is set are the next coefficients, in order.
+        keep:    A bit per lane. The candidates whose bit is set are the next coefficients, in order. It is
+                 zero unless the bits were `valid`; carry that with `stages.flag`, so that a flush clears it.
         stages:  Makes the pipeline's registers.
     """
 

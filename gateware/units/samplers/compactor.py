@@ -22,7 +22,7 @@ class Compactor(LiteXModule):
     A single lane needs only the first.
 
     Parameters:
-        values, keep:    A candidate and a bit for each lane.
+        values, keep:    A candidate and a bit for each lane. The number of lanes is a power of two.
         advance, flush:  As in `Stages`.
 
     Attributes:

@@ -22,7 +22,11 @@ SHAPERS: dict[type[Distribution], type[Shaper]] = {
     Binomial: BinomialShaper,
     Gaussian: GaussianShaper,
 }
-"""The circuit for each class of distribution. A new class needs a `Shaper` and an entry here, and no more."""
+"""The circuit for each class of distribution.
+
+A new class in the model, with its `field_bits` and `drops`, needs a `Shaper` and an entry here. One that drops
+fields takes an unknown number of them, so it runs only where Keccak or the LFSR gives the bits.
+"""
 
 
 class Sampler(FormatUnit[Distribution]):
@@ -33,12 +37,13 @@ class Sampler(FormatUnit[Distribution]):
     | Part      | Does                                                                | Stages |
     | draw      | Gives a cycle's random bits. A subclass in sources.py defines it.   | 0 to 2 |
     | shaper    | Makes a candidate of each field, and says which to keep.            | 1 or 6 |
-    | compactor | Closes the gaps that the dropped ones leave.                        | 3      |
+    | compactor | Closes the gaps that the dropped ones leave.                        | 1 or 3 |
     | writer    | Gathers rows, and writes them when the slot's bank is free.         | 2      |
 
     All of it stalls at once when the writer does. A Gaussian takes a cycle per coefficient, and the others a cycle
     per `lanes` candidates. Rejection sampling cannot know how many it needs, so it draws until the slot is full,
-    and what is then on its way is flushed.
+    and what is then on its way is flushed. So make any new register with `Stages(self, advance, self.flush)`: its
+    `next` for data, and its `flag` for a bit such as `keep`. No part depends on the depth of another.
 
     Attributes:
         writer:  Its `port` goes to the slots.
@@ -49,7 +54,7 @@ class Sampler(FormatUnit[Distribution]):
     precision: ClassVar[int] = GAUSSIAN_PRECISION
     """Bits in an entry of a Gaussian table."""
     one_field: ClassVar[bool] = False
-    """Whether `draw` gives one field a cycle, even to a shaper that could take more."""
+    """Whether `draw` has bits for lane 0 alone, so that every shaper must act as a `serial` one."""
 
     def __init__(self, config: Config, geometry: Geometry) -> None:
         super().__init__([("d", geometry.slot_bits)], config.distributions)
@@ -60,7 +65,7 @@ class Sampler(FormatUnit[Distribution]):
 
         # # #
 
-        # The pipeline is too wide for one enable.
+        # Two registers that each equal the writer's `ready`, since the pipeline is too wide for one enable.
         advance, advance_shapers = copies(self, writer.ready_next, 2)
         bits, valid = self.draw(advance)
         q = self.constant(lambda d: d.ring.q)
@@ -92,4 +97,5 @@ class Sampler(FormatUnit[Distribution]):
         raise NotImplementedError
 
     def bits_per_cycle(self, distribution: Distribution) -> int:
-        return distribution.field_bits * (1 if SHAPERS[type(distribution)].serial else self.lanes)
+        serial = self.one_field or SHAPERS[type(distribution)].serial
+        return distribution.field_bits * (1 if serial else self.lanes)

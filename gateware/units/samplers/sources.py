@@ -16,13 +16,13 @@ from litepqc.model.formats import lfsr
 
 
 class HashSampler(Sampler):
-    """Takes the sponge's lanes, and cuts them into a cycle's worth of fields.
+    """Takes the sponge's 64-bit words, and cuts them into a cycle's worth of fields.
 
-    A distribution that drops nothing takes exactly the lanes that it needs, so the next job can go on from there.
+    A distribution that drops nothing takes exactly the words that it needs, so the next job can go on from there.
     One that drops values takes a few more.
 
     Attributes:
-        sink:     The lanes.
+        sink:     The words.
         release:  A pulse when the job wants no more of them.
     """
 
