@@ -4,7 +4,8 @@ from litex.gen import LiteXModule
 from migen import Cat, If, Memory, Mux, Signal
 from migen.fhdl.specials import READ_FIRST
 
-from litepqc.gateware.lib.logic import all_of, any_of, choose, register, wire
+from litepqc.gateware.lib.arithmetic.pipeline import later, stage
+from litepqc.gateware.lib.logic import all_of, any_of, choose, wire
 from litepqc.gateware.storage.ports import Geometry, Port
 
 
@@ -14,6 +15,10 @@ class WipedMemory(LiteXModule):
     The sweep writes `write_data`, which the owner holds at zero, and raises `clean` when it is through. It
     covers every address made of bits that were set in some address written since the last sweep, so a memory
     that was used only in part takes only that part's time. That record outlives any reset.
+
+    Parameters:
+        async_read:  Whether `read_data` follows `read_address` at once, or a cycle later.
+        block_ram:   Whether it may be in block RAM, or must be in LUT RAM.
     """
 
     def __init__(self, width: int, depth: int, async_read: bool = False, block_ram: bool = True) -> None:
@@ -43,14 +48,17 @@ class WipedMemory(LiteXModule):
         storage = Memory(width, depth)
         if not block_ram:
             storage.attr = {("ram_style", "distributed")}
+        # LUT RAM has no register of its own, so the cycle of a read can as well be spent before it, where the
+        # addresses have far to go. Writes then wait a cycle too, and from outside nothing has changed.
+        ahead = int(not block_ram and not async_read)
         writer = storage.get_port(write_capable=True, mode=READ_FIRST)
-        reader = storage.get_port(async_read=async_read, mode=READ_FIRST)
+        reader = storage.get_port(async_read=async_read or not block_ram, mode=READ_FIRST)
         self.specials += storage, writer, reader
         self.comb += [
-            writer.we.eq(self.write | self.wipe),
-            writer.adr.eq(Mux(self.wipe, cursor, self.write_address)),
-            writer.dat_w.eq(self.write_data),
-            reader.adr.eq(self.read_address),
+            writer.we.eq(later(self, self.write | self.wipe, ahead)),
+            writer.adr.eq(later(self, Mux(self.wipe, cursor, self.write_address), ahead)),
+            writer.dat_w.eq(later(self, self.write_data, ahead)),
+            reader.adr.eq(later(self, self.read_address, ahead)),
             self.read_data.eq(reader.dat_r),
         ]
 
@@ -59,7 +67,8 @@ class SlotMemory(LiteXModule):
     """The polynomial slots, dealt out to `banks` memories: slot s is in bank s mod `banks`.
 
     In each cycle a bank serves one read and one write, and gives each to the earliest port in `reads` or
-    `writes` that asks. While `wipe` is high no port may ask, and all banks are swept at once.
+    `writes` that asks. While `wipe` is high no port may ask, and all banks are swept at once with the data of
+    the last write port, which must be zero then.
     """
 
     def __init__(
@@ -98,5 +107,6 @@ class SlotMemory(LiteXModule):
                 memory.wipe.eq(self.wipe),
             ]
         for port in reads:
-            self.sync += port.data.eq(choose(register(self, bank[port]), [m.read_data for m in self.banks]))
+            row = choose(stage(self, bank[port]), [memory.read_data for memory in self.banks])
+            self.comb += port.data.eq(stage(self, row, len(port.data)))
         self.comb += self.clean.eq(all_of(memory.clean for memory in self.banks))

@@ -29,8 +29,8 @@ class Port:
     """Reads or writes one row in each cycle in which `valid` and `ready` are both high.
 
     `ready` does not depend on `valid`. A row that is read is on `data` for one cycle, READ_LATENCY cycles
-    later. A row that is written can be read from the next cycle on. A write port's `data` must be zero while
-    its unit is in reset, because the wipe writes it.
+    later. A row that is written can be read from the next cycle on. A write port's `data` must be zero by
+    the end of a wipe, and the last port's from its start: the sweep writes it.
     """
 
     def __init__(self, geometry: Geometry) -> None:

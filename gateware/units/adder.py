@@ -4,7 +4,8 @@ from migen import Cat, If, Mux, Signal
 
 from litepqc.gateware.config import Config
 from litepqc.gateware.lib.arithmetic import modular
-from litepqc.gateware.lib.logic import choose, delay, register, split, wire
+from litepqc.gateware.lib.arithmetic.pipeline import setting, stage
+from litepqc.gateware.lib.logic import Value, delay, register, split, wire
 from litepqc.gateware.storage.ports import READ_LATENCY, Geometry, Port
 from litepqc.gateware.units.unit import Unit
 
@@ -12,8 +13,21 @@ from litepqc.gateware.units.unit import Unit
 class Adder(Unit):
     """d = a + b or a - b, a row in two cycles: it reads a row of each in turn and adds half a row at a time.
 
+    Counting from the cycle in which the row of b arrives, for the lower half; the upper is a cycle behind:
+
+        cycle   sum                 difference
+        0       x = a - q, y = b    x = a + 1, y = -b - 1
+        1       x + y, which is from -q to q - 1
+        2       q is added if that is negative
+
     The pipeline has no buffers and never stalls. If a result finds the one before still waiting for its bank,
     everything in flight is dropped and read again, which is sound because those rows have not been written.
+
+    Parameters:
+        ring:  Position of the current ring in `config.rings`.
+
+    Attributes:
+        read, write:  Its ports to the slots. The job is `subtract` and the slots `d`, `a` and `b`.
     """
 
     def __init__(self, config: Config, geometry: Geometry, ring: Signal) -> None:
@@ -23,9 +37,9 @@ class Adder(Unit):
 
         # # #
 
-        job, width, half = self.current, geometry.width, geometry.row // 2
-        q = register(self, choose(ring, [r.q for r in config.rings]))
-        last_row = register(self, choose(ring, [r.n // geometry.row - 1 for r in config.rings]))
+        job = self.current
+        q = setting(self, ring, [r.q for r in config.rings])
+        last_row = setting(self, ring, [r.n // geometry.row - 1 for r in config.rings])
 
         reading, second, again = Signal(), Signal(), Signal()
         granted = wire(self, read.valid & read.ready)
@@ -35,23 +49,12 @@ class Adder(Unit):
         flight = [wire(self, granted & second)] + [Signal() for _ in range(READ_LATENCY + 3)]
         self.sync += [flight[age + 1].eq(flight[age] & ~again) for age in range(len(flight) - 1)]
 
-        arriving = split(read.data, width)
         a_arrives = delay(self, wire(self, granted & ~second), READ_LATENCY)
-        a = [register(self, x, enable=a_arrives) for x in arriving]
-        upper = flight[READ_LATENCY + 1]
-        results = []
-        for lane in range(half):
-            x = wire(self, Mux(upper, a[half + lane], a[lane]))
-            y = wire(self, Mux(upper, register(self, arriving[half + lane]), arriving[lane]))
-            # a + b is a - (q - b), which leaves one way to correct both.
-            y = register(self, Mux(job.subtract, y, q - y), width + 1)
-            difference = register(self, register(self, x) - y, width + 1)
-            results.append(modular.make_positive(self, difference, q))
-        lower = [register(self, result) for result in results]
+        results = self._half_row(geometry.width, q, a_arrives, upper=flight[READ_LATENCY + 1])
+        lower_results = [stage(self, result) for result in results]
 
         written = wire(self, write.valid & write.ready)
-        self.comb += self.working.eq(granted)
-        self.comb += self.done.eq(written & (write.row == last_row))
+        self.comb += [self.working.eq(granted), self.done.eq(written & (write.row == last_row))]
         self.sync += [
             If(
                 granted,
@@ -62,9 +65,23 @@ class Adder(Unit):
             If(
                 flight[-1] & ~again,
                 If(write.valid & ~write.ready, again.eq(1)).Else(
-                    write.valid.eq(1), write.data.eq(Cat(lower, results))
+                    write.valid.eq(1), write.data.eq(Cat(lower_results, results))
                 ),
             ),
             If(again, reading.eq(~write.valid), again.eq(write.valid), read.row.eq(write.row), second.eq(0)),
             If(self.start, reading.eq(1), read.row.eq(0), write.row.eq(0)),
         ]
+
+    def _half_row(self, width: int, q: Value, a_arrives: Value, upper: Value) -> list[Signal]:
+        """The results of cycle 2. The registers that take the port's data have a reset, and flush those behind."""
+        subtract, arriving = self.current.subtract, split(self.read.data, width)
+        half = len(arriving) // 2
+        offset = stage(self, Mux(subtract, 1, wire(self, (2 << width) - q, width + 1)), width + 1)
+        row_a = [register(self, x, enable=a_arrives) for x in arriving]
+        results = []
+        for lane in range(half):
+            a = wire(self, Mux(upper, row_a[half + lane], row_a[lane]))
+            b = wire(self, Mux(upper, register(self, arriving[half + lane]), arriving[lane]), width + 1)
+            x, y = stage(self, offset + a, width + 1), register(self, Mux(subtract, ~b, b), width + 1)
+            results.append(modular.make_positive(self, stage(self, x + y, width + 1), q))
+        return results

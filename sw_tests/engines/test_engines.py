@@ -19,6 +19,7 @@ def build(multiplier, *rings, **options):
 
 QUICK = {
     "ntt-2": build("ntt", Ring(256, 65537), butterflies=2),
+    "ntt-2-pairs": build("ntt", MLKEM, butterflies=2),
     "plain": build("schoolbook", RLWE256, schoolbook="plain"),
     "narrow": build("schoolbook", RLWE256, schoolbook="narrow"),
     "packed-both": build("schoolbook", RLWE256, RLWE512, schoolbook="packed"),

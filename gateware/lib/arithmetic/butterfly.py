@@ -1,90 +1,78 @@
-"""One butterfly, which also multiplies and accumulates."""
+"""One butterfly, which also multiplies and adds."""
 
-from collections.abc import Sequence
-from enum import IntEnum
-from typing import Any
+from collections.abc import Callable
 
 from litex.gen import LiteXModule
-from migen import Constant, If, Mux, Signal
+from migen import Cat, Mux, Signal
 
 from litepqc.gateware.lib.arithmetic import modular
 from litepqc.gateware.lib.arithmetic.multiplier import ModularMultiplier
-from litepqc.gateware.lib.logic import choose, delay, register, wire
+from litepqc.gateware.lib.arithmetic.pipeline import kept, later, stage
+from litepqc.gateware.lib.logic import Value, wire
 
-
-class Left(IntEnum):
-    """The multiplier's first factor."""
-
-    V = 0
-    HALF_DIFFERENCE = 1
-    U = 2
-    PRODUCT = 3
-
-
-class Right(IntEnum):
-    """The multiplier's second factor. NEXT is the pair that followed, LAST the one that came before."""
-
-    TWIDDLE = 0
-    NEXT_V = 1
-    LAST_U = 2
-    NEXT_U = 3
-
-
-class Addend(IntEnum):
-    """What the product is added to."""
-
-    U = 0
-    ZERO = 1
-    ODD = 2
-    EVEN = 3
-    SUM = 4
+FACTOR_CYCLE = 1
+MULTIPLY_CYCLE = 2
 
 
 class Butterfly(LiteXModule):
-    """Cooley-Tukey, Gentleman-Sande or a multiply-accumulate, a different one in each cycle if need be.
+    """Cooley-Tukey or Gentleman-Sande, either in any cycle.
 
-        forward:  sum = u + v * twiddle    difference = u - v * twiddle
-        inverse:  sum = (u + v) / 2        difference = (v - u) / 2 * twiddle
-        product:  sum = addend + left * right
+        forward:  sum = addend + v * factor      difference = u - v * factor
+        inverse:  sum = addend + (v - u) / 2     difference = (v - u) / 2 * factor
 
-    The inverse's halving leaves no scaling pass to do. With `u` and `v` in cycle 0, `sum` and `difference`
-    come in cycle 3 + the multiplier's latency. `at(k)` gives the control signals of the operation that is k
-    cycles old. `twiddle` and `odd` belong to cycle 1, `even` to cycle 0. `pairs` adds the paths that only the
-    product of pairs needs.
+    In a transform the addend is u, which makes the inverse's sum (u + v) / 2. That halving leaves no scaling pass
+    to do. A pointwise product is the forward sum, with a factor and an addend of its own.
+
+    No stage has more than one adder. L is the multiplier's latency.
+
+        cycle   forward                          inverse
+        0       doubled = v + v                  doubled = v - u
+        1       half = v                         half = doubled / 2 mod q
+        2       the multiplier starts on half * factor
+        2 + L   addend - q + product             addend - q + half
+                u - product                      0 + product
+        3 + L   q is added to each, if it is negative
+
+    Parameters:
+        multiplier:  Its modular multiplier.
+        q:           The modulus in use.
+        inverse:     inverse(k) says whether the operation that is in its cycle k is an inverse one.
+
+    Attributes:
+        u, v, addend:     In cycle 0.
+        factor:           In cycle FACTOR_CYCLE.
+        sum, difference:  In cycle `latency`, which is 4 + L.
     """
 
-    def __init__(
-        self, multiplier: type[ModularMultiplier], moduli: Sequence[int], ring: Signal, at: Any, pairs: bool
-    ) -> None:
-        self.multiplier = unit = multiplier(moduli, ring)
-        width = unit.width
-        self.u, self.v, self.twiddle = Signal(width), Signal(width), Signal(width)
-        self.odd, self.even = Signal(width), Signal(width)
-        self.sum, self.difference = Signal(width), Signal(width)
+    def __init__(self, multiplier: ModularMultiplier, q: Value, inverse: Callable[[int], Value]) -> None:
+        self.multiplier = multiplier
+        width = multiplier.width
+        self.u, self.v, self.addend, self.factor = (Signal(width) for _ in range(4))
 
         # # #
 
-        q = register(self, choose(ring, moduli), width)
+        minus_u = wire(self, ~self.u, width + 2)  # One less than -u; the carry makes up for it.
+        doubled = stage(self, self._add(self.v, Mux(inverse(0), minus_u, self.v), inverse(0), width + 2))
+        half = kept(stage(self, modular.halve(self, doubled, q), width))  # Beside its adder, not in the DSP.
+        self.comb += [multiplier.a.eq(half), multiplier.b.eq(stage(self, self.factor))]
 
-        # Cycle 0.
-        u, v = (register(self, x, enable=~at(0).hold_first) for x in (self.u, self.v))
-        gap = register(self, self.u - self.v, width + 1)
+        # These wait beside the multiplier. With q taken off, a sum is corrected just as a difference is.
+        finish = MULTIPLY_CYCLE + multiplier.latency
+        lowered = later(self, wire(self, self.addend - q, width + 1), finish)
+        minuend = later(self, wire(self, Mux(inverse(0), 0, self.u), width), finish)
+        late_half = later(self, half, multiplier.latency)
 
-        # Cycle 1: choose the operands.
-        left = [v, modular.halve(self, gap, q), u, unit.product]
-        right = [self.twiddle, self.v, register(self, u), self.u]
-        addends = [u, Constant(0, width), self.odd, register(self, self.even), self.sum]
-        if not pairs:
-            left, right, addends = left[:-1], right[:-1], addends[:-1]
-        self.sync += [unit.a.eq(choose(at(1).left, left)), unit.b.eq(choose(at(1).right, right))]
-        addend = register(self, choose(at(1).addend, addends), width)
+        product, forward = multiplier.product, wire(self, ~inverse(finish), 1)
+        minus_product = wire(self, ~product, width + 1)
+        raw_sum = stage(self, lowered + wire(self, Mux(forward, product, late_half)), width + 1)
+        raw_difference = stage(
+            self, self._add(minuend, Mux(forward, minus_product, product), forward, width + 1)
+        )
 
-        # Cycle 2, beside the multiplier: (u + v)/2 = u - (u - v)/2.
-        addend = modular.subtract(self, addend, wire(self, Mux(at(2).inverse, unit.a, 0)), q, width)
-        addend = delay(self, addend, unit.latency)
+        self.sum = stage(self, modular.make_positive(self, raw_sum, q))
+        self.difference = stage(self, modular.make_positive(self, raw_difference, q))
+        self.latency = finish + 2
 
-        last = at(2 + unit.latency)
-        base = wire(self, Mux(last.accumulate, self.sum, addend)) if pairs else addend
-        total = modular.add(self, base, wire(self, Mux(last.inverse, 0, unit.product)), q, width)
-        rest = modular.subtract(self, wire(self, Mux(last.inverse, 0, addend)), unit.product, q, width)
-        self.sync += If(last.active, self.sum.eq(total), self.difference.eq(rest))
+    def _add(self, a: Value, b: Value, carry: Value, width: int) -> Value:
+        """a + b + carry. The carry goes in as a bit below both, so that synthesis sees one adder, not two."""
+        return wire(self, Cat(carry, a) + Cat(carry, wire(self, b, width)), width + 1)[1:]

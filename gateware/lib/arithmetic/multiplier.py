@@ -1,76 +1,73 @@
-"""Pipelined modular multipliers, with a reducer generated for the moduli of the build."""
+"""The pipelined modular multiplier, with reducers generated for the moduli of the build."""
 
-from collections.abc import Sequence
-from fractions import Fraction
-from itertools import count
-from typing import Any
+from collections.abc import Collection, Sequence
 
 from litex.gen import LiteXModule
-from migen import Signal
+from migen import Cat, Replicate, Signal
 
 from litepqc.gateware.lib.arithmetic import modular
-from litepqc.gateware.lib.logic import choose, delay, register
+from litepqc.gateware.lib.arithmetic.pipeline import later, multiply_add, setting, stage
+from litepqc.gateware.lib.arithmetic.reducers import Reducer, choose_reducers
+from litepqc.gateware.lib.logic import Value, choose, wire
+
+
+class Reduction(LiteXModule):
+    """`residue` is `x` mod moduli[select], `latency` cycles later. `x` should be a register.
+
+    All the reducers work on `x` side by side, and share the last step.
+
+    Parameters:
+        moduli, select:  The moduli, and the position of the one in use. It rests while any `x` is under way.
+        largest:         The largest `x` for each modulus.
+    """
+
+    def __init__(self, moduli: Sequence[int], select: Value, largest: dict[int, int]) -> None:
+        width = max(moduli).bit_length()
+        self.x = Signal(max(largest.values()).bit_length())
+
+        # # #
+
+        chosen = choose_reducers(largest)
+        reducers: list[Reducer] = []
+        reducers += (reducer for reducer in chosen.values() if reducer not in reducers)
+        remainders = [reducer.build(self, self.x, list(moduli), select) for reducer in reducers]
+        slowest = max(cycles for _, cycles in remainders)
+        aligned = [
+            self._widen(later(self, value, slowest - cycles), width + 1) for value, cycles in remainders
+        ]
+        which = setting(self, select, [reducers.index(chosen[q]) for q in moduli])
+        remainder = wire(self, choose(which, aligned), width + 1)
+
+        self.residue = stage(self, modular.make_positive(self, remainder, setting(self, select, moduli)))
+        self.latency = slowest + 1
+
+    def _widen(self, signed: Value, width: int) -> Signal:
+        return wire(self, Cat(signed, Replicate(signed[-1], width)), width)
 
 
 class ModularMultiplier(LiteXModule):
-    """`product` is a * b mod moduli[select], `latency` cycles later. `a` and `b` should be registers."""
+    """`product` is a * b + extra mod moduli[select].
 
-    latency: int
+    Parameters:
+        moduli, select:  As for `Reduction`.
+        with_extra:      The moduli for which `extra` may be a second product of residues. For others it is zero.
 
-    def __init__(self, moduli: Sequence[int], select: Any) -> None:
-        self.width = (max(moduli) - 1).bit_length()
-        self.a = Signal(self.width)
-        self.b = Signal(self.width)
-        self.product = Signal(self.width)
-
-
-class Barrett(ModularMultiplier):
-    """Any moduli, on three multiplications: the product, its estimated quotient, and that times q.
-
-    The estimate drops `low` bits of the product and uses a reciprocal of `high` fractional bits. They are chosen
-    so that it falls short by less than one for every modulus, which leaves one conditional subtraction. Up to
-    14 bits, each multiplication fits an 18 by 18 block.
+    Attributes:
+        a, b:     The factors, in cycle 0. They should be registers.
+        extra:    In cycle 1, if any modulus has it.
+        product:  In cycle `latency`: 4 for q = 65537, 5 for the default moduli, 6 for 3329 alone.
     """
 
-    latency = 5
-
-    def __init__(self, moduli: Sequence[int], select: Any) -> None:
-        super().__init__(moduli, select)
-
-        # # #
-
-        width = self.width
-        low = max(0, min(moduli).bit_length() - 2)
-        high = next(
-            bits
-            for bits in count(low)
-            if all(Fraction(1 << low, q) + Fraction((q - 1) ** 2, 1 << bits) < 1 for q in moduli)
-        )
-        q = register(self, choose(select, moduli))
-        reciprocal = register(self, choose(select, [(1 << high) // modulus for modulus in moduli]))
-
-        full = register(self, self.a * self.b, 2 * width)
-        quotient = register(self, full[low:] * reciprocal, high - low + width)[high - low :]
-        multiple = register(self, quotient * q, width + 1)
-        remainder = register(self, delay(self, full[: width + 1], 2) - multiple, width + 1)
-        self.sync += self.product.eq(modular.reduce_once(self, remainder, q, width))
-
-
-class Fermat(ModularMultiplier):
-    """One modulus 2^k + 1, on one multiplication: 2^k is -1, so the high half is taken from the low."""
-
-    latency = 3
-
-    def __init__(self, moduli: Sequence[int], select: Any) -> None:
-        super().__init__(moduli, select)
+    def __init__(self, moduli: Sequence[int], select: Value, with_extra: Collection[int] = ()) -> None:
+        largest = {q: (q - 1) ** 2 * (2 if q in with_extra else 1) for q in moduli}
+        self.width = max(moduli).bit_length()
+        self.a, self.b = Signal(self.width), Signal(self.width)
+        self.extra = Signal(2 * max(with_extra).bit_length()) if with_extra else None
 
         # # #
 
-        k = self.width - 1
-        full = register(self, self.a * self.b, 2 * k + 1)
-        folded = register(self, full[:k] - full[k:], self.width + 1)
-        self.sync += self.product.eq(modular.make_positive(self, folded, moduli[0]))
-
-
-def cheapest(moduli: Sequence[int]) -> type[ModularMultiplier]:
-    return Fermat if len(set(moduli)) == 1 and (moduli[0] - 1).bit_count() == 1 else Barrett
+        self.reduction = reduction = Reduction(moduli, select, largest)
+        full = multiply_add(self, self.a, self.b, self.extra, len(reduction.x), quick=True)
+        self.comb += reduction.x.eq(full.value)
+        self.product = reduction.residue
+        self.latency = full.cycles + reduction.latency

@@ -34,8 +34,8 @@ class Multiplier(LiteXModule):
     ring:    Position of the current ring in `config.rings`. It changes only while no job is under way.
     reads, writes:  Ports to the slots. They come before every other unit's, so the first of each is always
              ready; a later one waits only for an earlier one on the same bank.
-    wipe, clean:  A wipe holds the multiplier in reset and raises `wipe`. A multiplier with memories of its own
-             zeroes them meanwhile, and raises `clean` when it has.
+    wipe, clean:  A wipe holds the multiplier in reset and raises `wipe`. A multiplier with memories of its own,
+             or registers without reset, zeroes them meanwhile, and raises `clean` when it has.
     """
 
     features: ClassVar[frozenset[str]]

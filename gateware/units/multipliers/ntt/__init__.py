@@ -1,36 +1,53 @@
 """The scalable NTT multiplier."""
 
-from itertools import pairwise
-from typing import Any
-
-from migen import Cat, Memory, Mux, Record, Signal
+from migen import If, Mux, Signal
 
 from litepqc.gateware.config import Config, ConfigError
-from litepqc.gateware.lib.arithmetic.butterfly import Butterfly
-from litepqc.gateware.lib.arithmetic.multiplier import Barrett, cheapest
-from litepqc.gateware.lib.logic import choose, register, split
-from litepqc.gateware.storage.ports import READ_LATENCY
+from litepqc.gateware.lib.arithmetic.butterfly import FACTOR_CYCLE, Butterfly
+from litepqc.gateware.lib.arithmetic.multiplier import ModularMultiplier
+from litepqc.gateware.lib.arithmetic.pipeline import later, setting
+from litepqc.gateware.lib.logic import choose
 from litepqc.gateware.units.multipliers.base import Multiplier
-from litepqc.gateware.units.multipliers.ntt.plan import PAIRED_LATENCY, Plan
-from litepqc.gateware.units.multipliers.ntt.schedule import Schedule
+from litepqc.gateware.units.multipliers.ntt.operands import Addends, Pairs, Twiddles
+from litepqc.gateware.units.multipliers.ntt.plan import Plan, inner_spans
+from litepqc.gateware.units.multipliers.ntt.schedule import Passes, Steps
+from litepqc.gateware.units.multipliers.ntt.shuffle import GATHER_CYCLES, Deal, Gather
+from litepqc.gateware.units.multipliers.ntt.tokens import COMPUTE, Addend, Factor, Tokens
 from litepqc.model import ntt
 
 BUTTERFLIES = (1, 2, 4, 8, 16)
-
-_DEAL = READ_LATENCY + 1  # The age of a token when its row is dealt to the butterflies.
 
 
 class NttMultiplier(Multiplier):
     """Transforms and pointwise products on b butterflies, after Du and Bai.
 
-    It reads and writes one row of 2b coefficients in each cycle, in place and in natural order. A level whose
-    span is a row or more visits two rows in turn, and a register on each side trades their halves, so that every
-    butterfly has work in every cycle and one simple dual-port bank is enough. Shorter spans are wiring within
-    the row. The twist is in the twiddles and the scaling is in the inverse butterflies, so neither takes a pass.
+    It reads and writes one row of 2b coefficients in each cycle, in place and in natural order, so one simple
+    dual-port bank is enough. The twist is in the twiddles and the scaling is in the inverse butterflies, so
+    neither takes a pass. Each step is a token of control signals, which travels beside its row. With L the
+    latency of the modular multiplier:
 
-    A transform takes n/2b cycles a level. A pointwise product takes n/b; 1.5 n/b with an addend; and 2.5 n/b + 5
-    in a ring of pairs. Jobs follow each other through the pipeline, which is 10 cycles plus the modular
-    multiplier deep. Only where a level is shorter than twice that do a few idle cycles come between.
+        age     stage       what happens                                            in
+        0       read        the row is asked for                                    schedule.py
+        2       arrive      it is on the port, and enters the row register          shuffle.py
+        3       deal        each butterfly is given its u and v                     shuffle.py
+        4       compute     the butterflies start, with twiddles or addends         butterfly.py, operands.py
+        8 + L   wait        their results wait for those of the next step           shuffle.py
+        9 + L   gather      the results are put back into a row                     shuffle.py
+        10 + L  write       the row is written
+
+    A transform takes n/2b cycles a level. A pointwise product takes n/b, in a ring of pairs too. An addend comes
+    through a second read port; only if it shares its bank with both factors does the product take 1.5 n/b. Jobs
+    follow each other through the pipeline, and idle cycles come between only where a level is shorter than twice
+    its depth.
+
+    No register of the data path has a reset. A wipe stops the tokens, zeros enter in place of rows, and `clean`
+    rises when they have gone all the way through.
+
+    Parameters:
+        config:  Its `butterflies`, `rings` and `banks` matter here.
+
+    Attributes:
+        depth:  Cycles from a row's read until it can be read again, 11 + L. The ports are those of `Multiplier`.
     """
 
     features = frozenset({"transforms"})
@@ -54,90 +71,89 @@ class NttMultiplier(Multiplier):
         return 2 * config.butterflies
 
     def __init__(self, config: Config) -> None:
-        super().__init__(config)
+        super().__init__(config, reads=2 if config.banks > 1 else 1)
 
         # # #
 
+        geometry = self.geometry(config)
+        plans = [Plan(ring, config.butterflies) for ring in config.rings]
+        spans = inner_spans(plans)
+        self.tokens = tokens = Tokens(geometry, shuffles=len(spans) + 1)
+
+        self.deal = Deal(self.reads[0].data, config.width, spans, tokens)
+        butterflies = self._compute(config, plans)
+        sums, differences = [b.sum for b in butterflies], [b.difference for b in butterflies]
+        computed = COMPUTE + butterflies[0].latency
+        self.gather = Gather(sums, differences, computed, spans, tokens)
+        written = computed + GATHER_CYCLES
+        self.depth = written + 1
+
+        self.passes = Passes(plans, self.depth, config.banks, self.job, self.ring)
+        self.steps = Steps(self.passes, geometry, tokens)
+        self._read()
+        self._write(written)
+        self._await_flush()
+
+    def _compute(self, config: Config, plans: list[Plan]) -> list[Butterfly]:
+        tokens, deal = self.tokens, self.deal
         moduli = [ring.q for ring in config.rings]
-        pairs = any(ntt.is_paired(ring) for ring in config.rings)
-        multiplier = Barrett if pairs else cheapest(moduli)
-        assert not pairs or multiplier.latency == PAIRED_LATENCY
-        result = _DEAL + 4 + multiplier.latency  # The age of a token when the butterflies show its result.
-        write = result + 2
+        paired = [ring.q for ring in config.rings if ntt.is_paired(ring)]
+        q = setting(self, self.ring, moduli)
+        self.twiddles = twiddles = Twiddles(plans, self.ring, config.width, tokens)
+        self.addends = c = Addends(self.reads[-1].data, config.width, tokens)
+        if paired:
+            self.pairs = Pairs(plans, self.ring, deal, tokens)
 
-        plans = [Plan(ring, config.butterflies, write + 1) for ring in config.rings]
-        self.schedule = Schedule(plans, self.geometry(config), self.job, self.ring)
-        self._tokens = tokens = [self.schedule.token] + [Record(self.schedule.layout) for _ in range(write)]
-        self.sync += [new.eq(old) for old, new in pairwise(tokens)]
+        butterflies = []
+        for i in range(config.butterflies):
+            multiplier = ModularMultiplier(moduli, self.ring, with_extra=paired)
+            butterfly = Butterfly(multiplier, q, lambda cycle: tokens.at(COMPUTE + cycle, "inverse"))
+            addends = {Addend.U: deal.u[i], Addend.LOWER_C: c.lower[i], Addend.UPPER_C: c.upper[i]}
+            factors = {
+                Factor.TWIDDLE: twiddles.lanes[i],
+                Factor.MIRRORED_TWIDDLE: twiddles.lanes[-1 - i],
+                Factor.U: later(self, deal.u[i], FACTOR_CYCLE),
+            }
+            if multiplier.extra is not None:
+                factors[Factor.EVEN_U] = self.pairs.even_u[i]
+                self.comb += multiplier.extra.eq(self.pairs.extra[i])
+            self.comb += [
+                butterfly.u.eq(deal.u[i]),
+                butterfly.v.eq(deal.v[i]),
+                butterfly.addend.eq(choose(tokens.at(COMPUTE, "addend"), list(addends.values()))),
+                butterfly.factor.eq(
+                    choose(tokens.at(COMPUTE + FACTOR_CYCLE, "factor"), list(factors.values()))
+                ),
+            ]
+            self.add_module(f"butterfly{i}", butterfly)
+            butterflies.append(butterfly)
+        return butterflies
 
-        self._butterflies = [
-            Butterfly(multiplier, moduli, self.ring, lambda age: tokens[_DEAL + 1 + age], pairs)
-            for _ in range(config.butterflies)
-        ]
-        self.submodules += self._butterflies
-        self._deal(config.width)
-        self._look_up_twiddles(config.width)
-        self._gather(tokens[result], tokens[result + 1], pairs)
+    def _read(self) -> None:
+        token = self.tokens
+        self.comb += [port.row.eq(token.row) for port in self.reads]
+        if len(self.reads) == 1:
+            port = self.reads[0]
+            self.comb += [
+                port.valid.eq(token.read | token.read_c),
+                port.slot.eq(Mux(token.read_c, token.c_slot, token.slot)),
+            ]
+        else:  # The schedule never has both ask one bank, so neither waits.
+            port, c_port = self.reads
+            self.comb += [port.valid.eq(token.read), port.slot.eq(token.slot)]
+            self.comb += [c_port.valid.eq(token.read_c), c_port.slot.eq(token.c_slot)]
 
-        reader, writer = self.reads[0], self.writes[0]
+    def _write(self, age: int) -> None:
+        tokens, port = self.tokens, self.writes[0]
         self.comb += [
-            reader.valid.eq(tokens[0].read),
-            reader.slot.eq(tokens[0].read_slot),
-            reader.row.eq(tokens[0].read_row),
-            writer.valid.eq(tokens[write].write),
-            writer.slot.eq(tokens[write].write_slot),
-            writer.row.eq(tokens[write].write_row),
-            self.done.eq(tokens[write].last),
+            port.valid.eq(tokens.at(age, "write")),
+            port.slot.eq(tokens.at(age, "write_slot")),
+            port.row.eq(tokens.at(age, "row")),
+            port.data.eq(self.gather.row),
+            self.done.eq(tokens.at(age, "last")),
         ]
 
-    def _positions(self, lane: int) -> list[tuple[int, int]]:
-        """Where in a row a butterfly's two coefficients are, for each span within a row, widest first."""
-        b = len(self._butterflies)
-        spans = [b >> k for k in range(b.bit_length())]
-        return [(2 * lane - lane % span, 2 * lane - lane % span + span) for span in spans]
-
-    def _deal(self, width: int) -> None:
-        b, token = len(self._butterflies), self._tokens[_DEAL]
-        arriving = split(self.reads[0].data, width)
-        row = [register(self, x, enable=self._tokens[READ_LATENCY].read) for x in arriving]
-        for lane, butterfly in enumerate(self._butterflies):
-            first = [register(self, row[b + lane])] + [row[i] for i, _ in self._positions(lane)]
-            second = [arriving[lane]] + [row[j] for _, j in self._positions(lane)]
-            for target, select, sources in (
-                (butterfly.u, token.first, first),
-                (butterfly.v, token.second, second),
-            ):
-                self.comb += target.eq(register(self, choose(select, sources), enable=~token.hold_second))
-            self.comb += [butterfly.even.eq(row[2 * lane]), butterfly.odd.eq(row[2 * lane + 1])]
-
-    def _look_up_twiddles(self, width: int) -> None:
-        words = [sum(w << (i * width) for i, w in enumerate(row)) for row in self.schedule.twiddles]
-        table = Memory(len(self._butterflies) * width, len(words), init=words)
-        port = table.get_port()
-        self.specials += table, port
-        self.comb += port.adr.eq(self._tokens[_DEAL].twiddle)
-        lanes = split(port.dat_r, width)
-        for butterfly, ahead, behind in zip(self._butterflies, lanes, reversed(lanes), strict=True):
-            self.sync += butterfly.twiddle.eq(Mux(self._tokens[_DEAL + 1].inverse, behind, ahead))
-
-    def _gather(self, result: Record, gathered: Record, pairs: bool) -> None:
-        b = len(self._butterflies)
-        sources: list[list[Any]] = [[] for _ in range(2 * b)]
-        outputs = []
-        for lane, butterfly in enumerate(self._butterflies):
-            odd = register(self, butterfly.sum, enable=result.capture)
-            if pairs:
-                odd = Mux(self.schedule.paired, register(self, odd, enable=result.capture), odd)
-            upper: Signal = register(self, Mux(result.product, odd, butterfly.difference))
-            outputs.append((register(self, butterfly.sum), upper))
-            sources[lane].append(register(self, upper))
-            sources[b + lane].append(butterfly.sum)
-        for level in range(b.bit_length()):
-            for lane, output in enumerate(outputs):
-                for position, value in zip(self._positions(lane)[level], output, strict=True):
-                    sources[position].append(value)
-        row = [
-            register(self, choose(gathered.first if i < b else gathered.second, s))
-            for i, s in enumerate(sources)
-        ]
-        self.comb += self.writes[0].data.eq(Cat(row))
+    def _await_flush(self) -> None:
+        cycles = Signal(max=self.depth + 2, reset_less=True)
+        self.comb += self.clean.eq(cycles == self.depth + 1)
+        self.sync += If(~self.wipe, cycles.eq(0)).Elif(~self.clean, cycles.eq(cycles + 1))

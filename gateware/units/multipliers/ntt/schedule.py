@@ -1,181 +1,194 @@
-"""The NTT multiplier's control: one token per cycle, which then travels down the pipeline beside its data."""
+"""The NTT multiplier's control: from jobs to passes, and from passes to a token in each cycle."""
 
-from itertools import accumulate, pairwise
-from typing import Any
+from itertools import accumulate
 
 from litex.gen import LiteXModule
 from litex.soc.interconnect import stream
-from migen import Case, Cat, If, Mux, Record, Signal
+from migen import If, Memory, Module, Mux, Record, Signal
 
-from litepqc.gateware.lib.arithmetic.butterfly import Addend, Left, Right
-from litepqc.gateware.lib.logic import any_of, choose, register, wire
+from litepqc.gateware.lib.arithmetic.pipeline import setting
+from litepqc.gateware.lib.logic import Statement, Value, choose, wire
 from litepqc.gateware.storage.ports import Geometry
 from litepqc.gateware.units.multipliers.base import Operation
-from litepqc.gateware.units.multipliers.ntt.plan import Plan, Read, product_steps
+from litepqc.gateware.units.multipliers.ntt import shuffle
+from litepqc.gateware.units.multipliers.ntt.plan import Pass, Plan, inner_spans
+from litepqc.gateware.units.multipliers.ntt.tokens import Addend, Factor, Tokens
 from litepqc.model import ntt
 
-_STEP_FLAGS = ("hold_second", "hold_first", "accumulate", "capture")
+
+def _describe(plan: Plan, operation: Operation, this: Pass, spans: list[int]) -> dict[str, int]:
+    """A pass as `Steps` needs it.
+
+    A step's row is its number with the lowest bit moved up to `distance`, and the bits `below` that moved down
+    to make room. In a product that bit picks the factor instead.
+    """
+    product = this.span is None
+    distance = 0 if this.span is None else this.span // (2 * plan.butterflies)
+    (first_lower, first_upper), (second_lower, second_upper) = shuffle.codes(spans, this.span)
+    pairs = product and ntt.is_paired(plan.ring)
+    factors = {Operation.NTT: Factor.TWIDDLE, Operation.INTT: Factor.MIRRORED_TWIDDLE}
+    return {
+        "distance": distance,
+        "below": max(0, distance - 1),
+        "last_but_one": this.steps - 2,
+        "wait": (1 << this.wait) - 1,  # A one for each cycle.
+        "first_lower": first_lower,
+        "first_upper": first_upper,
+        "second_lower": second_lower,
+        "second_upper": second_upper,
+        "product": product,
+        "pairs": pairs,
+        "inverse": operation is Operation.INTT,
+        "factor": factors.get(operation, Factor.EVEN_U if pairs else Factor.U),
+    }
 
 
-class Schedule(LiteXModule):
-    """Turns jobs into tokens.
+def _entry(module: Module, table: list[dict[str, int]], index: Signal) -> Record:
+    """table[index]. As a memory it is one LUT deep, where a multiplexer would first compare the index."""
+    widths = {name: max(1, *(int(row[name]).bit_length() for row in table)) for name in table[0]}
+    offsets = dict(zip(widths, accumulate(widths.values(), initial=0), strict=False))
+    words = [sum(value << offsets[name] for name, value in row.items()) for row in table]
+    depth = 1 << len(index)
+    memory = Memory(sum(widths.values()), depth, init=words + [0] * (depth - len(words)))
+    port, entry = memory.get_port(async_read=True), Record(list(widths.items()))
+    module.specials += memory, port
+    module.comb += [port.adr.eq(index), entry.raw_bits().eq(port.dat_r)]
+    return entry
 
-    A token's `first` and `second` say how a row is dealt to the butterflies and gathered again: 1 + k for a
-    span of butterflies >> k within the row, and 0 for the half that comes from the neighbouring token's row.
+
+class Passes(LiteXModule):
+    """Takes a job, and offers its passes from a table. It takes the next job during the last of them.
+
+    Parameters:
+        depth:  Cycles from a step until the row that it rewrites can be read.
+        banks:  Those of the slot memory. With more than one there is a second read port, for the addend.
+
+    Attributes:
+        valid:     A pass is on offer.
+        taken:     Raise it for one cycle, soon after copying the offer.
+        offer:     What `_describe` lists; `first` and `last`, if it begins or ends its job; the slots `x` and `y`
+                   for the first and second of two steps, `c` and `d`; `adds`; and `c_apart`, if the addend cannot
+                   be read along with `x`.
     """
 
-    def __init__(self, plans: list[Plan], geometry: Geometry, job: stream.Endpoint, ring: Signal) -> None:
-        self._plans, self._ring = plans, ring
-        self._inner = inner = plans[0].butterflies.bit_length()  # Levels that stay within a row.
-        tables = [plan.twiddle_rows() for plan in plans]
-        self.twiddles = [row for table in tables for row in table]
-        self.layout = [
-            *[(name, 1) for name in ("active", "read", "write", "last", "inverse", "product", *_STEP_FLAGS)],
-            *[("read_slot", geometry.slot_bits), ("read_row", geometry.row_bits)],
-            *[("write_slot", geometry.slot_bits), ("write_row", geometry.row_bits)],
-            *[("first", inner.bit_length()), ("second", inner.bit_length())],
-            *[("left", 2), ("right", 2), ("addend", 3), ("twiddle", len(self.twiddles).bit_length())],
-        ]
-        self.token = Record(self.layout)
+    def __init__(self, plans: list[Plan], depth: int, banks: int, job: stream.Endpoint, ring: Signal) -> None:
+        self.valid, self.taken = Signal(), Signal()
 
         # # #
 
-        self._job = current = Record(job.description.payload_layout)
-        self._running = Signal()
-        self._step = Signal(geometry.row_bits + 1)
-        self._phase = Signal(3)
-        self._span = Signal(max(plan.ring.n for plan in plans).bit_length() - 1)  # One-hot.
-        self._wait = Signal(max=plans[0].depth + 1)
-        self._twiddle = Signal(len(self.token.twiddle))
-        self._last_row = self._per_ring([plan.rows - 1 for plan in plans])
-        self.paired = self._per_ring([int(ntt.is_paired(plan.ring)) for plan in plans])
-        self._widest = self._per_ring([plan.spans[0] for plan in plans])
-        self._narrowest = self._per_ring([plan.spans[-1] for plan in plans])
+        table: list[dict[str, int]] = []
+        starts: dict[Operation, list[int]] = {}
+        for plan in plans:
+            for operation in (Operation.NTT, Operation.INTT, Operation.POINTWISE):
+                starts.setdefault(operation, []).append(len(table))
+                passes = plan.passes(operation, depth)
+                table += [
+                    _describe(plan, operation, this, inner_spans(plans))
+                    | {"first": i == 0, "last": i == len(passes) - 1}
+                    for i, this in enumerate(passes)
+                ]
+        starts[Operation.POINTWISE_ADD] = starts[Operation.POINTWISE]
+        start = choose(job.operation[:2], [setting(self, ring, starts[key]) for key in sorted(starts)])
 
-        bases = list(accumulate((len(table) for table in tables), initial=0))
-        ends = [
-            end - plan.rows * ntt.is_paired(plan.ring) for plan, end in zip(plans, bases[1:], strict=True)
-        ]
-        forward = job.operation == Operation.NTT
-        self.comb += job.ready.eq(~self._running)
+        index = Signal(max=len(table))
+        entry = _entry(self, table, index)
+        slots = [(name, len(job.d)) for name in "xycd"]
+        self.offer = offer = Record([*entry.layout, *slots, ("adds", 1), ("c_apart", 1)])
+
+        def shares_bank_with_c(slot: Value) -> Value:
+            return ((slot ^ job.c) & (banks - 1)) == 0
+
+        # The factors are swapped if only then the addend can be read along with the first.
+        product = (job.operation == Operation.POINTWISE) | (job.operation == Operation.POINTWISE_ADD)
+        adds = wire(self, job.operation == Operation.POINTWISE_ADD)
+        swap = wire(self, adds & shares_bank_with_c(job.a)) if banks > 1 else 0
+        x, y = Signal(len(job.a)), Signal(len(job.a))
         self.sync += [
-            [getattr(self.token, name).eq(0) for name in ("active", "read", "write", "last", *_STEP_FLAGS)],
-            If(self._wait != 0, self._wait.eq(self._wait - 1)).Elif(
-                self._running,
-                self.token.active.eq(1),
-                self.token.twiddle.eq(self._twiddle),
-                self.token.write_slot.eq(current.d),
-                If(current.operation[1], self._product()).Else(self._transform()),
-            ),
+            If(self.taken, index.eq(index + 1), If(offer.last, self.valid.eq(0))),
             If(
                 job.valid & job.ready,
-                self._running.eq(1),
-                current.raw_bits().eq(job.payload.raw_bits()),
-                self._step.eq(0),
-                self._span.eq(Mux(forward, self._widest, self._narrowest)),
-                # A paired product needs its first twiddle one row late, so it starts where the inverse does.
-                self._twiddle.eq(
-                    Mux(forward, self._per_ring(bases[:-1]), self._per_ring([e - 1 for e in ends]))
-                ),
+                self.valid.eq(1),
+                index.eq(start),
+                x.eq(Mux(swap, job.b, job.a)),
+                y.eq(Mux(product & (swap == 0), job.b, job.a)),
+                offer.c.eq(job.c),
+                offer.d.eq(job.d),
+                offer.adds.eq(adds),
+                offer.c_apart.eq(adds & shares_bank_with_c(job.a) & shares_bank_with_c(job.b)),
             ),
         ]
+        self.comb += [
+            job.ready.eq(~self.valid),
+            [getattr(offer, name).eq(getattr(entry, name)) for name in table[0]],
+            # After its first level, a transform works in place.
+            offer.x.eq(Mux(offer.first, x, offer.d)),
+            offer.y.eq(Mux(offer.first, y, offer.d)),
+        ]
 
-    def _per_ring(self, values: list[int]) -> Signal:
-        return register(self, choose(self._ring, values))
 
-    def _transform(self) -> list[Any]:
-        token, job, step, span, inner = self.token, self._job, self._step, self._span, self._inner
-        inverse = job.operation[0]
-        distance = span[inner:]  # In rows; zero within a row.
-        wide = wire(self, distance != 0)
-        below = wire(self, Cat(any_of(distance[k + 1 :]) for k in range(len(distance))))
-        block = wire(self, below | distance)  # The bits of `step` that count within one twiddle's rows.
-        row = wire(
-            self, (step & ~block) | (step[1:] & below) | Mux(step[0], distance, 0), len(token.read_row)
-        )
-        within = wire(self, any_of(Mux(span[inner - 1 - k], 1 + k, 0) for k in range(inner)))
-        final = wire(self, span == Mux(inverse, self._widest, self._narrowest))
-        initial = wire(self, span == Mux(inverse, self._narrowest, self._widest))
-        return [
-            [signal.eq(1) for signal in (token.read, token.write)],
-            token.read_slot.eq(Mux(initial, job.a, job.d)),
-            [signal.eq(row) for signal in (token.read_row, token.write_row)],
-            token.first.eq(Mux(wide, step[0] == 0, within)),
-            token.second.eq(Mux(wide, step[0], within)),
-            token.product.eq(0),
-            token.inverse.eq(inverse),
-            token.left.eq(Mux(inverse, Left.HALF_DIFFERENCE, Left.V)),
-            token.right.eq(Right.TWIDDLE),
-            token.addend.eq(Addend.U),
-            If((step & block) == block, self._twiddle.eq(Mux(inverse, self._twiddle - 1, self._twiddle + 1))),
-            step.eq(step + 1),
+class Steps(LiteXModule):
+    """Runs the `passes` one after the other, with no gap but their waits, and sets `tokens` for each step."""
+
+    def __init__(self, passes: Passes, geometry: Geometry, tokens: Tokens) -> None:
+        self._pass = this = Record(passes.offer.layout)
+        self._step = step = Signal(geometry.row_bits + 1)
+        self._active = active = Signal()
+        self._ending = ending = Signal(reset=1)  # High in a pass's last step, and until the next pass.
+        self._c_step = c_step = Signal()  # An extra step, before a row's two, that only reads the addend.
+
+        # # #
+
+        load = wire(self, passes.valid & ending & ~this.wait[0])
+        self.sync += [
+            passes.taken.eq(load),
             If(
-                step == self._last_row,
+                ending,
                 step.eq(0),
-                span.eq(Mux(inverse, span << 1, span >> 1)),
-                self._wait.eq(self._level_wait(inverse)),
-                If(final, token.last.eq(1), self._running.eq(0)),
+                active.eq(load),
+                ending.eq(~load),
+                c_step.eq(load & passes.offer.c_apart),
+                this.wait.eq(this.wait >> 1),
+            ).Else(
+                If(~c_step, step.eq(step + 1)),
+                ending.eq(~c_step & (step == this.last_but_one)),
+                c_step.eq(this.c_apart & step[0]),
             ),
-        ]
-
-    def _level_wait(self, inverse: Any) -> Signal:
-        wait = Signal(len(self._wait))
-        for index, plan in enumerate(self._plans):
-            for backwards, spans in enumerate((plan.spans, plan.spans[::-1])):
-                cycles = {span: plan.wait(span, [following]) for span, following in pairwise(spans)}
-                cycles[spans[-1]] = _wait_after_job(plan, spans[-1])
-                self.comb += [
-                    If(
-                        (self._ring == index) & (inverse == backwards) & self._span[span.bit_length() - 1],
-                        wait.eq(n),
-                    )
-                    for span, n in cycles.items()
-                    if n
-                ]
-        return wait
-
-    def _product(self) -> list[Any]:
-        token, job, step, paired = self.token, self._job, self._step, self.paired
-        # A paired product writes each row while it reads the next, so it goes round once more.
-        previous = Signal(len(step))
-        final = wire(self, Mux(paired, previous, step) == self._last_row) & (step != 0)
-        end_of_row = [
-            self._phase.eq(0),
-            step.eq(step + 1),
-            previous.eq(step),
-            self._twiddle.eq(self._twiddle + 1),
             If(
-                final,
-                token.last.eq(1),
-                self._running.eq(0),
-                self._wait.eq(self._per_ring([_wait_after_job(plan, 1) for plan in self._plans])),
+                load,
+                [
+                    new.eq(offered)
+                    for new, offered in zip(this.flatten(), passes.offer.flatten(), strict=True)
+                ],
             ),
+            self._token(tokens, passes.taken),
         ]
-        cases = {}
-        for is_paired in {ntt.is_paired(plan.ring) for plan in self._plans}:
-            for add in (False, True):
-                steps = product_steps(is_paired, add)
-                for phase, s in enumerate(steps):
-                    cases[phase << 2 | is_paired << 1 | add] = [
-                        token.read.eq(~(paired & final) if s.read is not Read.NOTHING else 0),
-                        token.read_slot.eq((job.a, job.b, job.c, job.c)[s.read]),
-                        token.write.eq((~paired | (step != 0)) if s.write else 0),
-                        [
-                            getattr(token, f).eq(getattr(s, f))
-                            for f in ("left", "right", "addend", *_STEP_FLAGS)
-                        ],
-                        end_of_row if phase == len(steps) - 1 else self._phase.eq(phase + 1),
-                    ]
+
+    def _token(self, token: Tokens, first_step: Value) -> Statement:
+        this, step, active, c_step = self._pass, self._step, self._active, self._c_step
+        second = step[0]
+        reads = wire(self, active & ~c_step)
+        moved = wire(
+            self, this.below | this.distance, len(step)
+        )  # Steps that differ only here share twiddles.
+        below = wire(self, this.below, len(step))
         return [
-            token.product.eq(1),
-            token.inverse.eq(0),
-            [signal.eq(self._inner) for signal in (token.first, token.second)],
-            token.read_row.eq(step),
-            token.write_row.eq(Mux(paired, previous, step)),
-            Case(Cat(job.operation[0], paired, self._phase), dict(sorted(cases.items()))),
+            token.read.eq(reads),
+            token.slot.eq(Mux(second, this.y, this.x)),
+            token.row.eq((step & ~moved) | (step[1:] & below) | Mux(second, this.distance, 0)),
+            If(this.product, token.row.eq(step[1:])),
+            token.write.eq(reads & ~(this.product & second)),
+            token.write_slot.eq(this.d),
+            token.last.eq(active & self._ending & this.last),
+            token.lower.eq(Mux(second, this.second_lower, this.first_lower)),
+            token.upper.eq(Mux(second, this.second_upper, this.first_upper)),
+            token.second.eq(second),
+            token.inverse.eq(this.inverse),
+            token.factor.eq(this.factor),
+            token.addend.eq(Mux(this.product, Mux(second, Addend.UPPER_C, Addend.LOWER_C), Addend.U)),
+            token.begin.eq(first_step & this.first),
+            token.next_twiddles.eq(active & ~this.product & ((step & moved) == 0)),
+            token.pairs.eq(this.pairs),
+            token.adds.eq(active & this.adds),
+            token.read_c.eq(Mux(this.c_apart, c_step, active & this.adds & ~second)),
+            token.c_slot.eq(this.c),
         ]
-
-
-def _wait_after_job(plan: Plan, span: int) -> int:
-    """Any job may follow. Taking it overlaps the wait."""
-    return plan.wait(span, [plan.spans[0], 1])

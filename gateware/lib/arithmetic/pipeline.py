@@ -1,0 +1,129 @@
+"""Pipelines that never stall, and the integer sums and products that are built as such.
+
+Their registers have no reset, and are wiped by feeding them zeros. That keeps them off the wipe's reset net, and
+lets synthesis move them into DSP blocks.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from migen import Cat, Constant, Module, Signal, value_bits_sign
+
+from litepqc.gateware.lib.logic import Value, choose, wire
+
+TILE = (24, 17)
+"""The widest unsigned factors of one 7-series DSP block."""
+
+_LONGEST_IN_FLIP_FLOPS = 10
+_ADDERS_A_CYCLE = 2
+_SHORT_ADDER = 4  # One of at most these bits is as quick as a gate.
+
+
+def stage(module: Module, value: Value, width: int | None = None, name: str | None = None) -> Signal:
+    """`value` one cycle later, in a register without reset."""
+    signal = Signal(width or value_bits_sign(value)[0], reset_less=True, name=name)
+    module.sync += signal.eq(value)
+    return signal
+
+
+def kept(signal: Signal) -> Signal:
+    """Has a register stay in flip-flops. A row of three would otherwise be a shift register, at a LUT a bit."""
+    signal.attr.add(("keep", "true"))
+    return signal
+
+
+def later(module: Module, value: Value, cycles: int) -> Value:
+    """`value`, `cycles` cycles later."""
+    if isinstance(value, Constant):
+        return value
+    for cycle in range(cycles):
+        value = stage(module, value)
+        if 2 < cycles <= _LONGEST_IN_FLIP_FLOPS and cycle < cycles - 1:
+            kept(value)
+    return value
+
+
+def setting(module: Module, select: Value, values: Sequence[int]) -> Value:
+    """values[select], for a `select` that rests while it matters. It is a constant if they are all the same."""
+    if len(set(values)) == 1:
+        return Constant(values[0])
+    return stage(module, choose(select, values), max(values).bit_length())
+
+
+class Timed(NamedTuple):
+    """A result, and how many cycles after its operands it comes."""
+
+    value: Value
+    cycles: int
+
+
+class Term(NamedTuple):
+    """`value` * 2^`shift`, or minus that."""
+
+    value: Value
+    shift: int = 0
+    negative: bool = False
+
+
+def total(module: Module, terms: Sequence[Term], width: int) -> Timed:
+    """The sum of the terms modulo 2^`width`, in a register.
+
+    They are added one by one, each adder only as wide as its operands overlap. So shifts must not rise, and the
+    last term must be positive and unshifted. Where signs differ, a term must outweigh the sum of those before
+    it, or else reach up to `width`.
+    """
+    so_far, cycles, adders = terms[0], 0, 0
+    for term in terms[1:]:
+        gap = so_far.shift - term.shift  # This many low bits of the term pass by the adder.
+        bits = min(max(len(term.value) - gap, len(so_far.value)) + 1, width - so_far.shift)
+        adders += bits > _SHORT_ADDER
+        earlier = so_far.value
+        if adders > _ADDERS_A_CYCLE:
+            earlier, cycles, adders = stage(module, earlier), cycles + 1, 1
+        value = wire(module, later(module, term.value, cycles), max(len(term.value), gap + 1))
+        upper = value[gap:] + earlier if term.negative == so_far.negative else value[gap:] - earlier
+        upper = wire(module, upper, bits)
+        so_far = term._replace(value=Cat(value[:gap], upper) if gap else upper)
+    return Timed(stage(module, so_far.value, width), cycles + 1)
+
+
+def tiles(bits_a: int, bits_b: int, width: int) -> list[list[tuple[int, int]]]:
+    """The DSP blocks for the low `width` bits of a product: the lowest bit of each factor that each one takes.
+
+    `a` is the wider factor. The blocks in one list share their piece of it.
+    """
+    return [
+        [(i, j) for j in range(0, min(bits_b, width - i), TILE[1])]
+        for i in range(0, min(bits_a, width), TILE[0])
+    ]
+
+
+def multiply_add(module: Module, a: Value, b: Value, addend: Value, width: int, quick: bool = False) -> Timed:
+    """a * b + addend modulo 2^`width`, in a register. It takes one cycle if it fits one DSP block.
+
+    The blocks that share a piece of the wider factor form a chain, in which each adds the upper bits of the one
+    before, a cycle later. Only the sum of several chains takes LUTs. `quick` puts a register between each block's
+    multiplier and its adder, for a faster clock: the result and the addend are then a cycle later.
+    """
+    b, a = sorted((wire(module, a), wire(module, b)), key=len)
+    chains: list[Timed] = []
+    for chain in tiles(len(a), len(b), width):
+        finished: list[Value] = []  # The low bits, which no later block of the chain changes.
+        carried = None if chains else addend
+        for step, (i, j) in enumerate(chain):
+            x, y = later(module, a[i : i + TILE[0]], step), later(module, b[j : j + TILE[1]], step)
+            room = width - i - j
+            product = later(module, wire(module, x * y, min(len(x) + len(y), room)), int(quick))
+            summed = product if carried is None else product + carried
+            result = stage(module, summed, min(len(summed), room))
+            finished = [stage(module, bits) for bits in finished]
+            if step < len(chain) - 1:
+                finished.append(result[: TILE[1]])
+                carried = result[TILE[1] :]
+        chains.append(Timed(wire(module, Cat(*finished, result)), len(chain) + quick))
+    if len(chains) == 1:
+        return Timed(wire(module, chains[0].value, width), chains[0].cycles)
+    longest = chains[0].cycles
+    terms = [Term(later(module, c.value, longest - c.cycles), k * TILE[0]) for k, c in enumerate(chains)]
+    value, cycles = total(module, terms[::-1], width)
+    return Timed(value, longest + cycles)
