@@ -28,6 +28,7 @@ class Config:
     schoolbook:   Variant of the schoolbook multiplier.
     channels:     Width of the LPMA multiplier.
     lanes:        Width of the MDF multiplier.
+    stage_cycles: Depth of each stage of the MDF multiplier.
     slots:        Polynomials held.
     banks:        Memories that the slots are dealt out to. Units on different banks never wait for each other.
     queue_words:  Depth of the command queue.
@@ -45,6 +46,7 @@ class Config:
     schoolbook: str = "packed"
     channels: int = 128
     lanes: int = 8
+    stage_cycles: int = 2
     slots: int = 16
     banks: int = 4
     queue_words: int = 512

@@ -44,7 +44,13 @@ _SWAPS: dict[object, dict[str, object]] = {
 }
 
 # The fields of Config that only one multiplier reads.
-_OWNERS = {"butterflies": "ntt", "schoolbook": "schoolbook", "channels": "lpma", "lanes": "mdf"}
+_OWNERS = {
+    "butterflies": "ntt",
+    "schoolbook": "schoolbook",
+    "channels": "lpma",
+    "lanes": "mdf",
+    "stage_cycles": "mdf",
+}
 
 # What a user may override: `rlwe`, and fields of Config. Each is the `dest` of its flag, whose default is None.
 OVERRIDES = ("multiplier", *_OWNERS, "rings", "rlwe", "dma", "insecure_lfsr")
@@ -106,7 +112,8 @@ def named(name: str = "default", **overrides: object) -> Profile:
         config = replace(config, rings=config.rings + new_rings, sets=(*config.sets, custom.name))
     for field, owner in _OWNERS.items():
         if field in overrides and config.multiplier != owner:
-            raise ConfigError(f"--{field} does not apply to {config.multiplier}; add --multiplier {owner}")
+            flag = field.replace("_", "-")
+            raise ConfigError(f"--{flag} does not apply to {config.multiplier}; add --multiplier {owner}")
     features.check(config)
     return Profile(name, config)
 
@@ -130,6 +137,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--schoolbook", choices=VARIANTS, help="the schoolbook multiplier's variant")
     group.add_argument("--channels", type=int, metavar="V", help="channels in the LPMA multiplier")
     group.add_argument("--lanes", type=int, metavar="L", help="coefficients a clock in the MDF multiplier")
+    group.add_argument("--stage-cycles", type=int, metavar="S", help="depth of a stage of the MDF multiplier")
     group.add_argument(
         "--ring", dest="rings", action="append", metavar="N:Q", help="replace the profile's rings; repeatable"
     )

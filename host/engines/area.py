@@ -11,7 +11,7 @@ from litepqc.gateware.config import Config
 from litepqc.gateware.storage.memory import SlotMemory
 from litepqc.gateware.storage.ports import Port
 from litepqc.gateware.units.multipliers import engine
-from litepqc.gateware.units.multipliers.mdf_stages import Datapath, Schedule
+from litepqc.gateware.units.multipliers.mdf.stages import Datapath, Schedule
 from litepqc.host.engines import cycles
 from litepqc.host.engines.designs import RESOURCES, Design
 from litepqc.host.engines.measurements import Row, remembered
@@ -55,14 +55,21 @@ def _operands(config: Config) -> parts.Ported:
 
 
 def _mdf_stage(config: Config) -> parts.Ported:
-    """A delay-feedback stage with the longest line and a twiddle for each beat. The whole fits no ECP5."""
+    """A delay-feedback stage with the longest line and a twiddle for each beat, and the next stage's multiplier.
+
+    The whole MDF multiplier fits no part that can be routed. With the second multiplier, every path that lies
+    between two stages is here too.
+    """
     top, ring = Module(), config.rings[0]
     beats = ring.n // config.lanes
     cycle, lanes = Signal(max=beats), [Signal(ring.bits) for _ in range(config.lanes)]
-    top.submodules += (path := Datapath(ring.q)), (schedule := Schedule(cycle))
-    twiddle = schedule.play(list(ntt.twiddles(ring)[:beats]), 0, ring.bits)
-    pairing = schedule.play([2 * beat // beats for beat in range(beats)], 1, 1)
-    outputs = path.along([path.multiply(x, twiddle) for x in lanes], beats // 2, pairing)
+    top.submodules.path = path = Datapath(ring.q, config.stage_cycles)
+    top.submodules.schedule = schedule = Schedule(cycle)
+    table = list(ntt.twiddles(ring))
+    first, second = (schedule.twiddles(table[i : i + beats], 1, ring.bits) for i in (0, beats))
+    pairing = schedule.switch([2 * beat // beats for beat in range(beats)], 1)
+    outputs = path.along([path.multiply(x, first) for x in lanes], beats // 2, pairing)
+    outputs = [path.multiply(x, second) for x in outputs]
     return top, {"cycle": cycle, "lanes": Cat(lanes)}, {"results": Cat(outputs)}
 
 

@@ -37,6 +37,8 @@ def test_one_flag_swaps_the_multiplier(flags, sets):
         ("--profile saber --channels 100", "the nearest is 128"),
         ("--profile saber --ring 256:7681", "256:8192 and 256:1024"),
         ("--profile mdf --lanes 16", "the nearest is 8"),
+        ("--profile mdf --stage-cycles 3", "takes 2 or 5 cycles, not 3"),
+        ("--stage-cycles 5", "--stage-cycles does not apply to ntt"),
         ("--profile mdf --ring 256:3329", "the nearest is 256:7681"),
         ("--profile mdf --ring 256:65537", "below 2\\^16"),
         ("--profile mdf --ring 256:7681 --ring 512:12289", "one ring"),

@@ -4,11 +4,12 @@ import random
 from functools import cache
 
 import pytest
+from migen import If, Signal
 
 from litepqc.gateware.config import Config
 from litepqc.gateware.units.multipliers import ENGINES, engine
 from litepqc.gateware.units.multipliers.base import Operation
-from litepqc.gateware.units.multipliers.parts import ProductMultiplier
+from litepqc.gateware.units.multipliers.product import ProductMultiplier
 from litepqc.model.rings import MLKEM, RLWE256, RLWE512, SABER, Ring
 from litepqc.soc.workbench import Workbench
 
@@ -38,6 +39,8 @@ LONG = {
     **{f"lpma-{v}": build("lpma", SABER, channels=v) for v in (4, 8, 32, 64, 128, 256)},
     "lpma-1024": build("lpma", Ring(256, 1024), channels=8),
     "mdf-4-wide": build("mdf", Ring(256, 64513), lanes=4),
+    "mdf-2-deep": build("mdf", RLWE256, lanes=2, stage_cycles=5),
+    "mdf-4-wide-deep": build("mdf", Ring(256, 64513), lanes=4, stage_cycles=5),
     "mdf-8": build("mdf", RLWE512, lanes=8),
 }
 CASES = [
@@ -150,13 +153,21 @@ def test_a_wipe_leaves_no_trace(bench, cut):
 def test_a_register_that_escapes_the_wipe_is_caught(monkeypatch):
     fetch = ProductMultiplier.fetch
 
-    def forgetful(unit, when, slot, row):
-        held = fetch(unit, when, slot, row)
-        held.reset_less = slot == "b"
+    def forgetful(unit, when, slot, row, **options):
+        held = fetch(unit, when, slot, row, **options)
+        if slot == "b":
+            copy = Signal(len(held), reset_less=True)
+            unit.sync += If(unit.busy, copy.eq(held))
         return held
 
     monkeypatch.setattr(ProductMultiplier, "fetch", forgetful)
     assert leftovers(Workbench(QUICK["narrow"], inspect=True), 0.4)
+
+
+@pytest.mark.full
+def test_a_wipe_that_does_not_wait_for_a_pipeline_to_run_out_is_caught(monkeypatch):
+    monkeypatch.setattr(ProductMultiplier, "runs_out", lambda unit, entering, cycles: None)
+    assert leftovers(Workbench(QUICK["mdf-2"], inspect=True), 0.4)
 
 
 @pytest.mark.parametrize("case", [case for case in CASES if case.id.startswith("mdf")])

@@ -4,8 +4,8 @@ import pytest
 from migen import If, Module, Mux, Signal
 
 from litepqc.gateware.lib.logic import delay
-from litepqc.gateware.units.multipliers.schoolbook import MODULI
-from litepqc.gateware.units.multipliers.schoolbook_reducer import ShiftAddReducer
+from litepqc.gateware.units.multipliers.schoolbook import MODULI, largest_product
+from litepqc.gateware.units.multipliers.schoolbook.reducer import ShiftAddReducer
 from litepqc.toolchain.harness import Harness
 
 
@@ -24,13 +24,15 @@ def first_wrong_input(q, designed_for, largest):
 
 @pytest.mark.parametrize("q", MODULI)
 def test_every_product_with_a_small_factor(q):
-    assert first_wrong_input(q, 31 * (q - 1), 31 * (q - 1)) is None
+    largest = largest_product(q, 31)
+    assert first_wrong_input(q, largest, largest) is None
 
 
 @pytest.mark.full
 @pytest.mark.parametrize("q", MODULI)
 def test_every_product_of_residues(q):
-    assert first_wrong_input(q, (q - 1) ** 2, (q - 1) ** 2) is None
+    largest = largest_product(q, None)
+    assert first_wrong_input(q, largest, largest) is None
 
 
 def test_a_reducer_that_is_too_short_is_caught():

@@ -2,13 +2,13 @@
 
 from fractions import Fraction
 from itertools import count
-from typing import Any
 
 from litex.gen import LiteXModule
+from migen import Cat
 
 from litepqc.gateware.lib.arithmetic import modular
-from litepqc.gateware.lib.logic import register, wire
-from litepqc.gateware.units.multipliers.parts import times
+from litepqc.gateware.lib.logic import Value, choose, register, wire
+from litepqc.gateware.units.multipliers.arithmetic import split_modulus
 
 
 def quotient_shifts(q: int, largest: int) -> tuple[list[int], int]:
@@ -26,20 +26,41 @@ def quotient_shifts(q: int, largest: int) -> tuple[list[int], int]:
 
 
 class ShiftAddReducer(LiteXModule):
-    """`residue` is x modulo q, LATENCY cycles later, for any x up to `largest`."""
+    """x modulo q, one a cycle, with no multiplier.
+
+        Cycle  Register   Holds
+        1      quotient   x // q or one less, as a sum of shifts of x
+        2      remainder  x - quotient * q, which is below 2q
+        3      residue    the remainder, less q if that fits
+
+    Parameters:
+        x:        The number to reduce.
+        q:        A modulus k * 2^m + 1 with k of a few bits.
+        largest:  The most that x can be. A smaller one takes fewer shifts.
+
+    Attributes:
+        residue:  The result, LATENCY cycles after x.
+    """
 
     LATENCY = 3
 
-    def __init__(self, x: Any, q: int, largest: int) -> None:
+    def __init__(self, x: Value, q: int, largest: int) -> None:
         bits = q.bit_length()
+
         shifts, guard = quotient_shifts(q, largest)
         terms = [x[shift : largest.bit_length()] for shift in shifts]
         while len(terms) > 1:
             pairs = [terms[i : i + 2] for i in range(0, len(terms), 2)]
             terms = [wire(self, sum(pair[1:], pair[0])) for pair in pairs]
         quotient = register(self, terms[0][guard:], (largest // q).bit_length())
-        # The remainder is below 2q, so its low bits are all that need working out.
-        remainder = register(
-            self, register(self, x[: bits + 1]) - times(self, quotient, q, bits + 1), bits + 1
-        )
+
+        # Only the remainder's low bits need working out. quotient * q is quotient + (quotient * k << m), and so
+        # few bits of the second term are left that a table gives them.
+        low = register(self, x[: bits + 1])
+        k, m = split_modulus(q)
+        top = bits + 1 - m
+        multiple = choose(quotient[:top], [k * i % (1 << top) for i in range(1 << top)])
+        upper = wire(self, low[m:] - wire(self, multiple, top), top)
+        remainder = register(self, Cat(low[:m], upper) - quotient, bits + 1)
+
         self.residue = register(self, modular.reduce_once(self, remainder, q, bits))
