@@ -45,7 +45,7 @@ class Datapath(LiteXModule):
 
         self.reads = [*multiplier.reads, packer.reader.port, adder.read]
         self.writes = [*multiplier.writes, adder.write, unpacker.writer.port]
-        self.wiped: list[LiteXModule] = [multiplier, mover.buffer]
+        self.wiped: list[LiteXModule] = [multiplier, mover]
         senders = {Origin.BUS: mover.sender, Origin.PACKER: packer.sender}
         receivers = {Target.BUS: mover.receiver, Target.UNPACKER: unpacker.receiver}
 

@@ -137,6 +137,7 @@ class Fault(IntEnum):
     BUS_ERROR = 7
     BUS_TIMEOUT = 8
     OPERAND = 9
+    BUS_ADDRESS = 10
 
 
 FAULT_DOCS = {
@@ -148,6 +149,7 @@ FAULT_DOCS = {
     Fault.ORDER: "A hash was fed after its end, or read before it.",
     Fault.OVERFLOW: "A word was written to a full queue or port, or read from an empty port.",
     Fault.BUS_ERROR: "The bus answered a transfer with an error.",
-    Fault.BUS_TIMEOUT: "The bus did not answer a transfer: the address is probably unmapped.",
+    Fault.BUS_TIMEOUT: "The bus did not answer a transfer in time.",
     Fault.OPERAND: "The second factor of a product is too large for the multiplier.",
+    Fault.BUS_ADDRESS: "A buffer is unmapped, out of the DMA's reach, or an output in read-only memory.",
 }

@@ -1,95 +1,145 @@
 """The DMA engine."""
 
-from litex.gen.genlib.misc import WaitTimer
-from litex.soc.interconnect import wishbone
 from migen import Cat, If, Mux, Signal
 
 from litepqc.gateware.isa.commands import Fault
-from litepqc.gateware.lib.logic import choose, register, wire
+from litepqc.gateware.lib.logic import register, wire
+from litepqc.gateware.units.bus.aligner import Aligner
+from litepqc.gateware.units.bus.master import Master
 from litepqc.gateware.units.bus.mover import BUFFER_WORDS, Mover
 
 BURST_WORDS = 16
-TIMEOUT_CYCLES = 1 << 16
-"""LiteX's interconnect ends an unmapped access after a million cycles as if it had worked, so we give up first."""
+PAGE_BYTES = 4096
+"""No burst crosses a multiple of this, where another slave may begin."""
+
+_IN_FLIGHT = 3  # Words that may still be on their way into the buffer.
 
 
 class Dma(Mover):
     """A Wishbone master that moves bytes at any alignment, and writes no others.
 
+        in:   bus -> aligner -> buffer -> sender
+        out:  receiver -> aligner -> buffer -> master -> bus
+
     It moves a word a cycle where the bus can burst, and lets go after BURST_WORDS so that the CPU can fetch. A
-    burst cannot pause, so it starts only when the buffer has the words, or the room, for all of it.
+    burst cannot pause, so it starts only when the buffer has the words, or the room, for all of it. This class
+    plans one transfer ahead of the one that `master` has open. A reset drops the plan and leaves that transfer
+    to end, until which the unit is not `clean`.
+
+    The system may drive these, and the `patience` and `may_withdraw` of `master`:
+
+    reachable:  Whether the bytes from `next_word` through `last_byte` may be read (if `inward`) or written.
+    timed_out:  The interconnect gave up on the open transfer, whatever it answers.
     """
 
     def __init__(self, bursting: bool = True) -> None:
         super().__init__()
-        self.bus = bus = wishbone.Interface(
-            data_width=32, address_width=32, addressing="word", bursting=bursting
-        )
+        self.master = Master(bursting)
+        self.bus = self.master.bus
+        self.next_word = Signal(len(self.bus.adr), reset_less=True)  # A burst that is cut short needs it.
+        self.last_byte = Signal(33)
+        self.reachable = Signal(reset=1)
+        self.timed_out = Signal()
 
         # # #
 
-        receiver, inward = self.receiver, self.inward
-        offset = self.current.address[:2]
-        end = Signal(len(self.current.length) + 1)  # Offset of the last byte from the word being moved.
-        self.beat = beat = Signal(max=BURST_WORDS)
-        moving, first, gathered = self.moving, Signal(), Signal()
-        self.gathered = gathered  # The last word to be written has come.
-        acknowledged, final = wire(self, bus.cyc & bus.ack), wire(self, end[2:] == 0)
+        self.planning = Signal()  # Words of this job have yet to go to the master.
+        self.gathered = Signal()  # The last word to be written has come from the receiver.
+        self.acknowledged = wire(self, self.bus.cyc & self.bus.ack)
+        self._align()
+        refused = self._plan(bursting)
+        self._finish(refused)
 
-        # Alignment: each word in the buffer is four bytes out of two that came in a row. One more push after
-        # the last brings out the remainder, if there is one.
-        arrives = wire(self, Mux(inward, acknowledged, receiver.valid))
-        ended = register(self, arrives & Mux(inward, final, receiver.last))
-        newer = register(self, Mux(inward, bus.dat_r, receiver.data), enable=arrives)
-        older = register(self, newer, enable=arrives | ended)
-        lag = wire(self, Mux(inward, -offset, offset), 2)
-        skip = inward & first & (offset != 0)
-        self.sync += self.push.eq((arrives & ~skip) | (ended & (offset != 0)))
+    def _align(self) -> None:
+        """The buffer holds words as their destination wants them: the bus's going out, the units' coming in."""
+        receiver, inward, offset = self.receiver, self.inward, self.current.address[:2]
+        self.aligner = aligner = Aligner()
         self.comb += [
-            self.buffer.write_data.eq(choose(lag, [Cat(older, newer)[32 - 8 * k :][:32] for k in range(4)])),
-            receiver.ready.eq(self.busy & ~inward & ~gathered & (self.level < BUFFER_WORDS - 4)),
+            aligner.start.eq(self.start),
+            aligner.lag.eq(Mux(inward, -offset, offset)),
+            aligner.drop_head.eq(inward),
+            aligner.valid.eq(Mux(inward, self.acknowledged, receiver.valid)),
+            aligner.data.eq(Mux(inward, self.bus.dat_r, receiver.data)),
+            aligner.last.eq(Mux(inward, ~self.planning, receiver.last)),
+            self.push.eq(aligner.push),
+            self.buffer.write_data.eq(aligner.aligned),
+            receiver.ready.eq(
+                self.busy & ~inward & ~self.gathered & (self.level < BUFFER_WORDS - _IN_FLIGHT - 1)
+            ),
         ]
-
-        in_flight = 3  # Words that may still be on their way into the buffer.
-        has_room = self.level <= BUFFER_WORDS - BURST_WORDS - in_flight
-        has_words = (self.level >= BURST_WORDS) | (gathered & register(self, gathered))
-        last_beat = wire(self, final | (beat == BURST_WORDS - 1))
-        lanes = [(~first | (offset <= k)) & (~final | (end[:2] >= k)) for k in range(4)]
-        self.comb += [
-            self.working.eq(acknowledged),
-            bus.stb.eq(bus.cyc),
-            bus.we.eq(~inward),
-            bus.sel.eq(Mux(inward, 0b1111, Cat(lanes))),
-            bus.dat_w.eq(self.buffer.read_data),
-            self.pop.eq(acknowledged),
-            If(acknowledged & final & ~inward, self.done.eq(1)),
-        ]
-        if bursting:
-            self.comb += bus.cti.eq(Mux(last_beat, wishbone.CTI_BURST_END, wishbone.CTI_BURST_INCREMENTING))
         self.sync += [
-            If(receiver.valid & receiver.last, gathered.eq(1)),
-            If(moving & Mux(inward, has_room, has_words), bus.cyc.eq(1)),
+            If(receiver.valid & receiver.last, self.gathered.eq(1)),
+            If(self.start, self.gathered.eq(0)),
+        ]
+
+    def _plan(self, bursting: bool) -> Signal:
+        """Hand the master the job's words in bursts. Returns the signal that the job is out of reach."""
+        master, job, inward = self.master, self.job, self.inward
+        self.beat = beat = Signal(max=BURST_WORDS)  # The next word's place in its burst.
+        self.to_end = to_end = Signal(len(job.length) + 1)  # From the next word's start to the last byte.
+        is_first, is_final = Signal(), wire(self, to_end[2:] == 0)
+        page_words = PAGE_BYTES // 4
+        ends_page = (self.next_word & (page_words - 1)) == page_words - 1 if bursting else 0
+
+        first_lane = Mux(is_first, self.current.address[:2], 0)
+        last_lane = Mux(is_final, to_end[:2], 3)
+        lanes = Cat((first_lane <= lane) & (last_lane >= lane) for lane in range(4))
+
+        has_room = self.level <= BUFFER_WORDS - BURST_WORDS - _IN_FLIGHT
+        # A cycle after the last word came it is in the buffer, and the aligner's tail will be when it is due.
+        self.has_all = wire(self, self.gathered & register(self, self.gathered))
+        has_words = (self.level >= BURST_WORDS) | self.has_all
+        due = wire(self, self.planning & ~self.bus.cyc & Mux(inward, has_room, has_words), 1)
+        handed = wire(self, due | master.continues)
+        self.comb += [
+            master.more.eq(self.planning),
+            master.launch.eq(due & self.reachable),
+            master.next.adr.eq(self.next_word),
+            master.next.we.eq(~inward),
+            master.next.sel.eq(Mux(inward, 0b1111, lanes)),
+            master.next.dat_w.eq(self.buffer.read_data),
+            master.next.last.eq(is_final | (beat == BURST_WORDS - 1) | ends_page),
+            self.pop.eq(handed),
+        ]
+        self.sync += [
             If(
-                acknowledged,
-                bus.adr.eq(bus.adr + 1),
-                end.eq(end - 4),
-                beat.eq(beat + 1),
-                first.eq(0),
-                If(last_beat, bus.cyc.eq(0)),
-                If(final, moving.eq(0)),
+                handed,
+                self.next_word.eq(self.next_word + 1),
+                to_end.eq(to_end - 4),
+                beat.eq(Mux(master.next.last, 0, beat + 1)),
+                is_first.eq(0),
+                If(is_final, self.planning.eq(0)),
             ),
             If(
                 self.start,
-                bus.adr.eq(self.job.address[2:]),
-                end.eq(self.job.length + self.job.address[:2] - 1),
-                [signal.eq(0) for signal in (beat, gathered)],
-                first.eq(1),
+                self.next_word.eq(job.address[2:]),
+                self.last_byte.eq(job.address + job.length - 1),
+                to_end.eq(job.address[:2] + job.length - 1),
+                beat.eq(0),
+                is_first.eq(1),
+                self.planning.eq(1),
             ),
         ]
+        return wire(self, due & ~self.reachable)
 
-        self.timer = timer = WaitTimer(TIMEOUT_CYCLES)
-        self.comb += timer.wait.eq(register(self, bus.cyc & ~bus.ack))
+    def _finish(self, refused: Signal) -> None:
+        """End the job with its last answer. A job that failed never ends, so nothing takes it for done."""
+        bus, overdue = self.bus, self.master.overdue
+        self.failure = failure = Signal(len(self.fault))
+        error, timed_out = bus.cyc & bus.err, (bus.cyc & self.timed_out) | overdue
+        sound = ~bus.err & ~self.timed_out & (failure == Fault.NONE)
+        complete = wire(self, self.acknowledged & ~self.planning & sound, 1)
+        self.comb += [
+            self.working.eq(self.acknowledged),
+            If(complete & ~self.inward, self.done.eq(1)),
+            # A reset clears `failure`, but a transfer that it waits for can still become overdue.
+            self.fault.eq(Mux(overdue, Fault.BUS_TIMEOUT, failure)),
+            If(bus.cyc, self.clean.eq(0)),
+        ]
         self.sync += [
-            If(timer.done, self.fault.eq(Fault.BUS_TIMEOUT)),
-            If(bus.cyc & bus.err, self.fault.eq(Fault.BUS_ERROR), bus.cyc.eq(0), moving.eq(0)),
+            If(complete, self.moving.eq(0)),
+            If(refused, failure.eq(Fault.BUS_ADDRESS)),
+            If(error, failure.eq(Fault.BUS_ERROR)),
+            If(timed_out, failure.eq(Fault.BUS_TIMEOUT)),
+            If(refused | error | overdue, self.planning.eq(0)),
         ]

@@ -17,6 +17,7 @@ class Mover(Unit):
     Both directions pass through one buffer, which each job starts empty. A subclass drives `push` and
     `buffer.write_data` to fill it and, on the way out, `pop`; this class empties it on the way in. `moving`
     is high from a job's start until the subclass has moved its last word, and no job ends before that.
+    `wipe` and `clean` are the buffer's.
     """
 
     def __init__(self) -> None:
@@ -28,6 +29,7 @@ class Mover(Unit):
         self.push, self.pop = Signal(), Signal()
         self.level = Signal(max=BUFFER_WORDS + 1)
         self.inward, self.moving = Signal(), Signal()
+        self.wipe, self.clean = buffer.wipe, Signal()
 
         # # #
 
@@ -36,6 +38,7 @@ class Mover(Unit):
         taken = wire(self, Mux(self.inward, sender.fire, self.pop))
         self.comb += [
             buffer.write.eq(self.push),
+            self.clean.eq(buffer.clean),
             sender.valid.eq(self.busy & self.inward & (self.level != 0) & ~(sender.last & self.moving)),
             sender.targets.eq(job.targets),
             sender.data.eq(buffer.read_data),

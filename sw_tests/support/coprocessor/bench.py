@@ -39,6 +39,7 @@ class _System(LiteXModule):
         self.ram = wishbone.SRAM(RAM_BYTES, bus=wishbone.Interface(bursting=bursting))
         slaves = [(lambda a: a[26:] == 0, self.ram.bus), (lambda a: a[26:] == FAILING >> 28, failing)]
         self.interconnect = wishbone.InterconnectShared([self.pqc.bus, rival], slaves, register=True)
+        self.comb += self.pqc.datapath.mover.master.may_withdraw.eq(1)
         self.sync += failing.err.eq(failing.cyc & failing.stb & ~failing.err)
 
         # The rival takes the bus for random spells, while `stalls` is high.
