@@ -1,30 +1,58 @@
 """Adding the coprocessor to a LiteX SoC."""
 
+import logging
+from dataclasses import replace
 from typing import Any
 
 from litex.soc.integration.soc import SoCRegion
 
 from litepqc.gateware.config import ConfigError
 from litepqc.gateware.coprocessor import Coprocessor
-from litepqc.soc import profiles
+from litepqc.soc import coherence, profiles
+from litepqc.soc.attachment import Attachment
 from litepqc.soc.profiles import Profile
 
+_PORT_BYTES = 0x100
 
-def add_litepqc(soc: Any, profile: str | Profile = "default") -> None:
+
+def add_litepqc(soc: Any, profile: str | Profile = "default", *, trust_cpu: bool = False) -> None:
     """Add the coprocessor to `soc` as `soc.pqc`, with its CSRs, its interrupt and its bus port.
 
-    `profile` is a profile's name, or what `profiles.named` returned.
+    profile:    A profile's name, or what `profiles.named` returned.
+    trust_cpu:  Use DMA even with a CPU that is not known to see what a DMA writes. Otherwise such a CPU moves
+                the bytes itself, which is slower.
     """
     config = (profiles.named(profile) if isinstance(profile, str) else profile).config
     soc.check_if_exists("pqc")
     if soc.csr.data_width != 32:
         raise ConfigError(f"the coprocessor needs a CSR data width of 32, not {soc.csr.data_width}")
+    cpu = getattr(soc, "cpu", None)
+    if cpu is not None and cpu.endianness != "little":
+        raise ConfigError(
+            f"the coprocessor and its library need a little-endian CPU, which {cpu.name} is not"
+        )
+    if config.dma and not trust_cpu and (obstacle := coherence.obstacle(cpu)):
+        logging.getLogger("LitePQC").warning("Building the coprocessor without DMA: %s.", obstacle)
+        config = replace(config, dma=False)
+
     bus = getattr(soc, "dma_bus", soc.bus)
     bursting = bus.bursting and bus.standard == "wishbone" and bus.data_width == 32
     soc.add_module("pqc", Coprocessor(config, bursting=bursting))
     if config.dma:
-        bus.add_master("pqc", soc.pqc.bus)
+        soc.add_module(
+            "pqc_attachment", Attachment(soc, bus, soc.pqc.datapath.mover, check_cpu=not trust_cpu)
+        )
     else:
-        soc.bus.add_slave("pqc_port", soc.pqc.bus, SoCRegion(size=0x100, cached=False))
+        soc.bus.add_slave("pqc_port", soc.pqc.bus, _port_region(soc))
     if soc.irq.enabled:
         soc.irq.add("pqc", use_loc_if_exists=True)
+
+
+def _port_region(soc: Any) -> Any:
+    """An uncached place that is clear of the CSRs, whose region LiteX adds only at the end."""
+    regions = soc.bus.regions
+    regions["pqc_reserved"] = SoCRegion(soc.mem_map["csr"], 4 << soc.csr.address_width, cached=False)
+    try:
+        return soc.bus.alloc_region("pqc_port", _PORT_BYTES, cached=False)
+    finally:
+        del regions["pqc_reserved"]
