@@ -50,6 +50,11 @@ PQC_MUST_CHECK int pqc_init(void);
  * returns PQC_ERR_HARDWARE until this passes. It takes 7 KiB of stack. */
 PQC_MUST_CHECK int pqc_selftest(void);
 
+/* Proves that the CPU and the coprocessor see the same bytes in `buffer`, in both directions, or returns
+ * PQC_ERR_HARDWARE. It overwrites the buffer, which is all zeros after a success. `length` is at least 1, or
+ * in a build with DMA and no Keccak, a polynomial of its first ring. */
+PQC_MUST_CHECK int pqc_check_memory(void *buffer, size_t length);
+
 /* Resets and zeroes the coprocessor and the library's working memory. The generator keeps its state. */
 PQC_MUST_CHECK int pqc_wipe(void);
 

@@ -35,6 +35,8 @@ const char *pqc_hardware_cause(void)
         return "the coprocessor did not finish in time";
     case PQC_CAUSE_OWN_VALUE:
         return "the coprocessor refused a value of its own making";
+    case PQC_CAUSE_MEMORY:
+        return "the CPU and the coprocessor see different bytes in this memory";
     case PQC_CAUSE_TEST_HASH:
         return "the self-test got a wrong hash";
     case PQC_CAUSE_TEST_PRODUCT:

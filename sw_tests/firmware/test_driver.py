@@ -135,6 +135,21 @@ def test_a_coprocessor_that_computes_nothing_fails_the_self_test_and_locks_both_
     assert library.cause() == "the self-test got a wrong hash"
 
 
+@pytest.mark.parametrize("length", [1, 32, 300])
+def test_check_memory_fails_where_the_dma_writes_elsewhere(library, length):
+    assert library.value("pqc_check_memory", Out(length), length) == Error.HARDWARE
+    assert "see different bytes" in library.cause()
+    decrypt(library)
+
+
+def test_a_transfer_that_outlasts_a_reset_is_named(library):
+    stuck = BUSY | Fault.BUS_TIMEOUT << 4
+    library.call("device_set", stuck, stuck, SIGNATURE)
+    with refused("HARDWARE"):
+        decrypt(library)
+    assert "BUS_TIMEOUT" in library.cause()
+
+
 def test_a_fault_in_the_generator_unseeds_it(library):
     library.call("pqc_random_seed", bytes(32), 32)
     library.call("device_set", Fault.BUS_ERROR << 4, 0, SIGNATURE)

@@ -55,8 +55,20 @@ def test_an_unmapped_buffer_is_an_error_and_the_next_call_works(unmeasured, by_i
     unmeasured.call("use_interrupt", by_interrupt, 1)
     with refused("HARDWARE"):
         unmeasured.call("pqc_hash", Hash.SHA3_256, HW, Out(32), 32, UNMAPPED, 64)
-    assert "BUS_TIMEOUT" in unmeasured.cause()
+    assert "BUS_ADDRESS" in unmeasured.cause()
     assert unmeasured.hash(Hash.SHA3_256, b"", 32) == EMPTY
+
+
+@pytest.mark.parametrize("length", [1, 2, 31, 32, 33, 255, 256, 257, 1000])
+def test_check_memory_passes_and_keeps_to_its_buffer(soc, length):
+    assert soc().on(HW, offset=length % 4).call("pqc_check_memory", Out(length), length) == bytes(length)
+
+
+def test_check_memory_names_an_unmapped_buffer(soc):
+    library = soc()
+    assert library.value("pqc_check_memory", UNMAPPED, 64) == Error.HARDWARE
+    assert "BUS_ADDRESS" in library.cause()
+    assert library.value("pqc_check_memory", Out(4), 0) == Error.LENGTH
 
 
 def test_a_message_longer_than_one_command(soc):

@@ -9,13 +9,6 @@
 /* The most words that one step of a polynomial program writes. */
 #define STEP_WORDS 8
 
-/* An address as a command's operand. The CPU's writes to that memory must come first. */
-PQC_INLINE uint32_t address(const void *data)
-{
-    PQC_BARRIER();
-    return (uint32_t)(uintptr_t)data;
-}
-
 /* Without DMA, the CPU moves the bytes that the last command names. */
 PQC_INLINE void feed(const uint8_t *data, size_t length)
 {

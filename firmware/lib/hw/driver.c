@@ -5,6 +5,10 @@
 #include "cache.h"
 #include "registers.h"
 
+#if PQC_HW_DMA && defined(PQC_EARLY_FLUSH)
+#include "early_flush.h"
+#endif
+
 #define BUSY PQC_FIELD_MASK(STATUS_BUSY)
 #define FLAGS PQC_FIELD_MASK(STATUS_FLAGS)
 #define FAULT PQC_FIELD_MASK(STATUS_FAULT)
@@ -50,9 +54,11 @@ int pqc_driver_reset(void)
         return pqc_hardware_error(PQC_CAUSE_SIGNATURE);
     driver.timed_out = false;
     pqc_control_write(PQC_FIELD_MASK(CONTROL_RESET));
-    if (!pqc_driver_await(BUSY | FLAGS, 0))
-        return pqc_hardware_error(PQC_CAUSE_RESET);
-    return 0;
+    if (pqc_driver_await(BUSY | FLAGS, 0))
+        return 0;
+    /* A reset waits for an open transfer, so a slave that never answers shows as a fault again. */
+    uint32_t fault = PQC_FIELD(pqc_status_read(), STATUS_FAULT);
+    return pqc_hardware_error(fault ? fault : PQC_CAUSE_RESET);
 }
 
 /* Names what went wrong, and leaves the coprocessor wiped and usable. */
@@ -107,17 +113,31 @@ __attribute__((noinline)) static int end_slowly(int invalid, void *first, size_t
     return pqc_deliver(result, first, first_length, second, second_length);
 }
 
-/* Every operation ends here, so the usual case reads no memory and makes no call. */
+/* Waits for the commands to end. Returns whether all went well and the CPU can read what they wrote. */
+PQC_INLINE bool ends_well(uint32_t *polls)
+{
+#if PQC_HW_DMA && defined(PQC_EARLY_FLUSH)
+    return !pqc_flush_and_wait(BUSY | FLAGS | FAULT, BUSY, polls);
+#else
+    uint32_t status;
+    do
+        status = pqc_status_read() & (BUSY | FLAGS | FAULT);
+    while (status == BUSY && --*polls);
+    pqc_cache_flush();
+    return !status;
+#endif
+}
+
+/* Every operation ends here, so the usual case makes no call. */
 __attribute__((flatten)) int pqc_driver_end(int invalid, void *first, size_t first_length, void *second,
                                             size_t second_length)
 {
     if (driver.wait || driver.timed_out)
         return end_slowly(invalid, first, first_length, second, second_length);
-    uint32_t seal = pqc_cache_before_wait(), polls = PQC_PATIENCE, status;
-    do
-        status = pqc_status_read() & (BUSY | FLAGS | FAULT);
-    while (status == BUSY && --polls);
-    if (!pqc_cache_after_wait(seal) || status) {
+    uint32_t polls = PQC_PATIENCE;
+    if (!ends_well(&polls)) {
+        /* The second flush is in a distant function, because VexRiscv starts a flush that comes just after a
+         * branch even when the branch skips it. */
         driver.timed_out = !polls;
         return end_slowly(invalid, first, first_length, second, second_length);
     }

@@ -7,11 +7,34 @@
 #include <generated/csr.h>
 #include <generated/pqc_commands.h>
 
+#ifdef __BYTE_ORDER__
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the coprocessor needs a little-endian CPU");
+#endif
+
 #define PQC_FIELD_MASK(field) (((1u << CSR_PQC_##field##_SIZE) - 1) << CSR_PQC_##field##_OFFSET)
 #define PQC_FIELD(value, field) (((value) & PQC_FIELD_MASK(field)) >> CSR_PQC_##field##_OFFSET)
 
-/* No DMA may start before the CPU's earlier writes, nor end after its later reads. */
 #define PQC_BARRIER() __asm__ volatile("" ::: "memory")
+
+/* No DMA may start before the CPU's earlier writes, nor end after its later reads. A CPU that has one way to
+ * memory and another to the CSRs needs a fence for that. The others keep their order, and some trap on one.
+ */
+PQC_INLINE void pqc_order_memory(void)
+{
+#if PQC_HW_DMA && defined(__riscv) && (defined(__vexriscv_smp__) || defined(CONFIG_CPU_HAS_DMA_BUS))
+    __asm__ volatile("fence" ::: "memory");
+#else
+    PQC_BARRIER();
+#endif
+}
+
+/* An address as a command's operand. One that needs more than 32 bits becomes one that the DMA refuses. */
+PQC_INLINE uint32_t pqc_address(const volatile void *data)
+{
+    pqc_order_memory();
+    uintptr_t address = (uintptr_t)data;
+    return address == (uint32_t)address ? (uint32_t)address : UINT32_MAX;
+}
 
 /* How often a wait polls before it gives up: several times what the slowest multiplier needs for an
  * operation, which is 10 n^2 cycles. */

@@ -8,19 +8,19 @@ PQC_INLINE int op_end(int invalid, void *first, size_t first_length, void *secon
 
 OP void op_load(unsigned d, unsigned coding, unsigned flags, unsigned absorb, const uint8_t *data)
 {
-    PQC_CMD_LOAD(pqc_put, d, coding, flags, absorb, address(data));
+    PQC_CMD_LOAD(pqc_put, d, coding, flags, absorb, pqc_address(data));
     feed(data, bytes_of(coding));
 }
 
 OP void op_store(unsigned a, unsigned coding, unsigned absorb, uint8_t *data)
 {
-    PQC_CMD_STORE(pqc_put, a, coding, absorb, address(data));
+    PQC_CMD_STORE(pqc_put, a, coding, absorb, pqc_address(data));
     collect(data, bytes_of(coding));
 }
 
 OP void op_compare(unsigned a, unsigned coding, const uint8_t *data)
 {
-    PQC_CMD_COMPARE(pqc_put, a, coding, address(data));
+    PQC_CMD_COMPARE(pqc_put, a, coding, pqc_address(data));
     feed(data, bytes_of(coding));
 }
 
@@ -36,7 +36,7 @@ OP void op_hash_begin(pqc_hash_alg alg)
 
 OP void op_absorb(size_t length, const uint8_t *data)
 {
-    PQC_CMD_ABSORB(pqc_put, length, address(data));
+    PQC_CMD_ABSORB(pqc_put, length, pqc_address(data));
     feed(data, length);
 }
 
@@ -57,7 +57,7 @@ OP void op_hash_seed(pqc_hash_alg alg, unsigned seed, unsigned count, unsigned s
 
 OP void op_squeeze(size_t length, uint8_t *data)
 {
-    PQC_CMD_SQUEEZE(pqc_put, length, address(data));
+    PQC_CMD_SQUEEZE(pqc_put, length, pqc_address(data));
     collect(data, length);
 }
 
@@ -68,13 +68,13 @@ OP void op_squeeze_seed(unsigned seed)
 
 OP void op_seed_load(unsigned seed, const uint8_t *data)
 {
-    PQC_CMD_SEED_LOAD(pqc_put, seed, address(data));
+    PQC_CMD_SEED_LOAD(pqc_put, seed, pqc_address(data));
     feed(data, PQC_SEED_BYTES);
 }
 
 OP void op_seed_store(unsigned seed, uint8_t *data)
 {
-    PQC_CMD_SEED_STORE(pqc_put, seed, address(data));
+    PQC_CMD_SEED_STORE(pqc_put, seed, pqc_address(data));
     collect(data, PQC_SEED_BYTES);
 }
 

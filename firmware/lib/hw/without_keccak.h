@@ -15,7 +15,7 @@ PQC_INLINE int op_end(int invalid, void *first, size_t first_length, void *secon
 
 OP void op_load(unsigned d, unsigned coding, unsigned flags, unsigned absorb, const uint8_t *data)
 {
-    PQC_CMD_LOAD(pqc_put, d, coding, flags, PLAIN, address(data));
+    PQC_CMD_LOAD(pqc_put, d, coding, flags, PLAIN, pqc_address(data));
     feed(data, bytes_of(coding));
     if (PQC_HW_DMA)
         pqc_driver_settle();
@@ -25,7 +25,7 @@ OP void op_load(unsigned d, unsigned coding, unsigned flags, unsigned absorb, co
 
 OP void op_store(unsigned a, unsigned coding, unsigned absorb, uint8_t *data)
 {
-    PQC_CMD_STORE(pqc_put, a, coding, PLAIN, address(data));
+    PQC_CMD_STORE(pqc_put, a, coding, PLAIN, pqc_address(data));
     collect(data, bytes_of(coding));
     if (PQC_HW_DMA)
         pqc_driver_settle();

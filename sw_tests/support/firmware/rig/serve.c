@@ -64,6 +64,7 @@ static const rig_entry entries[] = {
     RIG_ENTRY(pqc_init),
     RIG_ENTRY(pqc_selftest),
     RIG_ENTRY(pqc_wipe),
+    RIG_ENTRY(pqc_check_memory),
     RIG_ENTRY(pqc_zero),
     RIG_ENTRY(pqc_rlwe_keygen),
     RIG_ENTRY(pqc_rlwe_keygen_derand),
