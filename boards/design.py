@@ -1,5 +1,6 @@
 """LitePQC's SoC on a board."""
 
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from litepqc.gateware.entropy.oscillators import RingOscillators
 from litepqc.soc import project
 from litepqc.soc.profiles import Profile
 from litepqc.soc.system import add_system, check_core_options, core_options
+from litepqc.toolchain.verilog import without_comments
 
 
 def make_soc(board: Board, variant: str, profile: Profile, **options: Any) -> Any:
@@ -51,3 +53,11 @@ def write_verilog(profile: Profile, folder: Path, board: str = "arty") -> tuple[
     builder = Builder(soc, output_dir=str(folder), compile_software=False, compile_gateware=False)
     project.write(builder, profile)
     return soc.get_build_name(), [Path(builder.gateware_dir, Path(s[0]).name) for s in soc.platform.sources]
+
+
+def for_synthesis(profile: Profile) -> tuple[str, dict[str, str]]:
+    """The Arty's top module and its files by name, with its pins, which are the same for both variants."""
+    with tempfile.TemporaryDirectory() as folder:
+        top, sources = write_verilog(profile, Path(folder))
+        files = [*sources, *sources[0].parent.glob("*.init"), sources[0].with_name(f"{top}.xdc")]
+        return top, {file.name: without_comments(file.read_text()) for file in files}

@@ -2,31 +2,45 @@
 
 import argparse
 import logging
+import sys
 import tempfile
-from collections.abc import Callable
-from dataclasses import asdict
-from functools import partial
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import cast
 
-from litepqc.boards.design import write_verilog
+from litepqc.boards.design import for_synthesis
+from litepqc.host.device import positive
 from litepqc.host.engines import area, vivado
-from litepqc.host.engines.designs import DESIGNS
+from litepqc.host.engines.designs import DESIGNS, Design
 from litepqc.host.engines.measurements import Row
 from litepqc.host.errors import UsageError
 from litepqc.host.files import STREAM, Guard, Output
-from litepqc.host.reports import charts, results, tables
+from litepqc.host.reports import charts, paths, results, tables
 from litepqc.soc import parts, profiles
-from litepqc.toolchain import synthesis
-from litepqc.toolchain.verilog import to_verilog, without_comments
+from litepqc.toolchain import synthesis, xc7
+from litepqc.toolchain.verilog import to_verilog
+
+ECP5 = "ecp5"
+_LISTED = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "parts", nargs="*", metavar="PART", help="a unit, `coprocessor` or `soc` (default: all)"
     )
-    parser.add_argument("--clock", action="store_true", help="also place and route on an ECP5, which is slow")
     results.add_formats(parser)
+    add = parser.add_argument_group("the clock rate").add_argument
+    add("--clock", action="store_true", help="also place and route, which is slow")
+    add("--device", choices=[ECP5, *xc7.DEVICES], help=f"on this FPGA (default: {ECP5})")
+    add("--seed", type=positive, help="with this seed (default: 1)")
+    add("--estimate", action="store_true", help="instead guess an Artix-7's from Yosys's netlist")
+    add(
+        "--paths",
+        type=positive,
+        metavar="N",
+        help=f"list an Artix-7's N worst paths and fan-outs (default: {_LISTED})",
+    )
+    add("--clock-only", action="store_true", help="leave out the area and the cycles, to save time")
     group = parser.add_argument_group("the published designs")
     group.add_argument(
         "--engines",
@@ -40,37 +54,109 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     profiles.add_arguments(parser)
 
 
-def soc_area(profile: profiles.Profile) -> synthesis.Area:
-    """The whole SoC for the Arty."""
-    with tempfile.TemporaryDirectory() as folder:
-        top, sources = write_verilog(profile, Path(folder))
-        files = [*sources, *sources[0].parent.glob("*.init")]
-        return synthesis.area(
-            {file.name: without_comments(file.read_text()) for file in files}, "the SoC", top
+@dataclass(frozen=True)
+class Clock:
+    """How to find a clock rate. With no `device`, it is estimated for an Artix-7."""
+
+    device: str | None = ECP5
+    seed: int = 1
+    listed: int = _LISTED
+
+    def measure(self, design: synthesis.Design, what: str, top: str = "top") -> Row:
+        if self.device == ECP5:
+            return {"mhz": round(synthesis.clock_mhz(design, what, area.TARGET_MHZ, self.seed), 1)}
+        timing = (
+            xc7.route(design, what, self.device, self.seed, top)
+            if self.device
+            else xc7.estimate(design, what, top)
         )
+        del timing["paths"][self.listed :], timing["fan_outs"][self.listed :]
+        method = (
+            {"device": self.device, "seed": self.seed, "router": xc7.version()}
+            if self.device
+            else {"estimated": True}
+        )
+        return {**method, **timing}
+
+    @property
+    def title(self) -> str:
+        return "ECP5 MHz" if self.device == ECP5 else f"{self.device or 'Estimated'} MHz"
+
+    @property
+    def caveat(self) -> str:
+        if self.device == ECP5:
+            return "Our clock is nextpnr's for the ECP5, a slower fabric than the papers'."
+        if self.device:
+            return f"Our clock is from open tools, not Vivado, on the {self.device}-1 with seed {self.seed}."
+        return "Our clock is a rough guess from Yosys's netlist for an Artix-7: nothing was placed or routed."
 
 
-def _measure(name: str, ported: Callable[[], parts.Ported], clock: bool) -> dict[str, Any]:
-    figures = asdict(synthesis.area(to_verilog(*ported()), f"the {name}"))
-    if clock:
-        design = synthesis.between_registers(*ported())
-        figures["mhz"] = round(synthesis.clock_mhz(design, f"the {name}", area.TARGET_MHZ), 1)
-    return figures
+def _clock_asked_for(args: argparse.Namespace) -> Clock | None:
+    if args.estimate and (args.clock or args.device or args.seed):
+        raise UsageError("--estimate routes nothing; leave out --clock, --device and --seed")
+    if not args.clock and (args.device or args.seed):
+        raise UsageError("--device and --seed are for placing and routing; add --clock")
+    if args.paths and not (args.estimate or args.device in xc7.DEVICES):
+        raise UsageError("--paths is for an Artix-7; add --clock --device xc7a35t, or --estimate")
+    if args.paths and args.paths > xc7.MOST_LISTED:
+        raise UsageError(f"--paths can be at most {xc7.MOST_LISTED}")
+    if args.clock_only and (args.plot or not (args.clock or args.estimate)):
+        raise UsageError("--clock-only needs --clock or --estimate, and leaves nothing for --plot")
+    if not (args.clock or args.estimate):
+        return None
+    return Clock(None if args.estimate else args.device or ECP5, args.seed or 1, args.paths or _LISTED)
 
 
-def measure(profile: profiles.Profile, names: list[str], clock: bool = False) -> dict[str, dict[str, Any]]:
-    """The figures of these parts, or of all. The SoC's clock rate comes from building it for a board."""
-    config = profile.config
-    known = [*parts.units(config), "coprocessor", "soc"]
+def _measure_soc(profile: profiles.Profile, clock: Clock | None, with_area: bool) -> Row:
+    """The whole SoC for the Arty. Its clock on the ECP5 comes from building it for the ULX3S."""
+    top, design = for_synthesis(profile)
+    timed = clock.measure(design, "the SoC", top) if clock and clock.device != ECP5 else {}
+    return (asdict(synthesis.area(design, "the SoC", top)) if with_area else {}) | timed
+
+
+def _measure_part(profile: profiles.Profile, name: str, clock: Clock | None, with_area: bool) -> Row:
+    what = f"the {name}"
+    timed = (
+        clock.measure(synthesis.between_registers(*parts.part(profile.config, name)), what) if clock else {}
+    )
+    return (
+        asdict(synthesis.area(to_verilog(*parts.part(profile.config, name)), what)) if with_area else {}
+    ) | timed
+
+
+def measure(
+    profile: profiles.Profile, names: list[str], clock: Clock | None = None, with_area: bool = True
+) -> dict[str, Row]:
+    """The figures of these parts, or of all."""
+    known = [*parts.units(profile.config), "coprocessor", "soc"]
     if unknown := [name for name in names if name not in known]:
         raise UsageError(f"this build has no part {unknown[0]!r}; choose from {', '.join(known)}")
-    found = {}
-    for name in names or known:
-        if name == "soc":
-            found[name] = asdict(soc_area(profile))
-        else:
-            found[name] = _measure(name, partial(parts.part, config, name), clock)
-    return found
+    return {
+        name: _measure_soc(profile, clock, with_area)
+        if name == "soc"
+        else _measure_part(profile, name, clock, with_area)
+        for name in names or known
+    }
+
+
+def _show(args: argparse.Namespace, rows: list[Row], sections: list[str], name: str) -> None:
+    """Print the sections, and after them the paths of each row that has some. CSV has no room for those."""
+    sections += [paths.text(row[name], cast(xc7.Timing, row)) for row in rows if "paths" in row]
+    if args.csv:
+        rows = [{key: value for key, value in row.items() if not isinstance(value, list)} for row in rows]
+    results.show(args, rows, "\n\n".join(sections))
+
+
+def _engine_row(design: Design, clock: Clock | None, clock_only: bool) -> Row:
+    timed: Row = {}
+    if clock and clock.device == ECP5:
+        timed = {"mhz": area.clock(design, clock.seed)}
+    elif clock:
+        try:
+            timed = clock.measure(area.registered(design), design.name)
+        except xc7.DoesNotFit:
+            print(f"{design.name} does not fit the {clock.device}, so it has no clock rate", file=sys.stderr)
+    return ({"design": design.name} if clock_only else area.row(design, timed.get("mhz"))) | timed
 
 
 def _paired(rows: list[Row], titles: dict[str, str], **last: str) -> str:
@@ -82,7 +168,7 @@ def _paired(rows: list[Row], titles: dict[str, str], **last: str) -> str:
     return tables.table(rows, {"design": "Design", **pairs, **last})
 
 
-def _run_engines(args: argparse.Namespace) -> None:
+def _run_engines(args: argparse.Namespace, clock: Clock | None) -> None:
     designs = [DESIGNS[name] for name in results.select(DESIGNS, args.parts)]
     guard = Guard(args, outputs=[Output(name) for name in (STREAM, args.plot) if name])
     if args.vivado:
@@ -94,7 +180,7 @@ def _run_engines(args: argparse.Namespace) -> None:
         return
     if args.plot:
         charts.require()
-    rows = [area.row(design, args.clock) for design in designs]
+    rows = [_engine_row(design, clock, args.clock_only) for design in designs]
     if args.plot:
         guard.write({Output(args.plot): charts.svg(charts.cycles_against_area(rows))})
     sections = [
@@ -102,21 +188,19 @@ def _run_engines(args: argparse.Namespace) -> None:
         _paired(rows, area.NAMES, limits="Limits", met="Result"),
         _paired(rows, {"cycles": "Cycles", "lut_kcycles": "LUT·kcycles"}),
     ]
-    if args.clock:
-        sections += [
-            "Our clock is nextpnr's for the ECP5, a slower fabric than the papers'.",
-            _paired(rows, area.MEASURES),
-        ]
-    results.show(args, rows, "\n\n".join(sections))
+    if clock:
+        sections = [*([] if args.clock_only else sections), clock.caveat, _paired(rows, area.MEASURES)]
+    _show(args, rows, sections, "design")
 
 
 def run(args: argparse.Namespace) -> None:
+    clock = _clock_asked_for(args)
     if args.engines:
         if profiles.from_arguments(args) != profiles.named():
             raise UsageError(
                 "--engines measures the papers' configurations; leave out the coprocessor options"
             )
-        _run_engines(args)
+        _run_engines(args, clock)
         return
     if args.vivado or args.plot:
         raise UsageError("--vivado and --plot are for the published designs; add --engines")
@@ -124,7 +208,8 @@ def run(args: argparse.Namespace) -> None:
     profile = profiles.from_arguments(args)
     rows = [
         {"profile": profile.name, "part": name, **figures}
-        for name, figures in measure(profile, args.parts, args.clock).items()
+        for name, figures in measure(profile, args.parts, clock, not args.clock_only).items()
     ]
-    titles = {"part": "Part", "lut": "LUT", "ff": "FF", "dsp": "DSP", "bram": "RAMB36", "mhz": "ECP5 MHz"}
-    results.show(args, rows, tables.table(rows, titles))
+    titles = {"part": "Part", "lut": "LUT", "ff": "FF", "dsp": "DSP", "bram": "RAMB36"}
+    sections = [tables.table(rows, titles | ({"mhz": clock.title} if clock else {}))]
+    _show(args, rows, sections + ([clock.caveat] if clock and clock.device != ECP5 else []), "part")

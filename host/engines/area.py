@@ -90,19 +90,20 @@ def resources(design: Design) -> Row:
     return remembered(f"the area of {design.name}", design.config, synthesise)
 
 
-def clock(design: Design) -> float | None:
+def registered(design: Design) -> synthesis.Design:
+    """What is placed and routed for a design's clock."""
+    ported = _mdf_stage(design.config) if design.config.multiplier == "mdf" else circuit(design)
+    return synthesis.between_registers(*ported)
+
+
+def clock(design: Design, seed: int = 1) -> float | None:
     """MHz on the ECP5, or None, with the reason on standard error, if the design cannot be placed there."""
 
     def route() -> Row:
-        ported = _mdf_stage(design.config) if design.config.multiplier == "mdf" else circuit(design)
-        return {
-            "mhz": round(
-                synthesis.clock_mhz(synthesis.between_registers(*ported), design.name, TARGET_MHZ), 1
-            )
-        }
+        return {"mhz": round(synthesis.clock_mhz(registered(design), design.name, TARGET_MHZ, seed), 1)}
 
     try:
-        return float(remembered(f"the clock of {design.name}", design.config, route)["mhz"])
+        return float(remembered(f"the clock of {design.name}", (design.config, seed), route)["mhz"])
     except BuildError as error:
         if not re.search("no BELs remaining|Unable to place|Failed to expand region", str(error)):
             raise
@@ -124,10 +125,9 @@ def _measures(bits: int, cycles: float, lut: float | None, mhz: float | None) ->
     return row
 
 
-def row(design: Design, with_clock: bool = False) -> Row:
+def row(design: Design, mhz: float | None = None) -> Row:
     operation = "product" if "product" in design.operations else "encrypt"
     ours, paper, bits = resources(design), design.published, design.config.n
-    mhz = clock(design) if with_clock else None
     checks = [ours[key] <= design.limits[key] for key in RESOURCES if key in design.limits]
     checks += [mhz >= TARGET_MHZ] if mhz else []
     theirs = {key: paper.get(key) for key in RESOURCES} | _measures(

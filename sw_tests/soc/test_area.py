@@ -28,4 +28,4 @@ def test_the_soc_fits_the_arty_and_has_not_grown(name):
 
 @pytest.mark.parametrize("name", ["default", "saber"])
 def test_the_coprocessor_meets_its_clock(name):
-    assert synth.measure(named(name), ["coprocessor"], clock=True)["coprocessor"]["mhz"] >= 60
+    assert synth.measure(named(name), ["coprocessor"], synth.Clock())["coprocessor"]["mhz"] >= 60

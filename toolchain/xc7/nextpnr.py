@@ -1,0 +1,97 @@
+"""Getting and running nextpnr for the 7-series."""
+
+import gzip
+import re
+import shutil
+from pathlib import Path
+
+from litepqc.toolchain import tools
+from litepqc.toolchain.cache import cached, contents
+from litepqc.toolchain.errors import BuildError
+from litepqc.toolchain.synthesis import ROUTING_SECONDS
+from litepqc.toolchain.xc7 import debian
+
+DEVICES = {"xc7a35t": "xc7a50t", "xc7a100t": "xc7a100t"}
+"""The Arty's two parts, each with the die that it is cut from."""
+
+_PACKAGE_AND_SPEED = "csg324-1"
+_RELEASE = "forky"
+_PROGRAM = "nextpnr-himbaechel-xilinx"
+_DATABASES = "usr/share/nextpnr/himbaechel/xilinx"
+_HOOK = Path(__file__).with_name("lut_inputs.py")
+
+# The default placer is far slower. The loops are the ring oscillators. Both placer and router work on the
+# slowest paths whatever the target is, so one target serves every design.
+_OPTIONS = ("--placer", "static", "--ignore-loops", "--freq", "100", "--timing-allow-fail")
+_TOO_LARGE = re.compile("no BELs remaining|Unable to (place|find legal placement)|Failed to expand region")
+
+
+class DoesNotFit(BuildError):
+    """The design is too large for the device."""
+
+
+def installed() -> Path:
+    """The cached folder with nextpnr and the libraries that it needs."""
+
+    def build(folder: Path) -> None:
+        with tools.progress(f"Getting {_PROGRAM} from Debian {_RELEASE}, once"):
+            debian.unpack(_RELEASE, [_PROGRAM], folder)
+        for database in (folder / _DATABASES).iterdir():
+            if database.stem.removeprefix("chipdb-") not in DEVICES.values():
+                database.unlink()
+        (folder / "version").write_text(_run(folder, ["--version"], folder))
+
+    return cached("xc7-tools", (_RELEASE, _PROGRAM, DEVICES), build)
+
+
+def version() -> str:
+    return (installed() / "version").read_text().strip()
+
+
+def _run(root: Path, arguments: list[str], folder: Path) -> str:
+    """Run nextpnr through the loader of its own release, since this system's C library may be older."""
+    loader = next(root.glob("usr/lib/*-linux-gnu*/ld-linux*.so.?"))
+    command: tools.Command = [
+        loader,
+        "--library-path",
+        loader.parent,
+        root / "usr/bin" / _PROGRAM,
+        *arguments,
+    ]
+    try:
+        return tools.run(command, folder, ROUTING_SECONDS, PYTHONHOME=str(root / "usr"), PYTHONPATH="")
+    except BuildError as error:
+        raise BuildError(str(error).replace(loader.name, _PROGRAM, 1)) from None
+
+
+def place_and_route(synthesised: Path, constraints: str, what: str, device: str, seed: int) -> Path:
+    """The cached folder with routed.json.gz, delays.sdf.gz, lut_inputs.json and nextpnr.log."""
+    root = installed()
+    # Of what LiteX writes for Vivado, nextpnr reads only the pins and the clocks on them.
+    pins = "".join(re.findall(r"(?m)^(?:set_property|create_clock) .*get_ports.*\n", constraints + "\n"))
+    options = [*_OPTIONS, "--device", device + _PACKAGE_AND_SPEED, "--seed", str(seed)]
+
+    def build(folder: Path) -> None:
+        (folder / "pins.xdc").write_text(pins)
+        files = [
+            *("--chipdb", str(root / _DATABASES / f"chipdb-{DEVICES[device]}.bin")),
+            *("--json", str(synthesised / "netlist.json"), "-o", "xdc=pins.xdc", "--post-route", str(_HOOK)),
+            *("--write", "routed.json", "--sdf", "delays.sdf", "--log", "nextpnr.log", "--quiet"),
+        ]
+        try:
+            with tools.progress(f"Placing and routing {what} on the {device}, with seed {seed}"):
+                _run(root, [*options, *files], folder)
+        except BuildError as error:
+            if _TOO_LARGE.search(str(error)):
+                raise DoesNotFit(f"{what} does not fit the {device}: {error}") from None
+            raise
+        _compress(folder / "routed.json")
+        _compress(folder / "delays.sdf")
+
+    return cached("xc7-route", (synthesised.name, pins, options, version(), contents([_HOOK])), build)
+
+
+def _compress(file: Path) -> None:
+    with file.open("rb") as plain, gzip.open(f"{file}.gz", "wb", compresslevel=1) as packed:
+        shutil.copyfileobj(plain, packed)
+    file.unlink()
