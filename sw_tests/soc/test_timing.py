@@ -1,0 +1,214 @@
+"""The timing analysis for the Artix-7, on netlists written here, and what surrounds its tools."""
+
+import itertools
+import json
+import shutil
+
+import pytest
+
+from litepqc.host import cli
+from litepqc.host.reports import paths
+from litepqc.toolchain import synthesis, tools
+from litepqc.toolchain.errors import BuildError
+from litepqc.toolchain.xc7 import blocks, debian, nextpnr, report, routed, unrouted
+from litepqc.toolchain.xc7.graph import Arrivals, Graph
+from litepqc.toolchain.xc7.names import Names
+from litepqc.toolchain.xc7.netlist import Cell, Netlist
+
+
+def test_the_slowest_path_is_found_and_a_loop_is_left_out():
+    graph = Graph(launch={"a": 1, "b": 2})
+    graph.arcs.update(
+        x={"a": 3, "b": 1}, ring={"a": 9, "back": 1}, back={"ring": 1}, y={"x": 1, "back": 9}, z={"pad": 9}
+    )
+    arrivals = Arrivals(graph)
+    assert arrivals.at == {"a": 1, "b": 2, "x": 4, "y": 5}
+    assert arrivals.path_to("y") == ["a", "x", "y"]
+    assert arrivals.looped == {"ring", "back"}
+
+
+def delays(kind, pin, output, **parameters):
+    """A block's setup time at `pin`, its delay from there to `output` and from the clock, and its slowest inside."""
+    text = {name: f"{value:b}" if isinstance(value, int) else value for name, value in parameters.items()}
+    cell, graph = Cell("u", kind, {pin: 1}, {output: 2}, text), Graph()
+    blocks.add(graph, cell)
+    clocked = Arrivals(graph).at
+    through = Arrivals(Graph({("u", pin): 0}, graph.arcs)).at
+    return (
+        graph.setup.get(("u", pin)),
+        through.get(("u", output)),
+        clocked.get(("u", output)),
+        clocked.get(("u", "inside")),
+    )
+
+
+def dsp(registers, **more):
+    return {
+        f"{name}REG": int(name in registers.split()) for name in ("A", "B", "C", "D", "AD", "M", "P")
+    } | more
+
+
+# Setup, pin to output and clock to output are read from Project X-Ray's DSP_L.sdf, case by case.
+@pytest.mark.parametrize(
+    ("pin", "output", "parameters", "expected"),
+    [
+        ("A3", "P7", dsp(""), (None, 3.841, None, None)),
+        ("A3", "P7", dsp("A"), (0.362, None, 4.009, None)),
+        ("A3", "P7", dsp("M"), (1.928, None, 2.305, None)),
+        ("A3", "P7", dsp("P"), (3.722, None, 0.434, None)),
+        ("A3", "P7", dsp("A M"), (0.362, None, 2.305, 2.096)),
+        ("A3", "P7", dsp("A P"), (0.362, None, 0.434, 3.890)),
+        ("A3", "P7", dsp("M P"), (1.928, None, 0.434, 2.186)),
+        ("A3", "P7", dsp("A M P"), (0.362, None, 0.434, 2.186)),
+        ("B0", "PCOUT1", dsp(""), (None, 3.851, None, None)),
+        ("B0", "PCOUT1", dsp("B"), (0.450, None, 4.008, None)),
+        ("B0", "PCOUT1", dsp("M"), (1.743, None, 2.500, None)),
+        ("B0", "PCOUT1", dsp("P"), (3.536, None, 0.478, None)),
+        ("B0", "BCOUT0", dsp(""), (None, 0.735, None, None)),
+        ("B0", "BCOUT0", dsp("B"), (0.450, None, 0.833, None)),
+        ("C9", "P7", dsp("M"), (None, 1.820, 2.305, None)),
+        ("C9", "P7", dsp("C"), (0.233, None, 2.291, None)),
+        ("C9", "P7", dsp("P"), (1.701, None, 0.434, None)),
+        ("PCIN9", "P7", dsp(""), (None, 1.518, None, None)),
+        ("PCIN9", "P7", dsp("P"), (1.400, None, 0.434, None)),
+        ("A3", "P7", dsp("AD"), (None, 3.841, None, None)),  # Without the pre-adder, that register is unused.
+        ("A3", "P7", dsp("", USE_DPORT="TRUE"), (None, 5.201, None, None)),
+        ("A3", "P7", dsp("A P", USE_DPORT="TRUE"), (0.362, None, 0.434, 5.249)),
+        ("D3", "P7", dsp("AD", USE_DPORT="TRUE"), (1.626, None, 3.684, None)),
+        ("D3", "P7", dsp("M", USE_DPORT="TRUE"), (3.158, None, 2.305, None)),
+        ("A3", "P7", dsp("M", USE_MULT="NONE"), (None, 2.077, None, None)),
+        ("B3", "P7", dsp("P", USE_MULT="NONE"), (1.938, None, 0.434, None)),
+    ],
+)
+def test_a_dsp_with_each_choice_of_registers(pin, output, parameters, expected):
+    assert delays("DSP48E1", pin, output, **parameters) == pytest.approx(expected, abs=0.003)
+
+
+@pytest.mark.parametrize(
+    ("kind", "pin", "output", "parameters", "setup", "clock_to_out"),
+    [
+        ("RAMB36E1", "ADDRARDADDRL5", "DOADO0", {}, 0.566, 2.454),
+        ("RAMB36E1", "DIADI31", "DOADO0", {"DOA_REG": 1}, 0.737, 0.882),
+        ("RAMB18E1", "WEBWE1", "DOBDO0", {"DOA_REG": 1}, 0.532, 2.454),
+        ("RAMB18E1", "ENARDEN", "DOPBDOP0", {"DOB_REG": 1}, 0.443, 0.882),
+        ("RAMD32", "DI2", "O6", {}, 0.461, 1.190),
+        ("RAMD64E", "WA7", "O6", {}, 0.616, 1.190),
+        ("SRL16E", "DI2", "O6", {}, 0.178, 1.481),
+    ],
+)
+def test_a_memory(kind, pin, output, parameters, setup, clock_to_out):
+    assert delays(kind, pin, output, **parameters) == (setup, None, clock_to_out, None)
+
+
+VERILOG = {"top.v": "always @(posedge clk) begin\n  count <= count + 1;\n  sum[3:0] <= a * b;\nend"}
+SDF = r"""
+        (INTERCONNECT \$ff\[0\]/Q a/lut/A1 (1:5:9000) (1:5:9000))
+        (INTERCONNECT \$ff\[0\]/Q a/lut/A2 (1:5:9000) (1:5:9000))
+        (INTERCONNECT a/lut/O6 f1/D (1:2:500) (1:2:500))
+        (INTERCONNECT a/lut/O6 f2/D (1:2:20) (1:2:20))
+    (INSTANCE \$ff\[0\])
+        (IOPATH CK Q (300:325:350) (300:325:350))
+    (INSTANCE a/lut)
+        (IOPATH A1 O6 (100:112:125) (100:112:125))
+        (IOPATH A2 O6 (100:112:125) (100:112:125))
+    (INSTANCE f1)
+      (SETUPHOLD (posedge D) (posedge CK) (90:95:100) (1:1:1))
+    (INSTANCE f2)
+      (SETUPHOLD (posedge D) (posedge CK) (90:95:100) (1:1:1))
+"""
+
+
+def netlist(tmp_path, cells, nets):
+    """Cells are (type, attributes, pins), of which those that begin with O or Q are outputs."""
+    module = {"attributes": {"top": "1"}, "netnames": {name: {"bits": bits} for name, bits in nets.items()}}
+    module["cells"] = {
+        name: {
+            "type": kind,
+            "attributes": attributes,
+            "parameters": {},
+            "connections": {pin: [net] for pin, net in pins.items()},
+            "port_directions": {pin: "output" if pin[0] in "OQ" else "input" for pin in pins},
+        }
+        for name, (kind, attributes, pins) in cells.items()
+    }
+    (tmp_path / "netlist.json").write_text(
+        json.dumps({"modules": {"LUT1": {"attributes": {}}, "top": module}})
+    )
+    return Netlist.read(tmp_path / "netlist.json")
+
+
+def test_a_routed_path_has_our_names_and_the_routed_delays(tmp_path):
+    names = Names(netlist(tmp_path, {}, {"$abc$1": [7], "c": [7], "count": [7], "sum": [8, 9]}), VERILOG)
+    flip_flop = {"X_ORIG_TYPE": "FDRE"}
+    cells = {
+        "$ff[0]": ("SLICE_FFX", flip_flop, {"Q": 1}),
+        # A2 is its partner's, and would be the slower.
+        "a/lut": ("SLICE_LUTX", {"X_ORIG_TYPE": "LUT1", "X_ORIG_PORT_A1": "I0"}, {"A1": 1, "A2": 1, "O6": 2}),
+        "f1": ("SLICE_FFX", flip_flop, {"D": 2, "Q": 3}),
+        "f2": ("SLICE_FFX", flip_flop, {"D": 2, "Q": 4}),
+    }
+    placed = netlist(tmp_path, cells, {"$abc$1": [1], "$abc$2": [2], "sum[1]": [3], "sum[0]": [4]})
+    graph = routed.read_sdf(SDF.splitlines(), placed, {("a/lut", "A1"): 0.925})
+    timing = report.summarise(graph, placed, names)
+    hops = [("FDRE", "count", 1, 0, 0.35), ("LUT1", "", 2, 0.925, 0.125), ("FDRE", "", 0, 0.5, 0.1)]
+    (path,) = timing["paths"]
+    assert [tuple(hop.values()) for hop in path.pop("hops")] == hops
+    assert path == {"ns": 2, "start": "count", "end": "sum[1].D", "ends": 2, "levels": 1}
+    assert timing["mhz"] == 500
+    assert timing["fan_outs"][0] == {"signal": "(logic after count)", "loads": 2}
+    assert names.cell(Cell("$top.v:3$mul$57.slice", "DSP48E1"), placed) == "sum"
+    assert names.cell(Cell("storage_2.0.11/DPR0", "RAMD32"), placed) == "storage_2"
+
+
+def test_the_estimate_counts_levels_of_logic(tmp_path):
+    cells = {f"l{net}": ("LUT1", {}, {"I0": net, "O": net + 1}) for net in range(1, 5)}
+    design = netlist(tmp_path, cells | {"f": ("FDRE", {}, {"D": 5, "R": "0", "Q": 1})}, {"count": [1]})
+    timing = report.summarise(unrouted.graph(design), design, Names(design, VERILOG))
+    assert [path["levels"] for path in timing["paths"]] == [4]
+    assert "Path 1, count -> count.D" in paths.text("loop", timing)
+
+
+def test_another_seed_or_device_routes_again_but_does_not_synthesise_again(tmp_path, monkeypatch):
+    ran = []
+
+    def run(command, folder=None, *_, **__):
+        ran.extend(flag for flag in ("-p", "--seed") if flag in command)
+        for name in ("routed.json", "delays.sdf") if folder else ():
+            (folder / name).touch()
+
+    (tmp_path / "usr/lib/x86_64-linux-gnu").mkdir(parents=True)
+    (tmp_path / "usr/lib/x86_64-linux-gnu/ld-linux-x86-64.so.2").touch()
+    (tmp_path / "version").touch()
+    monkeypatch.setenv("LITEPQC_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(tools, "run", run)
+    monkeypatch.setattr(nextpnr, "installed", lambda: tmp_path)
+    for device, seed in itertools.product(nextpnr.DEVICES, (1, 2, 1)):
+        nextpnr.place_and_route(synthesis.for_xilinx(VERILOG, "it"), "", "it", device, seed)
+    assert ran == ["-p", *4 * ["--seed"]]
+
+
+@pytest.mark.skipif(not (shutil.which("apt-get") and debian.KEYRING.exists()), reason="needs Debian's apt")
+def test_a_mirror_with_no_signature_is_refused(tmp_path, monkeypatch):
+    (tmp_path / "dists/forky").mkdir(parents=True)
+    (tmp_path / "dists/forky/Release").write_text("Codename: forky\nComponents: main\n")
+    monkeypatch.setenv("LITEPQC_DEBIAN_MIRROR", f"file:{tmp_path}")
+    monkeypatch.setenv("LC_ALL", "C")
+    with pytest.raises(BuildError, match=r"(?s)cannot get hello from Debian forky.*is not signed"):
+        debian.unpack("forky", ["hello"], tmp_path / "root")
+    assert not (tmp_path / "root").exists()
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--device xc7a35t", "add --clock"),
+        ("--seed 2", "add --clock"),
+        ("--clock --paths 5", "is for an Artix-7"),
+        ("--estimate --paths 201", "at most 200"),
+        ("--estimate --clock", "routes nothing"),
+        ("--clock-only", "needs --clock or --estimate"),
+    ],
+)
+def test_flags_that_would_be_ignored_are_refused(capsys, flags, message):
+    assert cli.main(["synth", "soc", *flags.split()]) == 2
+    assert message in capsys.readouterr().err
