@@ -47,6 +47,8 @@ class SpreadReset(ModuleTransformer):
         instance.reset_next = Signal()
 
     def transform_fragment(self, instance: Module, fragment: Value) -> None:
+        if "sys" not in fragment.sync:  # As when its parts have been cut out, to be measured alone.
+            return
         registers = sorted(list_targets(fragment.sync["sys"]), key=lambda signal: signal.duid)
         pieces = [
             (signal, slice(low, low + self._PIECE))

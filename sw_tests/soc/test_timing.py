@@ -198,6 +198,11 @@ def test_a_mirror_with_no_signature_is_refused(tmp_path, monkeypatch):
     assert not (tmp_path / "root").exists()
 
 
+def test_an_unknown_part_is_refused_with_the_units_that_can_be_cut_out(capsys):
+    assert cli.main(["synth", "nothing", "--estimate"]) == 2
+    assert "slots, control, coprocessor, soc" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
