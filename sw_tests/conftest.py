@@ -1,20 +1,32 @@
-"""What all the tests share: the public vectors, and the `full` marker."""
+"""What all the tests share: the public vectors, the `full` marker, and the parts of the full tests."""
 
 import os
 from pathlib import Path
 
 import pytest
 
+from sw_tests.support.parts import PARTS, claim
+
 
 def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="also run the tests marked `full`")
+    parser.addoption("--part", choices=PARTS, help="run this part of what --full runs")
+
+
+def pytest_configure(config):
+    if config.getoption("--part"):
+        config.option.full = True
 
 
 def pytest_collection_modifyitems(config, items):
-    if config.getoption("--full") or "full" in config.getoption("markexpr"):
-        return
-    config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("full")])
-    items[:] = [item for item in items if not item.get_closest_marker("full")]
+    def wanted(item):
+        if part := config.getoption("--part"):
+            return claim(item.nodeid)[0] == part
+        with_full = config.getoption("--full") or "full" in config.getoption("markexpr")
+        return with_full or not item.get_closest_marker("full")
+
+    config.hook.pytest_deselected(items=[item for item in items if not wanted(item)])
+    items[:] = filter(wanted, items)
 
 
 @pytest.fixture(scope="session")

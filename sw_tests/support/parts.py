@@ -1,0 +1,32 @@
+"""The parts of `make test-full`. docs/development.md says how long each takes."""
+
+import re
+
+# A test belongs to the first part with a pattern that matches the start of its name below sw_tests/.
+PARTS = {
+    "ulx3s": [r"soc/test_boards.py::test_the_ulx3s_bitstream"],
+    "ecp5-default": [r"soc/test_area.py::test_the_coprocessor_meets_its_clock\[default"],
+    "ecp5-saber": [r"soc/test_area.py::test_the_coprocessor_meets_its_clock"],
+    "ecp5-engines": [r"engines/test_commands.py::test_each_engine_closes_timing"],
+    "area": [
+        r"soc/test_area.py",
+        r"soc/test_boards.py::test_yosys",
+        r"engines/test_commands.py::test_area",
+    ],
+    "programs-1": [r"gateware/test_programs.py::test_a_million_commands\[[0-4]\]"],
+    "programs-2": [r"gateware/test_programs.py::test_a_million_commands"],
+    "gateware": [r"gateware/"],
+    "engines": [r"engines/"],
+    "firmware": [r"firmware/"],
+    "soc": [r"soc/"],
+    "vectors": [r"system/test_vectors.py"],
+    "soak": [r"system/test_calls.py"],
+    "system": [r"system/"],
+    "rest": [r""],
+}
+
+
+def claim(test_id):
+    """The part of the test with this pytest ID, and the pattern that puts it there."""
+    name = test_id.removeprefix("sw_tests/")
+    return next((part, p) for part, patterns in PARTS.items() for p in patterns if re.match(p, name))
