@@ -7,14 +7,13 @@ import re
 import shutil
 import struct
 from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import litepqc.firmware
 from litepqc.gateware.config import Config
 from litepqc.soc.codegen.headers import headers
-from litepqc.toolchain import cache, tools
+from litepqc.toolchain import cache, packages, tools
 from litepqc.toolchain.errors import BuildError
 
 RAM_ORIGIN = 0x4000_0000
@@ -42,7 +41,7 @@ def write_headers(soc: Any, config: Config, include: Path) -> None:
 
     regions = soc.mem_regions
     files = {
-        "csr.h": export.get_csr_header(soc.csr_regions, soc.constants, regions["csr"].origin),
+        "csr.h": export.get_csr_header(soc.csr_regions, soc.constants, csr_base=regions["csr"].origin),
         "soc.h": export.get_soc_header(soc.constants),
         "mem.h": export.get_mem_header(regions),
     }
@@ -72,13 +71,11 @@ def build(include: Path, sources: Sequence[Path] | None = None, flags: Sequence[
         *sorted(_files(include)),
         *sorted({header for source in application for header in source.parent.glob("*.h")}),
     ]
-    spec = find_spec("litex")
-    assert spec and spec.origin
-    litex = Path(spec.origin).parent / "soc"
+    litex = packages.folder("litex") / "soc"
+    foreign = (litex / "software/include", litex / "cores/cpu/vexriscv")
 
     def link(folder: Path) -> None:
         own = (include, SOURCES / "include", SOURCES / "lib", SOURCES / "platform", SOURCES / "platform/libc")
-        foreign = (litex / "software/include", litex / "cores/cpu/vexriscv")
         command = [
             *(gcc, *_FLAGS, *flags),
             *(f"-I{path}" for path in own),
@@ -92,7 +89,8 @@ def build(include: Path, sources: Sequence[Path] | None = None, flags: Sequence[
                 [gcc.removesuffix("gcc") + "objcopy", "-Obinary", "firmware.elf", "firmware.bin"], folder
             )
 
-    inputs = (tools.version(gcc), flags, cache.contents([Path(__file__), *units, *others]))
+    outside = [tools.version(gcc), *map(packages.digest, foreign)]
+    inputs = (outside, flags, cache.contents([Path(__file__), *units, *others]))
     return cache.cached("firmware", inputs, link)
 
 

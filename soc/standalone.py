@@ -1,5 +1,6 @@
 """The coprocessor as a Verilog module for designs that do not use LiteX. Private to LitePQC."""
 
+import inspect
 from pathlib import Path
 from typing import Any
 
@@ -84,23 +85,30 @@ class Standalone(LiteXModule):
         return bus
 
 
+def _convert(top: Standalone, name: str) -> Any:
+    """Verilog that simulates as it synthesises. LiteX 2024.12 has to be asked for that; later it is all there is."""
+    optional = "regular_comb" in inspect.signature(verilog.convert).parameters
+    return verilog.convert(top, top.ports, name, **({"regular_comb": False} if optional else {}))
+
+
 def write(config: Config, folder: Path, name: str, bus: str, bursting: bool, base: int) -> None:
     """Write the Verilog with its memory images, the register map at `base`, and the C library."""
     top = Standalone(config, bus, bursting)
     LiteXContext.top = None  # LiteX would describe the last SoC's hierarchy in a comment.
-    converted = verilog.convert(top, top.ports, name, regular_comb=False)
+    converted = _convert(top, name)
     off, on = ("".join(f"/* verilator lint_{to} {rule} */\n" for rule in _WAIVED) for to in ("off", "on"))
     registers = {"pqc": SoCCSRRegion(base, 32, top.registers)}
     regions = {"pqc_registers": SoCRegion(base, PORT_OFFSET, cached=False)}
     if not config.dma:
         regions["pqc_port"] = SoCRegion(base + PORT_OFFSET, 4, cached=False)
     constants = {"CONFIG_CSR_ALIGNMENT": 32, "CONFIG_CSR_DATA_WIDTH": 32}
+    register_map = {"csr_regions": registers, "constants": constants, "mem_regions": regions}
     files = {
         f"{name}.v": off + converted.main_source + on,
         **converted.data_files,
-        "csr.csv": export.get_csr_csv(registers, constants, regions),
-        "csr.json": export.get_csr_json(registers, constants, regions),
-        "include/generated/csr.h": export.get_csr_header(registers, constants, base),
+        "csr.csv": export.get_csr_csv(**register_map),
+        "csr.json": export.get_csr_json(**register_map),
+        "include/generated/csr.h": export.get_csr_header(registers, constants, csr_base=base),
         "include/generated/soc.h": export.get_soc_header(constants, with_access_functions=False),
         "include/generated/mem.h": export.get_mem_header(regions),
         "include/system.h": (SOURCES / "standalone/system.h").read_text(),

@@ -1,21 +1,21 @@
-// The C interface to a Verilated module that harness.py loads. It defines PORTS, and TRACE for a waveform.
+// The C interface to a Verilated module that harness.py loads. It defines PORTS.
 #include "Vtop.h"
 #include "verilated_syms.h"
 
-#ifdef TRACE
+#if VM_TRACE
 #include "verilated_fst_c.h"
 #endif
 
 struct Sim {
     VerilatedContext context;
     Vtop top{&context};
-#ifdef TRACE
+#if VM_TRACE
     VerilatedFstC waveform;
 #endif
 
     void record()
     {
-#ifdef TRACE
+#if VM_TRACE
         waveform.dump(context.time());
         context.timeInc(5000); // Picoseconds: half a cycle at 100 MHz.
 #endif
@@ -27,7 +27,7 @@ extern "C" {
 Sim *create(const char *waveform)
 {
     Sim *s = new Sim;
-#ifdef TRACE
+#if VM_TRACE
     s->context.traceEverOn(true);
     s->top.trace(&s->waveform, 99);
     s->waveform.open(waveform);

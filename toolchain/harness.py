@@ -12,17 +12,17 @@ import contextlib
 import ctypes
 import shutil
 import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from litepqc.toolchain import tools
+from litepqc.toolchain import tools, verilator
 from litepqc.toolchain.cache import cached
 from litepqc.toolchain.errors import SimulatorError
 from litepqc.toolchain.verilog import to_verilog
 
 _VERILATE = "--cc --top-module top -Wno-fatal -Wno-lint -Wno-style --no-timing --x-assign 0 --x-initial 0"
-_COMPILE = "g++ -std=c++17 -fPIC -w -pthread"
+_COMPILE = ("-fPIC", "-Og")
 
 _WRAPPER = Path(__file__).with_name("harness.cpp")
 _EACH = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_void_p, ctypes.c_long)
@@ -32,25 +32,21 @@ class HarnessError(SimulatorError):
     """A wait ran out."""
 
 
-def _cached(inputs: object, build: Callable[[Path], None]) -> Path:
-    return cached("harness", (tools.version("verilator"), tools.version("g++"), _COMPILE, inputs), build)
-
-
-def _compile(folder: Path, *arguments: str) -> None:
-    include = Path(tools.run(["verilator", "--getenv", "VERILATOR_ROOT"]).strip(), "include")
-    tools.run([*_COMPILE.split(), f"-I{include}", f"-I{include / 'vltstd'}", *arguments], folder)
-
-
-def _build_runtime(folder: Path) -> None:
+def _runtime(trace: bool) -> Path:
     """Verilator's own objects, and its headers precompiled: most of a small model's build time."""
-    (folder / "runtime.cpp").write_text('#include "verilated.cpp"\n#include "verilated_threads.cpp"\n')
-    _compile(folder, "-O1", "-c", "runtime.cpp")
-    (folder / "prefix.h").write_text('#include "verilated.h"\n#include "verilated_syms.h"\n')
-    _compile(folder, "-Og", "-x", "c++-header", "prefix.h")
+
+    def build(folder: Path) -> None:
+        verilator.compile_runtime(folder, trace, "-fPIC")
+        headers = ["verilated", "verilated_syms"] + ["verilated_fst_c"] * trace
+        (folder / "prefix.h").write_text("".join(f'#include "{header}.h"\n' for header in headers))
+        tools.run([*verilator.compiler(trace), *_COMPILE, "-x", "c++-header", "prefix.h"], folder)
+
+    return cached("harness", (verilator.versions(), _COMPILE, trace), build)
 
 
-def _build(files: Mapping[str, str], flags: list[str]) -> Path:
-    runtime = _cached("runtime", _build_runtime)
+def _build(files: Mapping[str, str], inspect: bool, trace: bool) -> Path:
+    runtime = _runtime(trace)
+    flags = _VERILATE.split() + ["--public-flat-rw"] * inspect + ["--trace-fst"] * trace
 
     def build(folder: Path) -> None:
         for name, text in files.items():
@@ -59,14 +55,12 @@ def _build(files: Mapping[str, str], flags: list[str]) -> Path:
         sources = [*sorted((folder / "obj").glob("*.cpp")), folder / "wrapper.cpp"]
         # The wrapper does not use the DPI exports, which would need more of the runtime.
         (folder / "all.cpp").write_text("".join(f'#include "{s}"\n' for s in sources if "Dpi" not in s.name))
-        prefix, parts = str(runtime / "prefix.h"), ["all.cpp", str(runtime / "runtime.o")]
-        if "--trace-fst" in flags:
-            (folder / "fst.cpp").write_text('#include "verilated_fst_c.cpp"\n')
-            parts += ["-DTRACE", "fst.cpp", "-lz"]
-        _compile(folder, "-Og", "-include", prefix, "-Iobj", "-shared", *parts, "-o", "model.so")
+        compiler = [*verilator.compiler(trace), *_COMPILE, "-include", str(runtime / "prefix.h"), "-Iobj"]
+        parts = ["all.cpp", str(runtime / "verilator.o"), *verilator.libraries(trace)]
+        tools.run([*compiler, "-shared", *parts, "-o", "model.so"], folder)
         shutil.rmtree(folder / "obj")
 
-    return _cached((sorted(files.items()), flags), build)
+    return cached("harness", (runtime.name, sorted(files.items()), flags), build)
 
 
 class Harness:
@@ -100,8 +94,7 @@ class Harness:
         ports = ", ".join(f"&s->top.{member}" for member in members)
         wrapper = f"#define PORTS {ports}\n{_WRAPPER.read_text()}"
         files = to_verilog(module, inputs, outputs) | {"wrapper.cpp": wrapper}
-        flags = _VERILATE.split() + ["--public-flat-rw"] * inspect + ["--trace-fst"] * bool(trace)
-        folder = _build(files, flags)
+        folder = _build(files, inspect, bool(trace))
 
         self._library = library = ctypes.CDLL(str(folder / "model.so"))
         library.create.restype = library.port.restype = ctypes.c_void_p

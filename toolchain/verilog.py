@@ -5,12 +5,29 @@ from collections.abc import Mapping
 from typing import Any
 
 from litex.gen.fhdl import verilog
-from migen import ClockDomain, Module, Signal
+from migen import ClockDomain, Memory, Module, Signal
+from migen.fhdl.tools import list_signals, list_special_ios
 
 
 def without_comments(source: str) -> str:
     """LiteX's comments hold dates, which would spoil a cache's key. Verilator's directives stay."""
     return re.sub(r"(?m)^\s*//.*\n|/\*(?! verilator )(?s:.*?)\*/", "", source)
+
+
+def _identifier(name: str) -> str:
+    return re.sub(r"\W", "", name, flags=re.ASCII) or "signal"
+
+
+def _mend_names(fragment: Any) -> None:
+    """Migen names things after the variables and functions that made them, which Verilog may not allow.
+
+    At a script's top level there may be neither; a lambda is "<lambda>"; pytest's variables begin with "@".
+    """
+    for signal in list_signals(fragment) | list_special_ios(fragment, True, True, True):
+        signal.backtrace = [(_identifier(name), number) for name, number in signal.backtrace or [("", 0)]]
+    for special in fragment.specials:
+        if isinstance(special, Memory):
+            special.name_override = _identifier(special.name_override)
 
 
 def to_verilog(module: Any, inputs: Mapping[str, Any], outputs: Mapping[str, Any]) -> dict[str, str]:
@@ -23,10 +40,7 @@ def to_verilog(module: Any, inputs: Mapping[str, Any], outputs: Mapping[str, Any
         port = Signal(len(value), name_override=f"io_{name}")
         top.comb += value.eq(port) if name in inputs else port.eq(value)
         ports.add(port)
-    converted = verilog.convert(top, ports, "top")
-    files = {
-        "top.v": without_comments(converted.main_source),
-        **converted.data_files,
-    }
-    # Migen names signals after variables, and inside an `assert` pytest's own begin with "@".
-    return {name.replace("@py", "py"): text.replace("@py", "py") for name, text in files.items()}
+    fragment = top.get_fragment()
+    _mend_names(fragment)
+    converted = verilog.convert(fragment, ports, "top")
+    return {"top.v": without_comments(converted.main_source), **converted.data_files}

@@ -10,7 +10,7 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-from litepqc.toolchain import tools
+from litepqc.toolchain import packages, tools
 from litepqc.toolchain.cache import cached, contents
 from litepqc.toolchain.errors import BuildError
 
@@ -50,6 +50,7 @@ def remembered(what: str, inputs: object, measure: Callable[[], Row], firmware: 
         (folder / "row.json").write_text(json.dumps(measure()))
 
     sources = _sources(("model", "gateware", "toolchain", "soc", "host") + ("firmware",) * firmware)
-    folder = cached("measurement", (what, inputs, sources, provenance() | {"commit": None}), build)
+    made_with = provenance() | {"commit": None, "litex": packages.digest(packages.folder("litex"))}
+    folder = cached("measurement", (what, inputs, sources, made_with), build)
     row: Row = json.loads((folder / "row.json").read_text())
     return row

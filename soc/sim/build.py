@@ -10,7 +10,6 @@ Memory images, the firmware among them, are read when the simulator starts, so t
 
 import os
 import pickle
-import re
 import shutil
 import sys
 from collections.abc import Sequence
@@ -19,8 +18,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from litepqc.soc.profiles import Profile
-from litepqc.toolchain import cache, packages, tools
-from litepqc.toolchain.errors import BuildError
+from litepqc.toolchain import cache, packages, tools, verilator
 
 CLOCK_HZ = 100_000_000
 
@@ -43,17 +41,12 @@ _OPTIMISE = (  # As fast as -O2, which takes nearly twice as long to compile.
     *("-O1", "-freorder-blocks-algorithm=stc", "-fpeephole2", "-fexpensive-optimizations"),
     *("-ftree-vectorize", "-fpeel-loops", "-finline-small-functions", "-fthread-jumps"),
 )
-_LIBRARIES = ("-levent", "-ljson-c", "-lz", "-ldl", "-pthread")
+_LIBRARIES = ("-levent", "-ljson-c", "-ldl", "-pthread")
+_HEADERS = {"event2/event.h": "libevent-dev", "json-c/json.h": "libjson-c-dev"}
 
 
 def _core() -> Path:
     return packages.folder("litex") / "build/sim/core"
-
-
-def _compiler(trace: bool) -> list[str]:
-    include = Path(tools.run(["verilator", "--getenv", "VERILATOR_ROOT"]).strip(), "include")
-    folders = (include, include / "vltstd", _core())
-    return ["g++", "-std=c++17", "-w", f"-DVM_TRACE={trace:d}", *(f"-I{folder}" for folder in folders)]
 
 
 def design(profile: Profile, bios: bool = False) -> Path:
@@ -76,32 +69,16 @@ def runtime(trace: bool = False) -> Path:
 
     def compile_runtime(folder: Path) -> None:
         core, gcc = _core(), ["gcc", "-std=gnu17", "-O2", "-w", f"-I{_core()}"]
-        (folder / "probe.c").write_text(
-            "#include <event2/event.h>\n#include <json-c/json.h>\n#include <zlib.h>"
-        )
-        try:
-            tools.run([*gcc, "-fsyntax-only", "probe.c"], folder)
-        except BuildError as error:
-            needed = "libevent-dev, libjson-c-dev and zlib1g-dev"
-            raise BuildError(f"the simulator needs Debian's {needed}; run `make setup`\n{error}") from None
-        parts = ["verilated", "verilated_threads"] + ["verilated_fst_c"] * trace
-        (folder / "verilator.cpp").write_text("".join(f'#include "{part}.cpp"\n' for part in parts))
+        verilator.require_headers(folder, _HEADERS)
         (folder / "modules").mkdir()
         with tools.progress("Compiling the simulation core"):
             tools.run([*gcc, "-c", *sorted(core.glob("*.c"))], folder)
-            tools.run([*_compiler(trace), "-O1", "-c", "verilator.cpp"], folder)
+            verilator.compile_runtime(folder, trace)
             for source in (core / "modules/clocker/clocker.c", _HERE / "host.c"):
                 output = f"modules/{source.stem}.so"
                 tools.run([*gcc, "-shared", "-fPIC", source, "-ljson-c", "-o", output], folder)
 
-    if re.match(r"Verilator [0-4]\.", tools.version("verilator")):
-        raise BuildError(f"the simulator needs Verilator 5 or later, not {tools.version('verilator')}")
-    versions = [
-        tools.version("verilator"),
-        tools.version("gcc"),
-        tools.version("g++"),
-        packages.digest(_core()),
-    ]
+    versions = [*verilator.versions(), tools.version("gcc"), packages.digest(_core())]
     return cache.cached("runtime", (trace, versions, cache.contents([_HERE / "host.c"])), compile_runtime)
 
 
@@ -113,7 +90,7 @@ def model(gateware: Path, trace: bool = False) -> Path:
     flags = [*_VERILATE, *["--trace-fst"] * trace]
 
     def verilate(folder: Path) -> None:
-        work, compiler = folder / "obj", _compiler(trace)
+        work, compiler = folder / "obj", [*verilator.compiler(trace), f"-I{_core()}"]
 
         def compile_unit(name: str, level: Sequence[str], sources: list[Path]) -> str:
             (work / f"{name}.cpp").write_text("".join(f'#include "{source}"\n' for source in sources))
@@ -129,7 +106,7 @@ def model(gateware: Path, trace: bool = False) -> Path:
                 units = [pool.submit(compile_unit, f"fast{i}", _OPTIMISE, fast[i::jobs]) for i in range(jobs)]
                 units.append(pool.submit(compile_unit, "slow", ["-O0"], slow + glue))
             linked = [*(unit.result() for unit in units), *map(str, sorted(objects.glob("*.o")))]
-            tools.run(["g++", *linked, *_LIBRARIES, "-o", folder / "Vsim"], work)
+            tools.run(["g++", *linked, *_LIBRARIES, *verilator.libraries(trace), "-o", folder / "Vsim"], work)
         shutil.rmtree(work)
 
     sources = cache.contents([*verilog, *glue, gateware / "sim_header.h"])

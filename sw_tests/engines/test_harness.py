@@ -1,5 +1,8 @@
 """The Verilator harness that the other tests stand on."""
 
+import subprocess
+import sys
+
 import pytest
 from migen import Memory, Module, Signal
 
@@ -38,3 +41,20 @@ def test_waits_are_counted_and_bounded():
 
 def test_state_shows_memories():
     assert example().state()["lookup"] == bytes([5, 0, 6, 0, 7, 0, 0xBC, 0xA])
+
+
+def test_a_design_made_at_a_scripts_top_level_has_legal_names():
+    script = """
+dut = Module()
+stages = {0: Signal(3), 1: Signal(3)}
+stages[2] = (lambda: Signal(3, name="stage"))()
+stages[3] = Signal(3, name="stage")
+for i in range(3):
+    dut.sync += stages[i + 1].eq(stages[i] + 1)
+sim = Harness(dut, {"x": stages[0]}, {"y": stages[3]})
+sim.set(x=2)
+sim.tick(3)
+print(sim.get("y"))
+"""
+    imports = "from migen import Module, Signal\nfrom litepqc.toolchain.harness import Harness"
+    assert subprocess.check_output([sys.executable, "-c", imports + script], text=True, timeout=600) == "5\n"

@@ -1,6 +1,7 @@
 """Commands that share the cache, and commands that are killed."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -9,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from litepqc.soc import profiles
+from litepqc.soc import firmware, profiles
 from litepqc.soc.sim import build
-from litepqc.toolchain import cache, tools
+from litepqc.toolchain import cache, packages, tools
 from litepqc.toolchain.errors import BuildError
 from sw_tests.soc.support import PATIENCE, PROBE, alive, descendants, eventually
 
@@ -186,6 +187,29 @@ def test_the_same_hardware_gives_the_same_verilog(tmp_path, monkeypatch):
     renamed = build.design(profiles.Profile("renamed", profiles.PROFILES["default"]))
     files = [cache.contents(sorted((design / "gateware").iterdir())) for design in (usual, renamed)]
     assert files[0] == files[1]
+
+
+@pytest.mark.parametrize(
+    ("file", "stale"),
+    [
+        ("gen/fhdl/verilog.py", {"design"}),
+        ("build/sim/core/sim.c", {"design", "runtime"}),
+        ("soc/cores/cpu/vexriscv/irq.h", {"design", "firmware"}),
+    ],
+)
+def test_two_trees_of_litex_with_one_version_are_told_apart(tmp_path, monkeypatch, file, stale):
+    def keys():
+        found = {}
+        monkeypatch.setattr(cache, "cached", lambda kind, inputs, _: found.update({kind: repr(inputs)}))
+        build.design(profiles.named()), build.runtime(), firmware.build(tmp_path / "include")
+        return found
+
+    before, folder = keys(), packages.folder
+    checkout = shutil.copytree(folder("litex"), tmp_path / "litex")
+    with (checkout / file).open("a") as source:
+        source.write("\n")
+    monkeypatch.setattr(packages, "folder", lambda name: checkout if name == "litex" else folder(name))
+    assert {kind for kind, key in keys().items() if key != before[kind]} == stale
 
 
 @pytest.mark.full
