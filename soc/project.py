@@ -49,9 +49,24 @@ def _bios_tools(folder: str) -> Iterator[None]:
         os.environ["PATH"] = path
 
 
+def _allow_any_path(builder: Any) -> None:
+    """Recent LiteX refuses to write variables.mak if a path has a space, though only its BIOS needs the file."""
+    contents = builder._get_variables_contents
+
+    def contents_or_reason() -> Any:
+        try:
+            return contents()
+        except ValueError as error:
+            return f"# {error}\n"
+
+    builder._get_variables_contents = contents_or_reason
+
+
 def build(builder: Any, **options: Any) -> None:
     """`builder.build(**options)`, with the BIOS's tools at hand if there is a BIOS."""
     bios = builder.compile_software and hasattr(builder.soc, "rom")
+    if not bios:
+        _allow_any_path(builder)
     with litex_errors(), _bios_tools(builder.software_dir) if bios else nullcontext():
         builder.build(**options)
 

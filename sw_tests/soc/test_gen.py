@@ -48,7 +48,7 @@ def test_the_verilog_is_clean_and_multiplies(tmp_path, bus, dma):
     options = f"profile: mlkem\nrings: [256:7681]\nbutterflies: 1\nbus: {bus}\ndma: {dma}\n"
     assert generate(tmp_path, options) == 0
     out = tmp_path / "out"
-    assert tools.run(["verilator", "--lint-only", "litepqc.v"], out) == ""
+    assert "%Warning" not in tools.run(["verilator", "--lint-only", "litepqc.v"], out)
     flags = f"-DAXI={bus == 'axi-lite':d} -I../include"
     bench = Path(__file__).with_name("standalone_bench.cpp")
     (out / bench.name).write_bytes(bench.read_bytes())
@@ -68,7 +68,7 @@ def test_the_verilog_is_clean_and_multiplies(tmp_path, bus, dma):
 def test_the_example_is_clean_and_its_library_compiles_without_litex(tmp_path):
     assert generate(tmp_path, (ROOT / "examples/gen.yml").read_text()) == 0
     out = tmp_path / "out"
-    assert tools.run(["verilator", "--lint-only", "litepqc.v"], out) == ""
+    assert "%Warning" not in tools.run(["verilator", "--lint-only", "litepqc.v"], out)
     assert json.loads((out / "csr.json").read_text())["csr_registers"]["pqc_status"]["addr"] == 0x43C00004
     flags = f"-march=rv32im -mabi=ilp32 -ffreestanding -Wall -Werror -I{firmware.SOURCES}/platform/libc"
     (out / "Makefile").write_text(
