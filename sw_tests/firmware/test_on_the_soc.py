@@ -5,6 +5,7 @@ import hashlib
 import pytest
 
 from litepqc.model.hashes import Hash
+from litepqc.model.rings import Ring
 from litepqc.model.sets import SETS
 from litepqc.soc import profiles
 from sw_tests.firmware.support import refused, round_trip, slow
@@ -62,6 +63,13 @@ def test_an_unmapped_buffer_is_an_error_and_the_next_call_works(unmeasured, by_i
 @pytest.mark.parametrize("length", [1, 2, 31, 32, 33, 255, 256, 257, 1000])
 def test_check_memory_passes_and_keeps_to_its_buffer(soc, length):
     assert soc().on(HW, offset=length % 4).call("pqc_check_memory", Out(length), length) == bytes(length)
+
+
+@pytest.mark.full
+def test_check_memory_without_keccak_moves_whole_polynomials(soc):
+    library = soc("compact", dma=True, rings=(Ring(256, 12289),), multiplier="ntt").on(HW, offset=1)
+    assert library.call("pqc_check_memory", Out(700), 700) == bytes(700)
+    assert library.value("pqc_check_memory", Out(511), 511) == Error.LENGTH
 
 
 def test_check_memory_names_an_unmapped_buffer(soc):
