@@ -31,8 +31,8 @@ enum {
     PQC_ERR_KEY = -3,         /* The key is invalid. */
     PQC_ERR_CIPHERTEXT = -4,  /* The R-LWE ciphertext is invalid. */
     PQC_ERR_RANGE = -5,       /* A coefficient is q or more, or too large for the multiplier. */
-    PQC_ERR_ENTROPY = -6,     /* The generator is unseeded, or its source failed. */
-    PQC_ERR_HARDWARE = -7,    /* The coprocessor or the self-test failed: see pqc_hardware_cause. */
+    PQC_ERR_ENTROPY = -6,     /* The generator is unseeded or overwritten, or its source failed. */
+    PQC_ERR_HARDWARE = -7,    /* A fault, a failed self-test or no stack: see pqc_hardware_cause. */
     PQC_ERR_BUSY = -8,        /* Another call is running. */
     PQC_ERR_USAGE = -9,       /* A polynomial step names a bad slot, or has no pqc_poly_begin. */
 };
@@ -47,7 +47,9 @@ PQC_MUST_CHECK int pqc_init(void);
 
 /* Known-answer tests. On the coprocessor: each hash, one set of each scheme, and a product in each ring whose
  * polynomial takes at most 6 KiB. On the CPU: Keccak and the transforms. After a failure, every operation
- * returns PQC_ERR_HARDWARE until this passes. It takes 7 KiB of stack. */
+ * returns PQC_ERR_HARDWARE until this passes. Its stack holds one private key, or for R-LWE also a
+ * ciphertext, and it fails if it sees no room for that. The DMA must be able to read the library's constants.
+ */
 PQC_MUST_CHECK int pqc_selftest(void);
 
 /* Proves that the CPU and the coprocessor see the same bytes in `buffer`, in both directions, or returns
@@ -149,7 +151,7 @@ PQC_MUST_CHECK int pqc_hash(pqc_hash_alg alg, pqc_path path, uint8_t *digest, si
 
 /* ---- Random bytes, from a SHAKE256 generator ----
  *
- * It fails with PQC_ERR_ENTROPY until it has a seed or a source. */
+ * It fails with PQC_ERR_ENTROPY until it has a seed or a source, and once its state was overwritten. */
 
 PQC_MUST_CHECK int pqc_random(uint8_t *out, size_t length);
 

@@ -59,4 +59,8 @@ typedef struct {
 PQC_DECLARE_BACKEND(pqc_hw);
 PQC_DECLARE_BACKEND(pqc_cpu);
 
+#define PQC_KEM_ON(on, operation, set, ...)                                                                  \
+    ((set) <= PQC_MLKEM1024 ? PQC_ON(on, PQC_SET_PATHS(PQC_MLKEM_SETS), mlkem_##operation, __VA_ARGS__)      \
+                            : PQC_ON(on, PQC_SET_PATHS(PQC_SABER_SETS), saber_##operation, __VA_ARGS__))
+
 #endif

@@ -4,22 +4,15 @@
 #include "cpu/machine.h"
 #include "hw/driver.h"
 
-/* The CPU back end's calls go 448 bytes deep at -Os, and an interrupt may add 256. */
-#ifndef PQC_BURN_BYTES
-#define PQC_BURN_BYTES 704
-#endif
-
 volatile pqc_obstacles pqc_state;
 
 uint8_t pqc_last_cause;
 
-int pqc_deliver(int result, void *first, size_t first_length, void *second, size_t second_length)
+int pqc_fail(int error, void *first, size_t first_length, void *second, size_t second_length)
 {
-    if (result) {
-        pqc_zero(first, first_length);
-        pqc_zero(second, second_length);
-    }
-    return result;
+    pqc_zero(first, first_length);
+    pqc_zero(second, second_length);
+    return error;
 }
 
 int pqc_refuse(unsigned path, void *first, size_t first_length, void *second, size_t second_length)
@@ -31,14 +24,16 @@ int pqc_refuse(unsigned path, void *first, size_t first_length, void *second, si
         error = pqc_hardware_error(PQC_CAUSE_SIGNATURE);
     else if (pqc_state.locked_out)
         error = PQC_ERR_HARDWARE;
-    return pqc_deliver(error, first, first_length, second, second_length);
+    else if (!pqc_state.busy)
+        error = pqc_hardware_error(PQC_CAUSE_STACK);
+    return pqc_fail(error, first, first_length, second, second_length);
 }
 
 int pqc_init(void)
 {
     if (pqc_state.busy)
         return PQC_ERR_BUSY;
-    pqc_state.busy = 1;
+    pqc_state.running = 1;
     int result = PQC_HW ? pqc_driver_reset() : 0;
     pqc_leave();
     return result;
@@ -66,14 +61,4 @@ void pqc_zero(void *data, size_t length)
     }
     for (; length; length--)
         *p++ = 0;
-}
-
-/* The scratch registers go too, or a later call or interrupt would spill them. */
-#if __has_attribute(zero_call_used_regs)
-__attribute__((zero_call_used_regs("all-gpr")))
-#endif
-__attribute__((noinline)) void pqc_burn_stack(void)
-{
-    uint32_t frames[PQC_BURN_BYTES / 4];
-    pqc_zero(frames, sizeof frames);
 }

@@ -7,18 +7,21 @@
 #define PQC_CALL_H
 
 #include "sets.h"
+#include "stack.h"
 
 #if PQC_HW
 #include <generated/csr.h>
 #endif
 
-/* Why a call cannot start. One load checks both. */
+/* Why a call cannot start. One load checks them all. */
 typedef union {
     struct {
-        uint8_t busy;
+        uint8_t running;    /* A back end is at work. Its op_end clears this. */
+        uint8_t held;       /* The self-test or the generator is at work, also between back ends. */
         uint8_t locked_out; /* The self-test failed. */
     };
-    uint16_t any;
+    uint16_t busy; /* Running or held. */
+    uint32_t any;
 } pqc_obstacles;
 
 extern volatile pqc_obstacles pqc_state;
@@ -37,8 +40,23 @@ PQC_INLINE bool pqc_enter(unsigned path)
 {
     if (!path || (path == PQC_PATH_HW && !pqc_is_our_coprocessor()) || pqc_state.any)
         return false;
-    pqc_state.busy = 1;
+    if (pqc_cpu_computes(path) && !pqc_stack_has_room(PQC_CPU_STACK_BYTES))
+        return false;
+    pqc_state.running = 1;
     return true;
+}
+
+/* Keeps other calls out until pqc_release, however many back ends start and finish meanwhile. */
+PQC_INLINE void pqc_hold(void)
+{
+    pqc_state.held = 1;
+    __asm__ volatile("" ::: "memory");
+}
+
+PQC_INLINE void pqc_release(void)
+{
+    __asm__ volatile("" ::: "memory");
+    pqc_state.held = 0;
 }
 
 /* The error of a call that could not enter. */
@@ -46,11 +64,17 @@ int pqc_refuse(unsigned path, void *first, size_t first_length, void *second, si
 
 PQC_INLINE void pqc_leave(void)
 {
-    pqc_state.busy = 0;
+    pqc_state.running = 0;
 }
 
+/* Zeroes the outputs, and returns `error`. */
+int pqc_fail(int error, void *first, size_t first_length, void *second, size_t second_length);
+
 /* Returns `result`, after zeroing the outputs if that is an error. */
-int pqc_deliver(int result, void *first, size_t first_length, void *second, size_t second_length);
+PQC_INLINE int pqc_deliver(int result, void *first, size_t first_length, void *second, size_t second_length)
+{
+    return result ? pqc_fail(result, first, first_length, second, second_length) : 0;
+}
 
 /* Why a call returned PQC_ERR_HARDWARE. The lower numbers are the values of `status.fault`. */
 enum {
@@ -63,6 +87,7 @@ enum {
     PQC_CAUSE_TEST_PRODUCT,
     PQC_CAUSE_TEST_SCHEME,
     PQC_CAUSE_TEST_REFUSED,
+    PQC_CAUSE_STACK,
 };
 
 extern uint8_t pqc_last_cause;
@@ -72,9 +97,6 @@ PQC_INLINE int pqc_hardware_error(unsigned cause)
     pqc_last_cause = (uint8_t)cause;
     return PQC_ERR_HARDWARE;
 }
-
-/* Zeroes the stack below the caller, where functions that have returned may have left secrets. */
-void pqc_burn_stack(void);
 
 /* Calls pqc_hw_<name> or pqc_cpu_<name>. `possible` is constant, so an absent back end is never linked. */
 #define PQC_ON(path, possible, name, ...)                                                                    \

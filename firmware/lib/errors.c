@@ -42,9 +42,11 @@ const char *pqc_hardware_cause(void)
     case PQC_CAUSE_TEST_PRODUCT:
         return "the self-test got a wrong product";
     case PQC_CAUSE_TEST_SCHEME:
-        return "the self-test got a wrong ciphertext or secret";
+        return "the self-test got a wrong key, ciphertext or secret";
     case PQC_CAUSE_TEST_REFUSED:
         return "the self-test had a valid input refused";
+    case PQC_CAUSE_STACK:
+        return "too little stack is left for this call, which would have overwritten variables";
     default:
         return faults[pqc_last_cause] ? faults[pqc_last_cause] : "an unknown coprocessor fault";
     }

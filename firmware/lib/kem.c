@@ -4,15 +4,6 @@
 
 #define KEM_SETS (PQC_MLKEM_SETS | PQC_SABER_SETS)
 
-PQC_INLINE bool is_mlkem(pqc_set set)
-{
-    return set <= PQC_MLKEM1024;
-}
-
-#define RUN(on, operation, set, ...)                                                                         \
-    (is_mlkem(set) ? PQC_ON(on, PQC_SET_PATHS(PQC_MLKEM_SETS), mlkem_##operation, __VA_ARGS__)               \
-                   : PQC_ON(on, PQC_SET_PATHS(PQC_SABER_SETS), saber_##operation, __VA_ARGS__))
-
 int pqc_kem_keygen_derand(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
 {
     const pqc_params *p = pqc_find_set(set, KEM_SETS);
@@ -21,7 +12,7 @@ int pqc_kem_keygen_derand(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, 
     unsigned on = pqc_choose_for(set, path);
     if (!pqc_enter(on))
         return pqc_refuse(on, pk, p->info.pk_bytes, sk, p->info.sk_bytes);
-    return RUN(on, keygen, set, p, pk, sk, seed);
+    return PQC_KEM_ON(on, keygen, set, p, pk, sk, seed);
 }
 
 int pqc_kem_encaps_derand(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
@@ -33,7 +24,7 @@ int pqc_kem_encaps_derand(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, 
     unsigned on = pqc_choose_for(set, path);
     if (!pqc_enter(on))
         return pqc_refuse(on, ct, p->info.ct_bytes, ss, PQC_SS_BYTES);
-    return RUN(on, encaps, set, p, ct, ss, pk, coins);
+    return PQC_KEM_ON(on, encaps, set, p, ct, ss, pk, coins);
 }
 
 int pqc_kem_decaps(pqc_set set, pqc_path path, uint8_t *ss, const uint8_t *sk, const uint8_t *ct)
@@ -44,7 +35,7 @@ int pqc_kem_decaps(pqc_set set, pqc_path path, uint8_t *ss, const uint8_t *sk, c
     unsigned on = pqc_choose_for(set, path);
     if (!pqc_enter(on))
         return pqc_refuse(on, ss, PQC_SS_BYTES, NULL, 0);
-    return RUN(on, decaps, set, p, ss, sk, ct);
+    return PQC_KEM_ON(on, decaps, set, p, ss, sk, ct);
 }
 
 int pqc_kem_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk)
@@ -53,10 +44,10 @@ int pqc_kem_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk)
     if (!p)
         return PQC_ERR_UNSUPPORTED;
     uint8_t seed[PQC_MAX_SEED_BYTES];
-    int result = pqc_has_set(set, path) ? pqc_random(seed, p->info.seed_bytes) : PQC_ERR_UNSUPPORTED;
+    int result = pqc_choose_for(set, path) ? pqc_random(seed, p->info.seed_bytes) : PQC_ERR_UNSUPPORTED;
     if (!result)
         result = pqc_kem_keygen_derand(set, path, pk, sk, seed);
-    pqc_zero(seed, sizeof seed);
+    pqc_zero(seed, p->info.seed_bytes);
     return pqc_deliver(result, pk, p->info.pk_bytes, sk, p->info.sk_bytes);
 }
 
@@ -66,7 +57,7 @@ int pqc_kem_encaps(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, const u
     if (!p)
         return PQC_ERR_UNSUPPORTED;
     uint8_t coins[PQC_COINS_BYTES];
-    int result = pqc_has_set(set, path) ? pqc_random(coins, sizeof coins) : PQC_ERR_UNSUPPORTED;
+    int result = pqc_choose_for(set, path) ? pqc_random(coins, sizeof coins) : PQC_ERR_UNSUPPORTED;
     if (!result)
         result = pqc_kem_encaps_derand(set, path, ct, ss, pk, coins);
     pqc_zero(coins, sizeof coins);

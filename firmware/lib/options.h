@@ -1,4 +1,4 @@
-/* What this build of the library contains. Either option can be set on the compiler's command line. */
+/* What this build of the library contains. Each option can be set on the compiler's command line. */
 #ifndef PQC_OPTIONS_H
 #define PQC_OPTIONS_H
 
@@ -13,6 +13,11 @@
 /* 0 leaves out the CPU back end. */
 #ifndef PQC_WITH_CPU
 #define PQC_WITH_CPU 1
+#endif
+
+/* The self-test leaves out a ring whose polynomial would take more of its stack than this. */
+#ifndef PQC_SELFTEST_RING_BYTES
+#define PQC_SELFTEST_RING_BYTES 6144
 #endif
 
 #define PQC_RLWE_SETS (1u << PQC_RLWE256 | 1u << PQC_RLWE512 | 1u << PQC_RLWE512R)

@@ -2,72 +2,122 @@
  *
  * Its state is one key. Every use replaces it: key' ‖ output = SHAKE256(key ‖ purpose ‖ input). So the state
  * does not reveal earlier output, and known input cannot cancel what the key holds.
+ *
+ * A stack overrun or a stray write could put known bytes in the key's place, and nothing in the output would
+ * show it. So the state carries a checksum, and a generator whose checksum is wrong fails until the next
+ * boot.
  */
 #include "backends.h"
 #include "call.h"
 
 enum { MIX = 1, DRAW = 2 };
 
+typedef int entropy_source(uint8_t *out, size_t length);
+
+/* All zeros is a sound state, with no seed and no source. */
 static struct {
-    uint8_t key[PQC_SEED_BYTES];
-    uint32_t purpose;
+    struct {
+        uint32_t key[PQC_SEED_BYTES / 4];
+        uint32_t purpose;
+    } prefix;
+    uint32_t seeded, checksum;
+    entropy_source *source;
+    uintptr_t source_checksum;
 } state;
 
-static bool seeded;
-static int (*fresh_source)(uint8_t *out, size_t length);
+/* Whether the checksum is that of the key and of `seeded`. With `renew` it is made so. A change to any one
+ * word changes the sum, and no part of the key stays in a register. */
+PQC_CLEARS_REGISTERS("used-gpr") static bool check_key(bool renew)
+{
+    uint32_t sum = state.seeded;
+    for (size_t i = 0; i < PQC_COUNT(state.prefix.key); i++)
+        sum = (sum << 7 | sum >> 25) + state.prefix.key[i];
+    if (renew)
+        state.checksum = sum;
+    bool intact = state.checksum == sum;
+    PQC_DECLASSIFY(&intact, sizeof intact);
+    return intact;
+}
 
-static int advance(uint32_t purpose, const uint8_t *input, size_t length, uint8_t *out, size_t out_length)
+PQC_INLINE uintptr_t checksum_of(entropy_source *source)
+{
+    return 3 * (uintptr_t)source;
+}
+
+/* The part of `advance` for which no other call may run. */
+PQC_INLINE int step(unsigned on, uint32_t purpose, const pqc_hash_job *job, bool seeds)
+{
+    /* This call's own frames could overwrite the key between the two checksums. */
+    if (!pqc_stack_clears(&state + 1, pqc_backend_stack_bytes(on)))
+        return pqc_hardware_error(PQC_CAUSE_STACK);
+    if (!check_key(false) || (purpose == DRAW && !state.seeded && !state.source))
+        return PQC_ERR_ENTROPY;
+    state.prefix.purpose = purpose;
+    int result = PQC_ON(on, PQC_HASH_PATHS, hash, job);
+    state.seeded = (state.seeded || seeds) && !result; /* A hash that fails loses the key. */
+    check_key(true);
+    return result;
+}
+
+/* Mixes `input` into the key, and then draws `out` if `purpose` is DRAW. */
+static int advance(uint32_t purpose, const uint8_t *input, size_t length, uint8_t *out, size_t out_length,
+                   bool seeds)
 {
     unsigned on = pqc_choose(PQC_PATH_AUTO, PQC_HASH_PATHS);
     if (!pqc_enter(on))
         return pqc_refuse(on, NULL, 0, NULL, 0);
     pqc_hash_job job = {.alg = PQC_SHAKE256,
-                        .prefix = (const uint8_t *)&state,
-                        .prefix_length = sizeof state,
+                        .prefix = (const uint8_t *)&state.prefix,
+                        .prefix_length = sizeof state.prefix,
                         .data = input,
                         .length = length,
-                        .next = state.key,
+                        .next = (uint8_t *)state.prefix.key,
                         .digest = out,
                         .digest_length = out_length};
-    /* A hash that fails loses the key. */
-    bool was_seeded = seeded;
-    seeded = false;
-    state.purpose = purpose;
-    int result = PQC_ON(on, PQC_HASH_PATHS, hash, &job);
-    seeded = was_seeded && !result;
+    pqc_hold();
+    int result = step(on, purpose, &job, seeds);
+    pqc_leave();
+    pqc_release();
     return result;
 }
 
 int pqc_random_mix(const uint8_t *data, size_t length)
 {
-    return advance(MIX, data, length, NULL, 0);
+    return advance(MIX, data, length, NULL, 0, false);
 }
 
 int pqc_random_seed(const uint8_t *data, size_t length)
 {
-    int result = length < PQC_SEED_BYTES ? PQC_ERR_LENGTH : pqc_random_mix(data, length);
-    if (!result)
-        seeded = true;
-    return result;
+    return length < PQC_SEED_BYTES ? PQC_ERR_LENGTH : advance(MIX, data, length, NULL, 0, true);
 }
 
-void pqc_random_source(int (*source)(uint8_t *out, size_t length))
+void pqc_random_source(entropy_source *source)
 {
-    fresh_source = source;
+    state.source = source;
+    state.source_checksum = checksum_of(source);
+}
+
+/* Fills `fresh` from the source, if there is one. False if that fails, or if its address was overwritten. */
+static bool ask_source(uint8_t fresh[PQC_SEED_BYTES])
+{
+    if (state.source_checksum != checksum_of(state.source))
+        return false;
+    return !state.source || state.source(fresh, PQC_SEED_BYTES) == 0;
 }
 
 int pqc_random(uint8_t *out, size_t length)
 {
-    uint8_t fresh[PQC_SEED_BYTES] = {0};
+    _Alignas(4) uint8_t fresh[PQC_SEED_BYTES];
+    pqc_zero(fresh, sizeof fresh);
     int result;
     if (pqc_state.busy)
         result = PQC_ERR_BUSY;
     else if (pqc_state.locked_out)
         result = PQC_ERR_HARDWARE;
-    else if (fresh_source ? fresh_source(fresh, sizeof fresh) != 0 : !seeded)
+    else if (!ask_source(fresh))
         result = PQC_ERR_ENTROPY;
     else
-        result = advance(DRAW, fresh, sizeof fresh, out, length);
+        result = advance(DRAW, fresh, sizeof fresh, out, length, false);
     pqc_zero(fresh, sizeof fresh);
     return pqc_deliver(result, out, length, NULL, 0);
 }

@@ -1,17 +1,32 @@
 /* The known-answer self-test. soc/codegen/answers.py computes the answers from the model.
  *
- * It must be short enough for every boot, so the CPU's share is one permutation and its transform tables.
+ * It must be short enough for every boot, so the CPU's share is one permutation and its transform tables. It
+ * must also fit the stack of a small SoC, so each test has one buffer, which outputs share in ways that the
+ * public calls do not promise. It calls the back ends itself, and the public calls stay refused meanwhile.
  */
+#include "backends.h"
 #include "call.h"
+
+/* `sk` is the private key that a KEM must generate. `set` is 0 in an entry that this build leaves out. */
+typedef struct {
+    pqc_set set;
+    uint32_t checksum;
+    const uint8_t *sk;
+} set_answer;
+
+/* Of each scheme, the last set that is accelerated and kept is tested. `later` masks those that follow it. */
+#define IS_TESTED(set, later) (((PQC_SETS) >> (set) & 1) && !((PQC_SETS) & (later)))
 
 #include <generated/pqc_answers.h>
 
-#define BUFFER_BYTES (PQC_MAX_PK_BYTES + PQC_MAX_SK_BYTES + PQC_MAX_CT_BYTES + 3 * PQC_SS_BYTES)
+#define COINS (pattern + sizeof pattern - PQC_COINS_BYTES)
 
-typedef struct {
-    uint8_t pattern[PQC_MAX_SEED_BYTES];
-    uint8_t buffer[BUFFER_BYTES];
-} workspace;
+/* Refuses a buffer that, with the back end's frames below it, would run into the variables. */
+PQC_INLINE int check_room(size_t buffer_bytes, unsigned path)
+{
+    bool fits = pqc_stack_has_room(buffer_bytes + pqc_backend_stack_bytes(path));
+    return fits ? 0 : pqc_hardware_error(PQC_CAUSE_STACK);
+}
 
 /* Compares the FNV-1a checksum of a result with the answer. */
 static int expect(const uint8_t *data, size_t length, uint32_t answer, unsigned cause)
@@ -22,77 +37,117 @@ static int expect(const uint8_t *data, size_t length, uint32_t answer, unsigned 
     return sum == answer ? 0 : pqc_hardware_error(cause);
 }
 
-static int test_hash(workspace *w, pqc_hash_alg alg, pqc_path path)
+/* Keys are whole, aligned words. */
+static int expect_key(const void *key, const void *known, size_t length)
 {
-    size_t length = alg == PQC_SHA3_256 ? 32 : 64;
-    int error = pqc_hash(alg, path, w->buffer, length, w->pattern, 71);
-    return error ? error : expect(w->buffer, length, hash_answers[alg], PQC_CAUSE_TEST_HASH);
+    typedef uint32_t __attribute__((may_alias)) word;
+    for (size_t i = 0; i < length / 4; i++)
+        if (((const word *)key)[i] != ((const word *)known)[i])
+            return pqc_hardware_error(PQC_CAUSE_TEST_SCHEME);
+    return 0;
 }
 
-static int test_ring(workspace *w, const pqc_ring_info *info, pqc_path path)
+/* Not inlined, so that its frame is gone before the larger tests run. */
+__attribute__((noinline)) static int test_hash(pqc_hash_alg alg, unsigned path)
 {
-    uint8_t *a = w->buffer;
+    uint8_t digest[64];
+    size_t length = alg == PQC_SHA3_256 ? 32 : 64;
+    pqc_hash_job job = {.alg = alg, .data = pattern, .length = 71, .digest = digest, .digest_length = length};
+    int error = check_room(0, path);
+    error = error ? error : PQC_ON(path, PQC_HASH_PATHS, hash, &job);
+    return error ? error : expect(digest, length, hash_answers[alg], PQC_CAUSE_TEST_HASH);
+}
+
+/* a * a + a, in place. */
+static int test_ring(const pqc_ring_info *info, unsigned path)
+{
     size_t stride = info->word_bits / 8, length = info->ring.n * stride;
-    if (length > sizeof w->buffer)
+    if (length > PQC_SELFTEST_RING_BYTES)
         return 0;
+    int error = check_room(length, path);
+    if (error)
+        return error;
+    uint8_t a[length];
     pqc_zero(a, length);
     for (size_t i = 0; i < info->ring.n; i++)
         a[i * stride] = (i ^ i >> 3) & 3;
-    int error = pqc_polymul(&info->ring, path, a, a, a, a);
+    error = PQC_ON(path, PQC_ALL_PATHS, polymul, info->id, a, length, a, a, a);
     return error ? error : expect(a, length, ring_answers[info->id.table], PQC_CAUSE_TEST_PRODUCT);
 }
 
-static int test_set(workspace *w, pqc_set set)
+#define RLWE(operation, ...) PQC_ON(PQC_PATH_HW, PQC_SET_PATHS(PQC_RLWE_SETS), rlwe_##operation, __VA_ARGS__)
+#define KEM(operation, p, ...) PQC_KEM_ON(PQC_PATH_HW, operation, (p)->id, p, __VA_ARGS__)
+
+/* The buffer is sk ‖ ct ‖ message. The ciphertext replaces the public key, which is read before that. */
+static int test_encryption(const pqc_params *p, const set_answer *answer)
 {
-    const pqc_set_info *info = pqc_get_set(set);
-    const uint8_t *coins = w->pattern + sizeof w->pattern - PQC_COINS_BYTES;
-    uint8_t *pk = w->buffer, *sk = pk + info->pk_bytes, *ct = sk + info->sk_bytes, *out = ct + info->ct_bytes;
-    size_t length = info->ct_bytes;
-    int error;
-    if (info->scheme == PQC_SCHEME_RLWE) {
-        error = pqc_rlwe_keygen_derand(set, PQC_PATH_HW, pk, sk, w->pattern);
-        error = error ? error : pqc_rlwe_encrypt_derand(set, PQC_PATH_HW, ct, pk, w->pattern, coins);
-        error = error ? error : pqc_rlwe_decrypt(set, PQC_PATH_HW, out, sk, ct);
-        length += info->msg_bytes;
-    } else {
-        error = pqc_kem_keygen_derand(set, PQC_PATH_HW, pk, sk, w->pattern);
-        error = error ? error : pqc_kem_encaps_derand(set, PQC_PATH_HW, ct, out, pk, coins);
-        error = error ? error : pqc_kem_decaps(set, PQC_PATH_HW, out + PQC_SS_BYTES, sk, ct);
-        ct[0] ^= 1;
-        error = error ? error : pqc_kem_decaps(set, PQC_PATH_HW, out + 2 * PQC_SS_BYTES, sk, ct);
-        ct[0] ^= 1;
-        length += 3 * PQC_SS_BYTES;
-    }
-    return error ? error : expect(ct, length, set_answers[set - PQC_SET_FIRST], PQC_CAUSE_TEST_SCHEME);
+    size_t checked = p->info.ct_bytes + p->info.msg_bytes;
+    int error = check_room(p->info.sk_bytes + checked, PQC_PATH_HW);
+    if (error)
+        return error;
+    uint8_t sk[p->info.sk_bytes + checked], *ct = sk + p->info.sk_bytes, *pk = ct;
+    error = RLWE(keygen, p, pk, sk, pattern);
+    error = error ? error : RLWE(encrypt, p, ct, pk, pattern, COINS);
+    error = error ? error : RLWE(decrypt, p, ct + p->info.ct_bytes, sk, ct);
+    return error ? error : expect(ct, checked, answer->checksum, PQC_CAUSE_TEST_SCHEME);
 }
 
-static int test_coprocessor(workspace *w)
+/* The buffer has room for little more than a private key, s ‖ pk ‖ H(pk) ‖ z. */
+static int test_kem(const pqc_params *p, const set_answer *answer)
 {
+    size_t s_bytes = (size_t)p->rank * p->poly_bytes, length = PQC_SEED_BYTES + p->info.sk_bytes;
+    int error = check_room(length, PQC_PATH_HW);
+    if (error)
+        return error;
+    _Alignas(4) uint8_t buffer[length];
+    uint8_t *sk = buffer + PQC_SEED_BYTES;
+    const uint8_t *known_sk = answer->sk, *known_pk = known_sk + s_bytes;
+
+    /* The private key, with the public key written onto its own copy there. */
+    error = KEM(keygen, p, sk + s_bytes, sk, pattern);
+    error = error ? error : expect_key(sk, known_sk, p->info.sk_bytes);
+
+    /* The public key, written over s, which comes out first. */
+    error = error ? error : KEM(keygen, p, buffer, sk, pattern);
+    error = error ? error : expect_key(buffer, known_pk, p->info.pk_bytes);
+
+    /* The ciphertext, and the secret as it is sent, as it is received, and with one bit wrong. */
+    uint8_t *ct = buffer, *secrets = ct + p->info.ct_bytes;
+    error = error ? error : KEM(encaps, p, ct, secrets, known_pk, COINS);
+    error = error ? error : KEM(decaps, p, secrets + PQC_SS_BYTES, known_sk, ct);
+    ct[0] ^= 1;
+    error = error ? error : KEM(decaps, p, secrets + 2 * PQC_SS_BYTES, known_sk, ct);
+    ct[0] ^= 1;
+    size_t checked = p->info.ct_bytes + 3 * PQC_SS_BYTES;
+    return error ? error : expect(ct, checked, answer->checksum, PQC_CAUSE_TEST_SCHEME);
+}
+
+static int test_coprocessor(void)
+{
+    if (!pqc_is_our_coprocessor())
+        return pqc_hardware_error(PQC_CAUSE_SIGNATURE);
     int error = 0;
     const pqc_ring *ring;
     for (pqc_hash_alg alg = PQC_SHA3_256; PQC_HW_KECCAK && !error && alg <= PQC_SHAKE256; alg++)
-        error = test_hash(w, alg, PQC_PATH_HW);
+        error = test_hash(alg, PQC_PATH_HW);
     for (size_t i = 0; !error && (ring = pqc_get_ring(PQC_PATH_HW, i)); i++)
-        error = test_ring(w, pqc_find_ring(ring), PQC_PATH_HW);
-    /* The last accelerated set of each scheme. */
-    unsigned tested = 0;
-    for (pqc_set set = PQC_SET_LAST; !error && set >= PQC_SET_FIRST; set--) {
-        unsigned scheme = 1u << pqc_get_set(set)->scheme;
-        if (pqc_has_set(set, PQC_PATH_HW) && !(tested & scheme)) {
-            tested |= scheme;
-            error = test_set(w, set);
-        }
+        error = test_ring(pqc_find_ring(ring), PQC_PATH_HW);
+    for (size_t i = 0; !error && i < PQC_COUNT(set_answers); i++) {
+        const set_answer *answer = &set_answers[i];
+        const pqc_params *p = pqc_find_set(answer->set, PQC_HW_SETS);
+        if (p)
+            error = answer->sk ? test_kem(p, answer) : test_encryption(p, answer);
     }
     return error;
 }
 
 /* Saber's ring is multiplied modulo both R-LWE primes, so two rings reach all three transforms. */
-static int test_cpu(workspace *w)
+static int test_cpu(void)
 {
     static const pqc_set owners[] = {PQC_MLKEM768, PQC_SABER};
-    int error = test_hash(w, PQC_SHAKE256, PQC_PATH_CPU);
+    int error = test_hash(PQC_SHAKE256, PQC_PATH_CPU);
     for (size_t i = 0; !error && i < PQC_COUNT(owners); i++)
-        error = test_ring(w, &pqc_rings[pqc_sets[owners[i] - PQC_SET_FIRST].ring.table], PQC_PATH_CPU);
+        error = test_ring(&pqc_rings[pqc_sets[owners[i] - PQC_SET_FIRST].ring.table], PQC_PATH_CPU);
     return error;
 }
 
@@ -100,15 +155,13 @@ int pqc_selftest(void)
 {
     if (pqc_state.busy)
         return PQC_ERR_BUSY;
-    workspace w;
-    for (size_t i = 0; i < sizeof w.pattern; i++)
-        w.pattern[i] = (uint8_t)i;
-    pqc_state.locked_out = 0;
-    int error = PQC_HW ? test_coprocessor(&w) : 0;
+    pqc_hold();
+    int error = PQC_HW ? test_coprocessor() : 0;
     if (PQC_WITH_CPU && !error)
-        error = test_cpu(&w);
+        error = test_cpu();
     if (error && error != PQC_ERR_HARDWARE)
         error = pqc_hardware_error(PQC_CAUSE_TEST_REFUSED);
     pqc_state.locked_out = error != 0;
+    pqc_release();
     return error;
 }

@@ -24,6 +24,7 @@ SECTIONS
         *(.sbss .sbss.* .bss .bss.* COMMON)
         . = ALIGN(16);
     }
+    _ebss = .;
     _stack_bottom = .;
     _stack_top = RAM_ORIGIN + RAM_BYTES;
 

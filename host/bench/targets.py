@@ -17,7 +17,7 @@ _ACCELERATED = {
     ("default", "mlkem1024"): {"first": (17_000, 20_000, 25_000), "tuned": (9_380, 11_321, 13_908)},
     ("saber", "saber"): {"first": (18_000, 22_000, 28_000), "tuned": (13_000, 16_500, 20_500)},
 }
-# What mlkem-native's portable C takes on this CPU. The CPU path may be no slower, or a speed-up means little.
+# Ceilings for the CPU path, without which a speed-up means little.
 _CPU = {"mlkem768": (1_596_000, 1_815_000, 2_214_000)}
 _PERMUTATION = 20_100
 

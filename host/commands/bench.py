@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from litepqc.host import device
-from litepqc.host.bench import size, targets
+from litepqc.host.bench import calls, size, targets
 from litepqc.host.bench.timing import Timer
 from litepqc.host.device.client import Client
-from litepqc.host.errors import Failure
+from litepqc.host.errors import Failure, UsageError
 from litepqc.host.files import STREAM, Guard, Output
 from litepqc.host.reports import benchmark, charts
 from litepqc.model.rings import Ring
@@ -34,6 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--plot", type=Path, metavar="FILE", help="also draw the operations, as SVG")
     parser.add_argument("--path", choices=("hw", "cpu"), help="time only this path")
     parser.add_argument("--runs", type=device.positive, default=3, help="runs of each (default: %(default)s)")
+    parser.add_argument(
+        "--calls", action="store_true", help="instead, give the cycles and stack of every public C function"
+    )
     device.add_arguments(parser)
 
 
@@ -45,16 +48,21 @@ def _paths(only: str | None, accelerated: bool) -> list[str]:
     return [path for path in ("hw", "cpu") if only in (None, path) and (accelerated or path == "cpu")]
 
 
+def _require_accelerated(sets: list[ParameterSet], accelerated: list[ParameterSet]) -> None:
+    if slow := [s.name for s in sets if s not in accelerated]:
+        raise Failure(
+            f"this build does not accelerate {', '.join(slow)}; leave out --path hw, or use another --profile"
+        )
+
+
 def measure(client: Client, chosen: list[ParameterSet], only: str | None, runs: int) -> dict[str, Any]:
     """The report, less its code sizes and targets. With no sets chosen, what the build accelerates."""
     info = client.request("info")
     accelerated = [SETS[name] for name in info.items("accelerated") if name in SETS]
     fast_rings = [profiles.parse_ring(text) for text in info.items("accelerated_rings")]
     sets = list(dict.fromkeys(chosen or accelerated))
-    if only == "hw" and (slow := [s.name for s in sets if s not in accelerated]):
-        raise Failure(
-            f"this build does not accelerate {', '.join(slow)}; leave out --path hw, or use another --profile"
-        )
+    if only == "hw":
+        _require_accelerated(sets, accelerated)
     rings: list[Ring] = list(dict.fromkeys([s.ring for s in sets] + ([] if chosen else fast_rings)))
     # Two operands must fit a line, in hex.
     rings = [ring for ring in rings if 4 * ring.n * ring.word_bytes < int(info.values["max_line"])]
@@ -80,12 +88,37 @@ def measure(client: Client, chosen: list[ParameterSet], only: str | None, runs: 
     }
 
 
+def _run_calls(args: argparse.Namespace, chosen: list[ParameterSet]) -> None:
+    """By default every accelerated set, and on the CPU, which is slow to simulate, one of each scheme."""
+    for flag in ("port", "plot", "trace"):
+        if getattr(args, flag):
+            raise UsageError(f"--calls runs a firmware of its own on the simulator, and takes no --{flag}")
+    profile = profiles.from_arguments(args)
+    config = profile.config
+    if config.insecure_lfsr:
+        raise UsageError("--calls checks its results against SHAKE's samples; leave out --insecure-lfsr")
+    if args.path == "hw":
+        _require_accelerated(chosen, config.accelerated)
+    sets = {
+        "hw": [s for s in chosen or config.accelerated if s in config.accelerated],
+        "cpu": chosen or calls.first_of_each_scheme(config.known_sets),
+    }
+    paths = {path: sets[path] for path in sets if args.path in (None, path)}
+    rows = calls.measure(profile, paths, args.timeout or device.SIMULATOR_TIMEOUT)
+    results = {"format": FORMAT, "profile": profile.name, "calls": rows}
+    print(json.dumps(results, indent=1) if args.json else benchmark.calls(results))
+
+
 def run(args: argparse.Namespace) -> None:
     guard = Guard(args, outputs=[Output(name) for name in (STREAM, args.plot) if name])
+    chosen = [s for group in args.sets or [] for s in group]
+    if args.calls:
+        _run_calls(args, chosen)
+        return
     if args.plot:
         charts.require()
     with device.connect(args) as client:
-        results = measure(client, [s for group in args.sets or [] for s in group], args.path, args.runs)
+        results = measure(client, chosen, args.path, args.runs)
     # A board's firmware is not at hand to be measured.
     code = [] if args.port else size.rows(profiles.from_arguments(args), results["operations"])
     results = {"format": FORMAT, "device": args.port or "litex_sim"} | results | {"code": code}

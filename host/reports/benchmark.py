@@ -31,13 +31,22 @@ def _flat(row: Row) -> Row:
     }
 
 
+def calls(report: dict[str, Any]) -> str:
+    return _section(
+        f"Every public call on profile {report['profile']}: cycles from call to return, and bytes of stack",
+        report["calls"],
+        {"function": "function", "set": "set", "path": "path", "cycles": "cycles", "stack_bytes": "stack"},
+    )
+
+
 def text(report: dict[str, Any]) -> str:
     sections = [
         f"LitePQC {report['version']} on {report['device']}, profile {report['profile']}, multiplier "
         f"{report['multiplier']}, GCC {report['compiler']}\nRuns of each operation: {report['runs']}. "
         f"One Keccak permutation on the CPU: {report['permutation_cycles']:,} cycles.",
         _section(
-            "Cycles from call to return, and bytes of stack. Hashing is its share of the CPU path.",
+            "Cycles from call to return, given the seed or coins, and bytes of stack. Hashing is its share "
+            "of the CPU path. --calls has the plain calls.",
             [_flat(row) for row in report["operations"]],
             {"set": "set", "operation": "operation", **_FIGURES},
         ),

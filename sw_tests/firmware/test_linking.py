@@ -73,7 +73,7 @@ def test_every_symbol_has_the_prefix_and_little_is_needed_from_outside(tmp_path)
     library = cross_compile(tmp_path, build.design(profile), "-O0")
     listing = tools.run([firmware.compiler().removesuffix("gcc") + "nm", "-g", library])
     foreign = {line.strip() for line in re.findall(r" \w \w+$", listing, re.MULTILINE) if " pqc_" not in line}
-    assert foreign <= {"U memset", "U memcpy"}
+    assert foreign <= {"U memset", "U memcpy", "w _ebss"}
 
 
 @pytest.mark.parametrize("profile", ["default", slow("mdf"), slow("saber")])

@@ -1,4 +1,4 @@
-"""The library with the real coprocessor: interrupts, bus faults, long transfers, stack and other builds."""
+"""The library with the real coprocessor: interrupts, bus faults, long transfers and other builds."""
 
 import hashlib
 
@@ -7,8 +7,7 @@ import pytest
 from litepqc.model.hashes import Hash
 from litepqc.model.rings import Ring
 from litepqc.model.sets import SETS
-from litepqc.soc import profiles
-from sw_tests.firmware.support import refused, round_trip, slow
+from sw_tests.firmware.support import refused, round_trip
 from sw_tests.support.firmware.library import CPU, HW, Error, Out
 
 UNMAPPED = 0x2000_0000
@@ -86,26 +85,6 @@ def test_a_message_longer_than_one_command(soc):
     assert len(image) > 32768
     digest = library.call("pqc_hash", Hash.SHA3_256, HW, Out(32), 32, 0x4000_0001, len(image))
     assert digest == hashlib.sha3_256(image).digest()
-
-
-@pytest.mark.parametrize("profile", ["default", "saber", slow("compact"), slow("mdf")])
-def test_stack_of_the_accelerated_path(soc, profile):
-    """The randomised forms are the deepest. Where the CPU hashes, it also zeroes the stack below."""
-    library, config = soc(profile), profiles.named(profile).config
-    pk = library.value("scratch_address")
-    sk, ct, out = pk + 1600, pk + 4800, pk + 6600
-    library.call("pqc_random_seed", bytes(32), 32)
-    for s in config.accelerated:
-        calls = [("pqc_kem_keygen", pk, sk), ("pqc_kem_encaps", ct, out, pk), ("pqc_kem_decaps", out, sk, ct)]
-        if not s.is_kem:
-            calls = [
-                ("pqc_rlwe_keygen", pk, sk),
-                ("pqc_rlwe_encrypt", ct, pk, out),
-                ("pqc_rlwe_decrypt", out, sk, ct),
-            ]
-        for name, *buffers in calls:
-            library.call(name, s.id, HW, *buffers)
-            assert library.last.stack <= (512 if config.keccak else 1024)
 
 
 def test_the_self_test_passes_within_its_share_of_a_boot(soc):

@@ -10,7 +10,9 @@ from sw_tests.system.support import APP, HERE, TIMEOUT, Runner, read_until
 
 def test_operations_are_locked_out_until_it_passes():
     sources = [HERE / "firmware/spoil.c", *sorted(APP.glob("*.c"))]
-    with Simulator(profiles.named("default"), sources=sources, flags=["-Wl,--wrap=pqc_polymul"]) as simulator:
+    with Simulator(
+        profiles.named("default"), sources=sources, flags=["-Wl,--wrap=pqc_hw_polymul"]
+    ) as simulator:
         assert b"locked out: the self-test got a wrong product" in read_until(simulator, PROMPT)
         console = Client(simulator, TIMEOUT)
         for run in (Runner(console, "hw"), Runner(console, "cpu")):

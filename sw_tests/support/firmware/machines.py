@@ -99,7 +99,7 @@ def on_host(flags=SANITIZED, config=None, plant=None, sources=(), runner=()):
             process.kill()
 
 
-class _Serial:
+class Serial:
     def __init__(self, simulator):
         self.simulator, self.write, self.held = simulator, simulator.write, b""
 
@@ -116,4 +116,4 @@ class _Serial:
 def on_soc(name="default", flags=(), **overrides):
     sources = [RIG / "serve.c", RIG / "soc.c"]
     with Simulator(profiles.named(name, **overrides), sources=sources, flags=flags) as simulator:
-        yield Library(_Serial(simulator))
+        yield Library(Serial(simulator))

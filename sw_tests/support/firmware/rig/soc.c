@@ -102,6 +102,12 @@ static int memory_sum(const uint32_t *words, size_t count)
     return (int)sum;
 }
 
+static int flip(uint8_t *byte, unsigned mask)
+{
+    *byte ^= mask;
+    return 0;
+}
+
 /* Memory that outlasts a request, so that a key need not cross the serial line. */
 static int scratch_address(void)
 {
@@ -203,6 +209,7 @@ const rig_entry rig_extras[] = {
     RIG_ENTRY(last_stack_sum),
     RIG_ENTRY(last_bus_crc),
     RIG_ENTRY(memory_sum),
+    RIG_ENTRY(flip),
     RIG_ENTRY(scratch_address),
     RIG_ENTRY(use_interrupt),
     RIG_ENTRY(interrupt_count),
