@@ -4,7 +4,6 @@ import random
 from functools import cache
 
 import pytest
-from migen import If, Signal
 
 from litepqc.gateware.config import Config
 from litepqc.gateware.units.multipliers import ENGINES, engine
@@ -39,8 +38,8 @@ LONG = {
     **{f"lpma-{v}": build("lpma", SABER, channels=v) for v in (4, 8, 32, 64, 128, 256)},
     "lpma-1024": build("lpma", Ring(256, 1024), channels=8),
     "mdf-4-wide": build("mdf", Ring(256, 64513), lanes=4),
-    "mdf-2-deep": build("mdf", RLWE256, lanes=2, stage_cycles=5),
-    "mdf-4-wide-deep": build("mdf", Ring(256, 64513), lanes=4, stage_cycles=5),
+    "mdf-2-deep": build("mdf", RLWE256, lanes=2, stage_cycles=7),
+    "mdf-4-wide-deep": build("mdf", Ring(256, 64513), lanes=4, stage_cycles=7),
     "mdf-8": build("mdf", RLWE512, lanes=8),
 }
 CASES = [
@@ -155,9 +154,7 @@ def test_a_register_that_escapes_the_wipe_is_caught(monkeypatch):
 
     def forgetful(unit, when, slot, row, **options):
         held = fetch(unit, when, slot, row, **options)
-        if slot == "b":
-            copy = Signal(len(held), reset_less=True)
-            unit.sync += If(unit.busy, copy.eq(held))
+        held.reset_less = slot == "b"
         return held
 
     monkeypatch.setattr(ProductMultiplier, "fetch", forgetful)

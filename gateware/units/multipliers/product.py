@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from migen import If, Module, Mux, Signal, value_bits_sign
+from migen import If, Module, Mux, Signal
 
 from litepqc.gateware.config import Config
+from litepqc.gateware.lib.arithmetic.pipeline import stage
 from litepqc.gateware.lib.logic import Value, any_of, choose, delay, register, wire
 from litepqc.gateware.storage.ports import READ_LATENCY
 from litepqc.gateware.units.multipliers.base import Multiplier, Operation
@@ -21,9 +22,7 @@ def flowing(module: Module, value: Value, cycles: int = 1, width: int | None = N
     thousands of loads off the reset, and lets a long delay be a shift-register LUT.
     """
     for _ in range(cycles):
-        later = Signal(width or value_bits_sign(value)[0], reset_less=True)
-        module.sync += later.eq(value)
-        value = later
+        value = stage(module, value, width)
     return value
 
 
@@ -73,22 +72,16 @@ class ProductMultiplier(Multiplier):
         An addend's rows, those of "c" and "c2", are zero if the job has none. If `at_start`, row 0 is also read
         in cycle 0, before the job is `held`.
         """
-        wanted = self.adds if slot.startswith("c") else 1
-        when = wire(self, when & wanted, 1)
+        is_addend = slot in ("c", "c2")
+        when = wire(self, when & self.adds if is_addend else when, 1)
         self._fetches.append((when, self.held[slot], row))
         if at_start:
             self._fetches.append((self.start, getattr(self.job, slot), 0))
             when = when | self.start
-        return self._hold(delay(self, when, FETCH_LATENCY - 1), wanted)
-
-    def _hold(self, arrives: Value, wanted: Value) -> Signal:
-        # A row can have hundreds of bits, so each is cleared through a register of its own, a cycle after reset.
-        clear, row = Signal(reset=1), Signal(len(self.reads[0].data), reset_less=True)
-        self.sync += [
-            clear.eq(clear & ~self.busy | (wanted == 0)),
-            If(clear, row.eq(0)).Elif(arrives, row.eq(self.reads[0].data)),
-        ]
-        return row
+        held = register(self, self.reads[0].data, enable=delay(self, when, FETCH_LATENCY - 1))
+        if is_addend:
+            self.sync += If(~self.adds, held.eq(0))
+        return held
 
     def store(self, when: Value, slot: str, row: Value) -> None:
         """Write a row of one of the job's slots, with what is on the write port's `data` a cycle after `when`."""
@@ -96,7 +89,7 @@ class ProductMultiplier(Multiplier):
 
     def sign_and_magnitude(self, x: Value) -> tuple[Value, Value]:
         """Those of a residue that is within the limit. Each of their bits is one LUT."""
-        bits = self._limit.bit_length()
+        bits = self._limit().bit_length()
         negative = self.by_ring(lambda ring: x[ring.bits - 1])
         opposite = self.by_ring(
             lambda ring: choose(x[:bits], [(ring.q - low) % (1 << bits) for low in range(1 << bits)])
@@ -105,10 +98,10 @@ class ProductMultiplier(Multiplier):
 
     def watch(self, x: Value, valid: Value) -> None:
         """Raise `fault` a cycle after the residue x is `valid` and beyond the limit."""
-        beyond = self.by_ring(lambda ring: (x > self._limit) & (x < ring.q - self._limit))
+        limit = self._limit()
+        beyond = self.by_ring(lambda ring: (x > limit) & (x < ring.q - limit))
         self._faults.append(register(self, valid & beyond))
 
-    @property
     def _limit(self) -> int:
         limit = self.limit(self.config)
         assert limit is not None

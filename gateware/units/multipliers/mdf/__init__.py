@@ -34,10 +34,10 @@ class MdfMultiplier(ProductMultiplier):
         Step                                Cycles               Where
         take the job, fetch a row of each   7                    `_read`
         forward: multiply, then butterflies S lg n + B - 1       `_multiply`, `_butterflies`
-        pointwise product, and the inverse  S lg n + B - 1 + M   the same; M = 1 if S = 2, else 3
+        pointwise product, and the inverse  S lg n + B - 1 + M   the same; M = 1 if S = 2, else 5
         add c, and write                    B + 1 + A            `_write`; A = 0 if S = 2, else 1
 
-    That is 3B + 4 lg n + 7 or 3B + 10 lg n + 10 cycles, and two products take 2 more. There are
+    That is 3B + 4 lg n + 7 or 3B + 14 lg n + 12 cycles, and two products take 2 more. There are
     lanes * (5 lg n - 2.5 lg lanes + 2) DSPs.
 
     Parameters:
@@ -52,7 +52,7 @@ class MdfMultiplier(ProductMultiplier):
             nearest = min(LANES, key=lambda lanes: abs(lanes - config.lanes))
             raise ConfigError(f"MDF has 2, 4 or 8 lanes, not {config.lanes}; the nearest is {nearest}")
         if config.stage_cycles not in STAGE_CYCLES:
-            raise ConfigError(f"an MDF stage takes 2 or 5 cycles, not {config.stage_cycles}")
+            raise ConfigError(f"an MDF stage takes 2 or 7 cycles, not {config.stage_cycles}")
         ring = config.rings[0]
         if len(config.rings) > 1:
             raise ConfigError(f"an MDF pipeline is built for one ring; choose one, such as {RLWE512}")

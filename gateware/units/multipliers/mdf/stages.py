@@ -8,22 +8,26 @@ from litex.gen import LiteXModule
 from migen import READ_FIRST, Cat, Memory, Mux, Signal
 
 from litepqc.gateware.lib.arithmetic import modular
+from litepqc.gateware.lib.arithmetic.pipeline import kept
+from litepqc.gateware.lib.fanout import copies
 from litepqc.gateware.lib.logic import Value, register, wire
 from litepqc.gateware.units.multipliers.arithmetic import split_modulus, times
 from litepqc.gateware.units.multipliers.product import flowing
 
-STAGE_CYCLES = (2, 5)
+STAGE_CYCLES = (2, 7)
 
 
 class Datapath(LiteXModule):
     """Arithmetic modulo q, on lanes. A stage is a `multiply` and then butterflies, `across` or `along`.
 
-        Step                                  Cycle of 2  Cycle of 5
-        product, on a DSP                     1           1
-        first digit of the reduction          1           2
-        second digit, and its correction      2           3
-        sum and difference                    2           4
-        their correction                      2           5
+        Step                            Cycle of 2  Cycle of 7
+        the way to the DSP              1           1
+        product                         1           2
+        first digit of the reduction    1           3
+        second digit                    2           4
+        its correction                  2           5
+        sum and difference              2           6
+        their correction                2           7
 
     Parameters:
         q:             A prime below 2^16 that is 1 modulo 512.
@@ -36,14 +40,19 @@ class Datapath(LiteXModule):
 
     def __init__(self, q: int, stage_cycles: int) -> None:
         self.q, self.bits = q, q.bit_length()
-        self._cuts = int(stage_cycles == 5)
-        self.multiply_latency = 1 + 2 * self._cuts
+        self._cuts = int(stage_cycles == 7)
+        self.multiply_latency = 1 + 4 * self._cuts
         self.butterfly_latency = 1 + self._cuts
         self.add_latency = self._cuts
 
     def _cut(self, value: Value, bits: int) -> Value:
         """A register that only the deeper stage has."""
         return flowing(self, wire(self, value, bits), self._cuts)
+
+    def _flip_flops(self, value: Value, bits: int) -> Signal:
+        """A register that, in the deeper stage, stays beside its adder: not in a DSP or a slow shift register."""
+        signal = flowing(self, value, width=bits)
+        return kept(signal) if self._cuts else signal
 
     def multiply(self, x: Value, y: Value | None) -> Value:
         """x * y / 2^bits modulo q, on one DSP. If y is None, just x, as late.
@@ -55,6 +64,7 @@ class Datapath(LiteXModule):
             return flowing(self, x, self.multiply_latency)
         k, m = split_modulus(self.q)
         rest = self.bits - m
+        x, y = (factor if isinstance(factor, int) else self._cut(factor, self.bits) for factor in (x, y))
 
         # Adding q changes no residue. It makes Yosys put the cut after the DSP's adder, where it drives the
         # fabric 2 ns sooner than from before it.
@@ -62,7 +72,7 @@ class Datapath(LiteXModule):
         first = product[m:] - times(self, product[:m], k, self.bits)
         first = flowing(self, first, width=self.bits + rest + 1)
         top = wire(self, first[m:] - times(self, first[:rest], k, 2 * rest), 2 * rest + 1)
-        second = wire(self, Cat(first[rest:m], top))
+        second = self._cut(Cat(first[rest:m], top), self.bits + 1)
         return self._cut(modular.make_positive(self, second, self.q), self.bits)
 
     def add(self, x: Value, y: Value) -> Value:
@@ -73,10 +83,11 @@ class Datapath(LiteXModule):
 
     def across(self, lanes: list[Value], span: int) -> list[Value]:
         """Butterflies between lanes `span` apart."""
-        return [
-            flowing(self, self.subtract(lanes[i - span], x) if i & span else self.add(x, lanes[i + span]))
+        results = [
+            self.subtract(lanes[i - span], x) if i & span else self.add(x, lanes[i + span])
             for i, x in enumerate(lanes)
         ]
+        return [self._flip_flops(result, self.bits) for result in results]
 
     def along(self, lanes: list[Value], beats: int, pairing: Value) -> list[Value]:
         """Butterflies between coefficients `beats` apart in each lane, which come out that much later.
@@ -86,17 +97,17 @@ class Datapath(LiteXModule):
         corrected only as they leave, by the same adder, so the loop holds one subtraction and no more.
         """
         q, bits, outputs = self.q, self.bits + 1, []
-        is_sum = self._cut(pairing, 1)
-        for second in lanes:
+        are_sums = copies(self, pairing, len(lanes)) if self._cuts else [pairing] * len(lanes)
+        for second, is_sum in zip(lanes, are_sums, strict=True):
             entering = Signal(bits)
-            first = flowing(self, entering, beats)
+            first = self._flip_flops(flowing(self, entering, beats - 1), bits)
             self.comb += entering.eq(Mux(pairing, wire(self, first - second, bits), second))
             raw = self._cut(first + Mux(pairing, second, 0), bits)
 
             # A sum can only be q too high, and a difference q too low.
             moved = wire(self, raw - Mux(is_sum, q, (1 << bits) - q), bits)
             in_range = Mux(is_sum, moved[-1], ~raw[-1])
-            outputs.append(flowing(self, Mux(in_range, raw, moved), width=self.bits))
+            outputs.append(self._flip_flops(Mux(in_range, raw, moved), self.bits))
         return outputs
 
 
