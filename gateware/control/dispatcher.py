@@ -5,6 +5,7 @@ from litex.soc.interconnect import stream
 from migen import Signal
 
 from litepqc.gateware.config import Config
+from litepqc.gateware.control import chaining
 from litepqc.gateware.control.decoder import Decoder
 from litepqc.gateware.control.scoreboard import Scoreboard, Usage
 from litepqc.gateware.lib.logic import Value, all_of, any_of
@@ -37,7 +38,9 @@ class Dispatcher(LiteXModule):
         layouts = {name: unit.job.description.payload_layout for name, unit in units.items()}
         self.decoder = decoder = Decoder(config, layouts, command, ring)
         usages = {name: usage for name, usage in SLOT_USERS.items() if name in units}
-        self.scoreboard = scoreboard = Scoreboard(config.slots, usages)
+        links = chaining.links(config, units)
+        leaders = {name: link.leader for name, link in links.items()}
+        self.scoreboard = scoreboard = Scoreboard(config.slots, usages, leaders)
         self.comb += [
             decoder.accept.eq(self.issue),
             scoreboard.reads.eq(decoder.reads),
@@ -67,6 +70,7 @@ class Dispatcher(LiteXModule):
                     track.add.eq(queue.sink.valid),
                     track.start.eq(unit.job.valid & unit.job.ready),
                     track.finish.eq(unit.done),
+                    track.may_follow.eq(queue.source.valid & links[name].safe if name in links else 0),
                 ]
             else:
                 idle.append(~queue.source.valid & ~unit.busy)

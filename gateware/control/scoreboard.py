@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from litex.gen import LiteXModule
 from migen import If, Signal
 
-from litepqc.gateware.lib.logic import any_of, choose, wire
+from litepqc.gateware.lib.logic import any_of, choose, register, wire
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,13 @@ class Track:
 
     add:        The command on the scoreboard's `reads` and `writes` becomes a job; only while there is `room`.
     may_start:  The oldest job not yet started conflicts with no older job of another unit.
+    may_follow: That job need not wait for the oldest job of this unit's leader, from the next cycle on.
     """
 
     def __init__(self, usage: Usage, slots: int) -> None:
         self.usage = usage
         self.add, self.start, self.finish = Signal(), Signal(), Signal()
-        self.room, self.may_start = Signal(), Signal()
+        self.room, self.may_start, self.may_follow = Signal(), Signal(), Signal()
         self.entries = [Entry(slots) for _ in range(usage.depth)]
         self.to_add, self.to_start, self.to_finish = (Signal(max=usage.depth) for _ in range(3))
 
@@ -46,9 +47,11 @@ class Scoreboard(LiteXModule):
 
     Two jobs conflict if one writes a slot that the other reads or writes. Such a bit is cleared when that job
     has finished, and a job may start when it has none left. `reads` and `writes` have one bit per slot.
+
+    `leaders` names, for each unit that can follow another, which one; see chaining.py.
     """
 
-    def __init__(self, slots: int, usages: dict[str, Usage]) -> None:
+    def __init__(self, slots: int, usages: dict[str, Usage], leaders: dict[str, str] | None = None) -> None:
         self.reads, self.writes = Signal(slots), Signal(slots)
         self.tracks = {name: Track(usage, slots) for name, usage in usages.items()}
         self.empty = Signal()
@@ -75,13 +78,24 @@ class Scoreboard(LiteXModule):
                 terms += [(entry.writes & touched) != 0] * track.usage.writes
                 clashes[entry] = wire(self, any_of(terms))
 
-        for track in self.tracks.values():
+        for name, track in self.tracks.items():
             for entry in track.entries:
                 entry.waits = {other: Signal() for other in clashes if other not in track.entries}
                 self.sync += [
                     If(~other.live, wait.eq(0)).Elif(entry.add, wait.eq(clashes[other]))
                     for other, wait in entry.waits.items()
                 ]
-            blocked = [wire(self, any_of(entry.waits.values())) for entry in track.entries]
+            excused = self._excused(track, self.tracks[leaders[name]]) if leaders and name in leaders else {}
+            blocked = [
+                wire(self, any_of(w & ~excused[o] if o in excused else w for o, w in entry.waits.items()))
+                for entry in track.entries
+            ]
             self.comb += track.may_start.eq(~choose(track.to_start, blocked))
         self.comb += self.empty.eq(~any_of(entry.live for entry in clashes))
+
+    def _excused(self, track: Track, leader: Track) -> dict[Entry, Signal]:
+        """For each of the leader's entries, whether the track's next job may start in spite of it."""
+        return {
+            entry: register(self, track.may_follow & (leader.to_finish == i))
+            for i, entry in enumerate(leader.entries)
+        }

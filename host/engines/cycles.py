@@ -130,22 +130,23 @@ def scheme(config: Config, trace: Path | None = None) -> dict[str, int]:
     m = RLWE_SETS[0].message.decode(random.Random(2).randbytes(ring.n // 8))
     cpu.load(0, m)
     began = cpu.finish()
-    e3, e1 = cpu.sample(2, noise), cpu.sample(1, noise)
-    cpu.push("add", 2, 2, 0)
+    e1 = cpu.sample(1, noise)
+    cpu.push("mul_add", 0, 3, 1, 0)
+    e3 = cpu.sample(2, noise)
+    cpu.push("add", 0, 0, 2)
+    a, e2 = cpu.sample(3, RLWE_SETS[0].uniform), cpu.sample(2, noise)
     cpu.push("mul_add", 2, 3, 1, 2)
-    a, e2 = cpu.sample(0, RLWE_SETS[0].uniform), cpu.sample(3, noise)
-    cpu.push("mul_add", 3, 0, 1, 3)
     figures["encrypt"] = cpu.finish() - began
-    c1, c2 = cpu.store(3), cpu.store(2)
+    c1, c2 = cpu.store(2), cpu.store(0)
     _require(
         [c1, c2] == [ring.add(ring.mul(a, e1), e2), ring.add(ring.mul(p, e1), ring.add(e3, m))], "encryption"
     )
 
     cpu.load(1, r2)
     began = cpu.finish()
-    cpu.push("mul_add", 2, 3, 1, 2)
+    cpu.push("mul_add", 0, 2, 1, 0)
     figures["decrypt"] = cpu.finish() - began
-    _require(cpu.store(2) == ring.add(ring.mul(c1, r2), c2), "decryption")
+    _require(cpu.store(0) == ring.add(ring.mul(c1, r2), c2), "decryption")
     return figures
 
 

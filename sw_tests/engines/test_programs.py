@@ -20,10 +20,12 @@ LONG = pytest.mark.full
     [
         ("compact", {}),
         ("compact", {"insecure_lfsr": True}),
+        pytest.param("compact", {"insecure_lfsr": True, "schoolbook": "plain"}, marks=LONG),
         pytest.param("compact", {"multiplier": "mdf", "lanes": 2}, marks=LONG),
         pytest.param("compact", {"multiplier": "ntt", "insecure_lfsr": True}, marks=LONG),
         pytest.param("default", {"multiplier": "schoolbook", "schoolbook": "plain"}, marks=LONG),
         pytest.param("saber", {"channels": 16}, marks=LONG),
+        pytest.param("saber", {"channels": 256}, marks=LONG),
         pytest.param("mdf", {"rings": (RLWE256,), "lanes": 4}, marks=LONG),
     ],
     ids=str,

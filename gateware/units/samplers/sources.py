@@ -77,6 +77,9 @@ class LfsrSampler(Sampler):
     """Takes two words from `receiver` as the seed of an LFSR, which then leaps to a new candidate each cycle.
 
     Forty bits of its output give away all the rest, so nothing sampled this way is secret.
+
+    Attributes:
+        ahead:  The job has written four rows and drops nothing, so only its bank can delay the others.
     """
 
     precision = lfsr.BITS
@@ -84,6 +87,7 @@ class LfsrSampler(Sampler):
 
     def draw(self, advance: Signal) -> tuple[Signal, Signal]:
         self.receiver = receiver = Receiver()
+        self.ahead = self.busy & self.constant(lambda d: not d.drops) & (self.writer.port.row >= 4)
 
         # # #
 

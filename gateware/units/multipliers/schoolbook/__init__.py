@@ -1,6 +1,6 @@
 """The schoolbook multiplier on one DSP (Liu, Fan, Khalid, Rafferty and O'Neill)."""
 
-from migen import Cat, Constant, Mux
+from migen import Cat, Constant, Mux, Signal
 
 from litepqc.gateware.config import Config, ConfigError
 from litepqc.gateware.lib.logic import Value, any_of, delay, register, split, wire
@@ -41,6 +41,9 @@ class SchoolbookMultiplier(ProductMultiplier):
 
     Parameters:
         config:  `schoolbook` names the variant, and each of `rings` has a modulus in MODULI.
+
+    Attributes:
+        ending:  The job's last write is less than n cycles away, and every other row of d is written.
     """
 
     @classmethod
@@ -88,6 +91,15 @@ class SchoolbookMultiplier(ProductMultiplier):
             self.writes[0].data.eq(Cat(*totals)),
             self.done.eq(delay(self, schedule.job_ends, written)),
         ]
+        self.ending = self._ending(written)
+
+    def _ending(self, written: int) -> Value:
+        """`written` is how many cycles a row's write follows the end of its round."""
+        schedule, passed = self.schedule, Signal()
+        step = self.by_ring(lambda ring: ring.n // 2 - (ring.n - written) // len(schedule.phases))
+        passes = schedule.last_round & schedule.phases[-1] & (schedule.b_row & self._last_row == step)
+        self.sync += passed.eq(self.busy & (passed | passes))
+        return self.busy & passed
 
     def _read_operands(self) -> None:
         """Fetch each step's rows, and pick a coefficient of a and one of b from them in each cycle.

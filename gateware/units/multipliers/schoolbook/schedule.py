@@ -26,6 +26,7 @@ class Schedule(LiteXModule):
         phases:              One signal for each cycle of a step. All are low when no step is under way.
         a_row, b_row, d_row: k - m, m and k, throughout the step.
         opening:             High throughout the first step of a round.
+        last_round:          High from the second cycle of the last round.
         round_ends:          A pulse in the last cycle of a round.
         job_ends:            A pulse in the last cycle of the last round.
     """
@@ -41,11 +42,11 @@ class Schedule(LiteXModule):
 
         # These two are a cycle late, which is soon enough for the end of a step.
         closing = register(self, b_row & last == 0)
-        last_round = register(self, d_row == last)
+        self.last_round = register(self, d_row == last)
 
         step_ends = phases[-1]
         self.round_ends = wire(self, step_ends & closing)
-        self.job_ends = wire(self, self.round_ends & last_round)
+        self.job_ends = wire(self, self.round_ends & self.last_round)
         self.sync += [
             phases[0].eq(launch | step_ends & ~self.job_ends),
             [later.eq(earlier) for earlier, later in pairwise(phases)],
