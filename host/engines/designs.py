@@ -13,7 +13,8 @@ _SLACK = 1.25  # On a paper's LUTs, for the designs whose tools are not expected
 class Design:
     """`published` and `limits` are keyed by an operation, for its cycles, or by one of RESOURCES or "mhz".
 
-    A `whole` design is measured as a coprocessor; any other as its multiplier alone.
+    A limit may also be "us", for the time of a product. A `whole` design is measured as a coprocessor; any other
+    as its multiplier alone. `device` is the paper's, and `clocks` has its MHz for an operation that has its own.
     """
 
     name: str
@@ -21,6 +22,11 @@ class Design:
     published: dict[str, float]
     limits: dict[str, float] = field(default_factory=dict)
     whole: bool = False
+    device: str = ""
+    clocks: dict[str, float] = field(default_factory=dict)
+
+    def paper_mhz(self, operation: str) -> float:
+        return self.clocks.get(operation, self.published["mhz"])
 
     @property
     def operations(self) -> list[str]:
@@ -82,16 +88,21 @@ def _ntt() -> list[Design]:
     designs = []
     for (n, b), (cycles, lut, ff, bram, period) in _NTT_65537.items():
         published = {"product": cycles, "lut": lut, "ff": ff, "dsp": b, "bram18": bram, "mhz": 1000 / period}
-        limits: dict[str, float] = {"product": cycles - 1, "dsp": b}
+        limits: dict[str, float] = {"product": cycles - 1, "dsp": b, "us": cycles * period / 1000}
         if n == 256:
             limits["lut"] = int(_SLACK * lut)
         if n == 4096:
             limits["bram18"] = bram
-        designs.append(Design(f"ntt-{n}-b{b}", core("ntt", Ring(n, 65537), butterflies=b), published, limits))
+        config = core("ntt", Ring(n, 65537), butterflies=b)
+        designs.append(Design(f"ntt-{n}-b{b}", config, published, limits, device="Spartan-6"))
     for ring, (cycles, dsp, bram, period) in _NTT_OTHERS.items():
         published = {"product": cycles, "dsp": dsp, "bram18": bram, "mhz": 1000 / period}
         config = core("ntt", ring, butterflies=4)
-        designs.append(Design(f"ntt-{ring.n}-{ring.bits}bit", config, published, {"product": cycles - 1}))
+        designs.append(
+            Design(
+                f"ntt-{ring.n}-{ring.bits}bit", config, published, {"product": cycles - 1}, device="Spartan-6"
+            )
+        )
     return designs
 
 
@@ -101,7 +112,8 @@ def _schoolbook() -> list[Design]:
             f"schoolbook-{variant}",
             core("schoolbook", RLWE256, schoolbook=variant),
             {"product": cycles, "lut": lut, "ff": ff, "dsp": 1, "bram18": 0, "mhz": mhz},
-            {"product": most, "lut": int(_SLACK * lut), "dsp": 1},
+            {"product": most, "lut": int(_SLACK * lut), "dsp": 1, "mhz": 240},
+            device="Kintex-7",
         )
         for variant, (cycles, lut, ff, mhz, most) in _SCHOOLBOOK.items()
     ]
@@ -126,6 +138,8 @@ def _compact() -> list[Design]:
             },
             {"encrypt": 69654, "decrypt": 34436, **area},
             whole=True,
+            device="Kintex-7",
+            clocks={"encrypt": 304.69},
         ),
         Design(
             "compact-plain",
@@ -140,8 +154,9 @@ def _compact() -> list[Design]:
                 "bram18": 0,
                 "mhz": 288.35,
             },
-            {"keygen": 66717, "encrypt": 132920, "decrypt": 66460, **area},
+            {"keygen": 66057, "encrypt": 131604, "decrypt": 65802, "mhz": 180, **area},
             whole=True,
+            device="Kintex-7",
         ),
     ]
 
@@ -154,14 +169,21 @@ def _lpma() -> list[Design]:
         area = {"lut": lut, "dsp": 0, "bram18": 0}
         published = {"product": cycles, "computing": cycles, **area, "ff": ff, "mhz": mhz}
         limits = {"product": cycles + 300 + v, "computing": cycles, **area}
-        designs.append(Design(f"lpma-{v}", core("lpma", SABER, channels=v), {**published}, {**limits}))
+        clock = {"mhz": 229.9} if v == 32 else {}
+        config = core("lpma", SABER, channels=v)
+        designs.append(Design(f"lpma-{v}", config, {**published}, {**limits, **clock}, device="Artix-7"))
     return designs
 
 
-def _mdf() -> Design:
-    """On a Virtex-7."""
+def _mdf() -> list[Design]:
+    """No depth of stage has both the paper's cycles and a fast clock, so there is a design for each."""
     figures: dict[str, float] = {"encrypt": 242, "decrypt": 235, "lut": 61258}
-    return Design("mdf-8", core("mdf", RLWE512, lanes=8), figures | {"mhz": 284}, figures | {"dsp": 320})
+    config, limits = core("mdf", RLWE512, lanes=8), figures | {"dsp": 320}
+    shallow = Design(
+        "mdf-8", config, figures | {"mhz": 284}, limits, device="Virtex-7", clocks={"decrypt": 330}
+    )
+    limits = limits | {"encrypt": 332, "decrypt": 330, "mhz": 200}
+    return [shallow, replace(shallow, name="mdf-deep", config=replace(config, stage_cycles=7), limits=limits)]
 
 
-DESIGNS = {design.name: design for design in (*_ntt(), *_schoolbook(), *_compact(), *_lpma(), _mdf())}
+DESIGNS = {design.name: design for design in (*_ntt(), *_schoolbook(), *_compact(), *_lpma(), *_mdf())}

@@ -1,0 +1,74 @@
+"""The engines in time: what `reproduce` makes of the recorded clocks, and that those still hold."""
+
+import json
+
+import pytest
+
+from litepqc.host.cli import main
+from litepqc.host.engines import area, timing
+from litepqc.host.engines.designs import DESIGNS
+from litepqc.toolchain import xc7
+
+SPREAD = 0.9  # Another seed, or the mere order of the netlist, moves a clock by this much.
+NOISE = 1.05  # And the LUTs of a small design by this much.
+
+
+@pytest.fixture
+def product_row(capsys):
+    def run(*arguments):
+        assert main(["reproduce", "lpma-2", "--json", *arguments]) == 0
+        return json.loads(capsys.readouterr().out)["rows"][0]
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("mhz", "lut", "wins"),
+    [(200, 200, "neither"), (100, 200, "time"), (200, 4000, "area-time"), (100, 4000, "time, area-time")],
+)
+def test_time_follows_from_the_recorded_clock(mhz, lut, wins, product_row, monkeypatch):
+    monkeypatch.setattr(timing, "recorded", lambda: {"lpma-2": {"mhz": mhz, "seed": 1, "lut": lut}})
+    row = product_row()
+    assert row["us"] == pytest.approx(row["cycles"] / mhz, abs=0.001)
+    assert row["lut_us"] == round(lut * row["cycles"] / mhz)
+    assert (row["published_device"], row["published_us"]) == ("Artix-7", round(32768 / 138, 3))
+    assert row["paper_wins"] == wins
+
+
+def test_a_design_that_was_not_routed_has_no_clock(product_row, monkeypatch, capsys):
+    monkeypatch.setattr(timing, "recorded", dict)
+    assert [product_row()[key] for key in ("mhz", "us", "lut_us", "paper_wins")] == [None] * 4
+    assert main(["reproduce", "lpma-2"]) == 0
+    assert "has not been routed" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("limit", "seed"), [(150, 1), (250, 2), (400, 2)])
+def test_routing_afresh_tries_seeds_until_the_limit_is_met(limit, seed, product_row, monkeypatch):
+    clocks, tried = {1: 200, 2: 300, 3: 100}, []
+
+    def route(files, what, device, seed):
+        tried.append(seed)
+        return {"mhz": clocks[seed]}
+
+    monkeypatch.setattr(xc7, "route", route)
+    monkeypatch.setattr(area, "resources", lambda design: {"lut": 200})
+    monkeypatch.setitem(DESIGNS["lpma-2"].limits, "mhz", limit)
+    row = product_row("--route")
+    assert (row["mhz"], row["seed"], row["clock_met"]) == (clocks[seed], seed, limit < 400)
+    assert len(tried) == (seed if limit < 400 else 3)
+
+
+def test_the_record_names_only_designs():
+    assert set(timing.recorded()) <= set(DESIGNS)
+
+
+@pytest.mark.full
+@pytest.mark.timeout(7200)
+@pytest.mark.parametrize("name", timing.recorded())
+def test_a_recorded_clock_still_holds(name):
+    design, entry = DESIGNS[name], timing.recorded()[name]
+    files = area.registered(design)
+    seeds = sorted(timing.SEEDS, key=lambda seed: seed != entry["seed"])
+    clocks = (xc7.route(files, name, timing.DEVICE, seed)["mhz"] for seed in seeds)
+    assert any(mhz >= SPREAD * entry["mhz"] for mhz in clocks)
+    assert entry["lut"] / NOISE <= area.resources(design)["lut"] <= entry["lut"] * NOISE
