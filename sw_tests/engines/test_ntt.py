@@ -1,15 +1,18 @@
-"""What is the NTT's own: its rings, its products of pairs, and the second read port."""
+"""What is the NTT's own: its rings, its products of pairs, the second read port and its flush."""
 
 import random
 from itertools import product
 
 import pytest
+from migen import Cat, ResetInserter
 
 from litepqc.gateware.config import Config
 from litepqc.gateware.units.multipliers.base import Operation
+from litepqc.gateware.units.multipliers.ntt import NttMultiplier
 from litepqc.model import ntt
 from litepqc.model.rings import MLKEM, RLWE256, RLWE512, Ring
 from litepqc.soc.workbench import Workbench
+from litepqc.toolchain.harness import Harness
 
 DEFAULT = (RLWE256, RLWE512, MLKEM)
 FULL = pytest.mark.full
@@ -66,3 +69,35 @@ def test_a_product_takes_two_cycles_a_row_unless_all_three_share_a_bank():
             steps = 3 if operation is Operation.POINTWISE_ADD and a % 2 == b % 2 == c % 2 else 2
             assert bench.run([job, job]) - bench.run([job]) == steps * 32
             assert bench.read(6) == expected(MLKEM, operation, slots[a], slots[b], slots[c])
+
+
+@pytest.mark.parametrize(
+    ("butterflies", "ring"),
+    [(2, MLKEM), pytest.param(1, Ring(256, 2**57 + 25 * 2**13 + 1), marks=FULL)],
+    ids=str,
+)
+def test_clean_waits_until_the_pipeline_is_flushed(butterflies, ring):
+    """With no memory's sweep to hide behind, and with secrets still on the read ports."""
+    unit = ResetInserter()(NttMultiplier(Config((ring,), butterflies=butterflies)))
+    data = Cat(port.data for port in unit.reads)
+    inputs = {"data": data, "hold": unit.reset, "wipe": unit.wipe, "valid": unit.job.valid}
+    sim = Harness(unit, inputs | {"operation": unit.job.operation}, {"clean": unit.clean}, inspect=True)
+
+    def states(operation, cut, seed):
+        """Halfway through the wipe, and at its end."""
+        rng, seen = random.Random(seed), []
+        sim.set(hold=0, wipe=0, valid=1, operation=operation)
+        for cycle in range(cut + 2 * unit.depth):
+            sim.set(data=rng.getrandbits(len(data)), hold=cycle >= cut, wipe=cycle > cut)
+            sim.tick()
+            if cycle == cut + unit.depth // 2 or sim.get("clean"):
+                sim.set(data=0)
+                seen.append(sim.state())
+            if sim.get("clean"):
+                return seen
+        raise AssertionError("it never became clean")
+
+    for operation, cut in product((Operation.NTT, Operation.INTT, Operation.POINTWISE_ADD), (40, 41, 42)):
+        (halfway, end), (other_halfway, other_end) = (states(operation, cut, seed) for seed in (1, 2))
+        assert halfway != other_halfway
+        assert [name for name in end if end[name] != other_end[name]] == []

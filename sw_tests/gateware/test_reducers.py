@@ -13,6 +13,7 @@ from litepqc.gateware.lib.arithmetic import estimates
 from litepqc.gateware.lib.arithmetic.multiplier import ModularMultiplier, Reduction
 from litepqc.gateware.lib.arithmetic.reducers import Barrett, Fold, ShiftAndAdd, choose_reducers
 from litepqc.gateware.lib.logic import delay
+from litepqc.model.ntt import is_prime
 from litepqc.toolchain.harness import Harness
 
 DEFAULT = (7681, 12289, 3329)
@@ -121,12 +122,24 @@ def test_a_wrong_estimate_is_not_proved():
     assert not remainder_fits(Barrett(replace(product, fraction=product.fraction - 4)), MLDSA, top)
 
 
-def test_the_multiplier_on_hard_products():
-    """Each kind of reducer and of tiling, alone and mixed, on products whose residues are next to 0."""
-    builds = [(q,) for q in (65537, 61441, MLDSA, *PAPERS, *DENSE)]
-    builds += [(3329, MLDSA), (*DEFAULT, 64513), (257, 65537, MLDSA, DENSE[1])]
+EACH_KIND = [(q,) for q in (65537, 61441, MLDSA, *PAPERS, *DENSE)]
+EACH_KIND += [(3329, MLDSA), (*DEFAULT, 64513), (257, 65537, MLDSA, DENSE[1])]
+NARROW = [q for q in range(257, 1 << 16, 256) if is_prime(q)]
+
+
+@pytest.mark.parametrize(
+    ("builds", "paired"),
+    [
+        pytest.param(EACH_KIND, PAIRED, id="each kind of reducer, alone and mixed"),
+        pytest.param([(q,) for q in NARROW], (), id="each 16-bit prime", marks=FULL),
+        pytest.param([(q,) for q in NARROW], NARROW, id="each with pairs", marks=FULL),
+        pytest.param([(*DEFAULT, q) for q in NARROW], NARROW, id="each beside the default", marks=FULL),
+    ],
+)
+def test_the_multiplier_on_hard_products(builds, paired):
+    """Extreme factors, random ones, and those whose residue is next to 0, where an estimate matters most."""
     top, rng, inputs, outputs = LiteXModule(), random.Random(1), {"select": Signal(2)}, {}
-    units = [ModularMultiplier(moduli, inputs["select"], set(moduli) & set(PAIRED)) for moduli in builds]
+    units = [ModularMultiplier(moduli, inputs["select"], set(moduli) & set(paired)) for moduli in builds]
     top.submodules += units
     for i, unit in enumerate(units):
         inputs |= {f"a{i}": unit.a, f"b{i}": unit.b}
@@ -147,7 +160,7 @@ def test_the_multiplier_on_hard_products():
                 cases += [(a, residue * pow(a, -1, q) % q) for residue in (1, q - 1) if gcd(a, q) == 1]
             expected, seen = [], []
             for a, b in cases + [(0, 0)] * unit.latency:
-                extra = rng.choice([0, (q - 1) ** 2, rng.randrange(q * q - 2 * q)]) if q in PAIRED else 0
+                extra = rng.choice([0, (q - 1) ** 2, rng.randrange(q * q - 2 * q)]) if q in paired else 0
                 sim.set(**{f"a{i}": a, f"b{i}": b}, **({} if unit.extra is None else {f"extra{i}": extra}))
                 expected.append((a * b + extra) % q)
                 seen.append(sim.get(f"product{i}"))

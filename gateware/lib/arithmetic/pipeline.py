@@ -27,7 +27,11 @@ def stage(module: Module, value: Value, width: int | None = None, name: str | No
 
 
 def kept(signal: Signal) -> Signal:
-    """Has a register stay in flip-flops. A row of three would otherwise be a shift register, at a LUT a bit."""
+    """Stops synthesis from merging a register into what follows it.
+
+    It would turn a row of three into a shift register, at a LUT a bit. And it would give a DSP block's result
+    register to the next block, which can leave the first with none.
+    """
     signal.attr.add(("keep", "true"))
     return signal
 
@@ -115,7 +119,7 @@ def multiply_add(module: Module, a: Value, b: Value, addend: Value, width: int, 
             room = width - i - j
             product = later(module, wire(module, x * y, min(len(x) + len(y), room)), int(quick))
             summed = product if carried is None else product + carried
-            result = stage(module, summed, min(len(summed), room))
+            result = kept(stage(module, summed, min(len(summed), room)))
             finished = [stage(module, bits) for bits in finished]
             if step < len(chain) - 1:
                 finished.append(result[: TILE[1]])

@@ -7,7 +7,7 @@ from migen import Cat, If, Memory, Module, Mux, Signal
 from migen.fhdl.specials import READ_FIRST
 
 from litepqc.gateware.lib.arithmetic.butterfly import FACTOR_CYCLE, MULTIPLY_CYCLE
-from litepqc.gateware.lib.arithmetic.pipeline import later, setting, stage
+from litepqc.gateware.lib.arithmetic.pipeline import kept, later, setting, stage
 from litepqc.gateware.lib.logic import Value, split, wire
 from litepqc.gateware.units.multipliers.ntt.plan import Plan
 from litepqc.gateware.units.multipliers.ntt.shuffle import Deal
@@ -120,6 +120,6 @@ class Pairs(LiteXModule):
         width, wanted = self._width, self._tokens.at(COMPUTE, "pairs")
         a1 = a1[:width]
         b0, b1 = (later(self, wire(self, Mux(wanted, x, 0), width), 2) for x in (b0, b1))
-        fractional_part = stage(self, a1 * fraction, 2 * width)
-        twisted = stage(self, fractional_part * self._q, 3 * width)[2 * width :]
-        return [stage(self, b1 * twisted, 2 * width), stage(self, b0 * later(self, a1, 2), 2 * width)]
+        fractional_part = kept(stage(self, a1 * fraction, 2 * width))
+        twisted = kept(stage(self, fractional_part * self._q, 3 * width))[2 * width :]
+        return [kept(stage(self, term, 2 * width)) for term in (b1 * twisted, b0 * later(self, a1, 2))]

@@ -84,7 +84,11 @@ class Passes(LiteXModule):
                 passes = plan.passes(operation, depth)
                 table += [
                     _describe(plan, operation, this, inner_spans(plans))
-                    | {"first": i == 0, "last": i == len(passes) - 1}
+                    | {
+                        "first": i == 0,
+                        "last": i == len(passes) - 1,
+                        "next": len(table) + (i + 1) % len(passes),
+                    }
                     for i, this in enumerate(passes)
                 ]
         starts[Operation.POINTWISE_ADD] = starts[Operation.POINTWISE]
@@ -104,7 +108,7 @@ class Passes(LiteXModule):
         swap = wire(self, adds & shares_bank_with_c(job.a)) if banks > 1 else 0
         x, y = Signal(len(job.a)), Signal(len(job.a))
         self.sync += [
-            If(self.taken, index.eq(index + 1), If(offer.last, self.valid.eq(0))),
+            If(self.taken, index.eq(entry.next), If(offer.last, self.valid.eq(0))),
             If(
                 job.valid & job.ready,
                 self.valid.eq(1),
