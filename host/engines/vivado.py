@@ -8,10 +8,10 @@ from litepqc.toolchain.verilog import to_verilog
 
 # The paper's family, where Vivado has it. It has no Spartan-6, so the NTT gets the Arty A7-100T's part.
 _PARTS = {
-    "ntt": "xc7a100tcsg324-1",
-    "schoolbook": "xc7k325tffg900-2",
-    "lpma": "xc7a12tlcsg325-2L",
-    "mdf": "xc7vx485tffg1761-2",
+    "Spartan-6": "xc7a100tcsg324-1",
+    "Kintex-7": "xc7k325tffg900-2",
+    "Artix-7": "xc7a12tlcsg325-2L",
+    "Virtex-7": "xc7vx485tffg1761-2",
 }
 
 _SCRIPT = """\
@@ -36,7 +36,7 @@ def write(root: Path, design: Design, ported: Ported) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     files = to_verilog(*ported) | {
         "clock.xdc": f"create_clock -name sys -period {1000 / design.published['mhz']:.3f} [get_ports sys_clk]\n",
-        "synth.tcl": _SCRIPT.format(name=design.name, part=_PARTS[design.config.multiplier]),
+        "synth.tcl": _SCRIPT.format(name=design.name, part=_PARTS[design.device]),
     }
     for name, text in files.items():
         (folder / name).write_text(text)
