@@ -5,8 +5,8 @@ from migen import Cat, If, Memory, Mux, Signal
 from migen.fhdl.specials import READ_FIRST
 
 from litepqc.gateware.lib.arithmetic.pipeline import later, stage
-from litepqc.gateware.lib.logic import all_of, any_of, choose, wire
-from litepqc.gateware.storage.ports import Geometry, Port
+from litepqc.gateware.lib.logic import Value, all_of, any_of, choose, wire
+from litepqc.gateware.storage.ports import Geometry, Port, write_delay
 
 
 class WipedMemory(LiteXModule):
@@ -97,14 +97,21 @@ class SlotMemory(LiteXModule):
             WipedMemory(geometry.row * geometry.width, depth, block_ram=block_ram) for _ in range(banks)
         ]
         self.submodules += self.banks
+
+        # A register between the arbiter and the wide multiplexer keeps that to one LUT a bit, and quick.
+        def waited(value: Value) -> Value:
+            return later(self, value, write_delay(banks))
+
+        write_addresses = [waited(address[port]) for port in writes]
+        write_data = [waited(port.data) for port in writes]
         for index, memory in enumerate(self.banks):
-            reader, writer = winner(reads, index), winner(writes, index)
+            reader, writer = winner(reads, index), waited(winner(writes, index))
             self.comb += [
                 memory.read_address.eq(choose(reader, [address[port] for port in reads])),
-                memory.write.eq(any_of(port.valid & (bank[port] == index) for port in writes)),
-                memory.write_address.eq(choose(writer, [address[port] for port in writes])),
-                memory.write_data.eq(choose(writer, [port.data for port in writes])),
-                memory.wipe.eq(self.wipe),
+                memory.write.eq(waited(any_of(port.valid & (bank[port] == index) for port in writes))),
+                memory.write_address.eq(choose(writer, write_addresses)),
+                memory.write_data.eq(choose(writer, write_data)),
+                memory.wipe.eq(waited(self.wipe)),
             ]
         for port in reads:
             row = choose(stage(self, bank[port]), [memory.read_data for memory in self.banks])

@@ -7,6 +7,11 @@ from migen import Signal
 READ_LATENCY = 2
 
 
+def write_delay(banks: int) -> int:
+    """Cycles that a write waits in the slot memory. Among several banks, the way there takes one of its own."""
+    return int(banks > 1)
+
+
 @dataclass(frozen=True)
 class Geometry:
     """The shape of the slot memory. A slot is `rows` rows of `row` coefficients of `width` bits, in order."""
@@ -29,8 +34,8 @@ class Port:
     """Reads or writes one row in each cycle in which `valid` and `ready` are both high.
 
     `ready` does not depend on `valid`. A row that is read is on `data` for one cycle, READ_LATENCY cycles
-    later. A row that is written can be read from the next cycle on. A write port's `data` must be zero by
-    the end of a wipe, and the last port's from its start: the sweep writes it.
+    later. A row that is written can be read 1 + `write_delay` cycles later. A write port's `data` must be zero
+    by the end of a wipe, and the last port's from its start: the sweep writes it.
     """
 
     def __init__(self, geometry: Geometry) -> None:

@@ -7,6 +7,7 @@ from litepqc.gateware.lib.arithmetic.butterfly import FACTOR_CYCLE, Butterfly
 from litepqc.gateware.lib.arithmetic.multiplier import ModularMultiplier
 from litepqc.gateware.lib.arithmetic.pipeline import later, setting
 from litepqc.gateware.lib.logic import choose
+from litepqc.gateware.storage.ports import write_delay
 from litepqc.gateware.units.multipliers.base import Multiplier
 from litepqc.gateware.units.multipliers.ntt.operands import Addends, Pairs, Twiddles
 from litepqc.gateware.units.multipliers.ntt.plan import Plan, inner_spans
@@ -85,13 +86,13 @@ class NttMultiplier(Multiplier):
         sums, differences = [b.sum for b in butterflies], [b.difference for b in butterflies]
         computed = COMPUTE + butterflies[0].latency
         self.gather = Gather(sums, differences, computed, spans, tokens)
-        written = computed + GATHER_CYCLES
-        self.depth = written + 1
+        gathered = computed + GATHER_CYCLES
+        self.depth = gathered + 2
 
         self.passes = Passes(plans, self.depth, config.banks, self.job, self.ring)
         self.steps = Steps(self.passes, geometry, tokens)
         self._read()
-        self._write(written)
+        self._write(gathered, wait=1 - write_delay(config.banks))
         self._await_flush()
 
     def _compute(self, config: Config, plans: list[Plan]) -> list[Butterfly]:
@@ -143,13 +144,14 @@ class NttMultiplier(Multiplier):
             self.comb += [port.valid.eq(token.read), port.slot.eq(token.slot)]
             self.comb += [c_port.valid.eq(token.read_c), c_port.slot.eq(token.c_slot)]
 
-    def _write(self, age: int) -> None:
-        tokens, port = self.tokens, self.writes[0]
+    def _write(self, gathered: int, wait: int) -> None:
+        """The row waits a cycle in a register: here, unless the slot memory has one."""
+        tokens, port, age = self.tokens, self.writes[0], gathered + wait
         self.comb += [
             port.valid.eq(tokens.at(age, "write")),
             port.slot.eq(tokens.at(age, "write_slot")),
             port.row.eq(tokens.at(age, "row")),
-            port.data.eq(self.gather.row),
+            port.data.eq(later(self, self.gather.row, wait)),
             self.done.eq(tokens.at(age, "last")),
         ]
 

@@ -25,10 +25,10 @@ To add a shuffle, give it a code in `codes` and its wiring in `positions`. `deal
 from migen import Cat, Module, Mux, Signal
 
 from litepqc.gateware.lib.arithmetic.pipeline import stage
-from litepqc.gateware.lib.logic import Value, choose, split
+from litepqc.gateware.lib.logic import Value, choose, split, wire
 from litepqc.gateware.units.multipliers.ntt.tokens import ARRIVE, DEAL, Tokens
 
-GATHER_CYCLES = 2
+GATHER_CYCLES = 1
 
 
 def codes(spans: list[int], span: int | None) -> tuple[tuple[int, int], tuple[int, int]]:
@@ -84,7 +84,7 @@ class Gather(Module):
         spans:              The spans within a row.
 
     Attributes:
-        row:  At `age` + GATHER_CYCLES.
+        row:  At `age` + GATHER_CYCLES. It is not a register.
     """
 
     def __init__(
@@ -107,4 +107,4 @@ class Gather(Module):
 
         lower_half = [choose(tokens.at(age + 1, "lower"), c) for c in choices[:b]]
         upper_half = [choose(tokens.at(age + 1, "upper"), c) for c in choices[b:]]
-        self.row = Cat(stage(self, x, len(sums[0])) for x in lower_half + upper_half)
+        self.row = Cat(wire(self, x, len(sums[0])) for x in lower_half + upper_half)
