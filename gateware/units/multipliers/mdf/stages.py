@@ -50,9 +50,14 @@ class Datapath(LiteXModule):
         return flowing(self, wire(self, value, bits), self._cuts)
 
     def _flip_flops(self, value: Value, bits: int) -> Signal:
-        """A register that, in the deeper stage, stays beside its adder: not in a DSP or a slow shift register."""
+        """A register that, in the deeper stage, stays beside its adder and does not move into a DSP."""
         signal = flowing(self, value, width=bits)
         return kept(signal) if self._cuts else signal
+
+    def _line(self, entering: Signal, beats: int) -> Signal:
+        """A delay line. The deeper stage's ends in flip-flops, a nanosecond quicker than a shift register."""
+        nearly_through = flowing(self, entering, beats - 1)
+        return flowing(self, kept(nearly_through) if self._cuts and beats > 2 else nearly_through)
 
     def multiply(self, x: Value, y: Value | None) -> Value:
         """x * y / 2^bits modulo q, on one DSP. If y is None, just x, as late.
@@ -100,7 +105,7 @@ class Datapath(LiteXModule):
         are_sums = copies(self, pairing, len(lanes)) if self._cuts else [pairing] * len(lanes)
         for second, is_sum in zip(lanes, are_sums, strict=True):
             entering = Signal(bits)
-            first = self._flip_flops(flowing(self, entering, beats - 1), bits)
+            first = self._line(entering, beats)
             self.comb += entering.eq(Mux(pairing, wire(self, first - second, bits), second))
             raw = self._cut(first + Mux(pairing, second, 0), bits)
 
