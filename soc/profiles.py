@@ -72,7 +72,7 @@ def require_kind(key: str, value: object, example: object) -> None:
         raise ConfigError(f"{key} must be {_KINDS[type(example)]}, not {value!r}")
 
 
-def _custom_set(value: object) -> RlweSet:
+def custom_set(value: object) -> RlweSet:
     if not isinstance(value, str):  # YAML reads a bare 256:17:3 as a number.
         raise ConfigError(f'rlwe must be N:Q:SIGMA in quotes, such as "1024:12289:3.2", not {value!r}')
     try:
@@ -85,7 +85,7 @@ def _checked(key: str, value: object) -> object:
     if key not in OVERRIDES:
         raise ConfigError(f"there is no option {key!r}; choose from {', '.join(OVERRIDES)}")
     if key == "rlwe":
-        return _custom_set(value)
+        return custom_set(value)
     if key != "rings":
         require_kind(key, value, getattr(PROFILES["default"], key))
         return value

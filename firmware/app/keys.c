@@ -1,5 +1,6 @@
 /* The requests that take a set, and the values that they remember. */
 #include <generated/pqc_build.h>
+#include <generated/pqc_console.h>
 #include <string.h>
 
 #include "commands.h"
@@ -15,7 +16,13 @@ static struct {
     pqc_set set;   /* 0 before the first request. */
 } kept;
 
+_Static_assert(PQC_MAX_PK_BYTES <= MAX_BYTES && PQC_MAX_SK_BYTES <= MAX_BYTES &&
+                   PQC_MAX_CT_BYTES <= MAX_BYTES,
+               "a key or ciphertext does not fit a request's buffer");
+
 static uint8_t *const stores[] = {kept.pk, kept.sk, kept.ct};
+
+static const char *const warnings[PQC_SET_LAST + 1] = PQC_WARNINGS;
 
 enum family { ANY, ENCRYPTION, KEM };
 
@@ -40,9 +47,9 @@ static bool begin(struct job *job, struct value *values, enum family family)
         (values[ARG_SET].given && !find_set(values[ARG_SET].word, &job->set)))
         return false;
     const pqc_set_info *info = job->info = pqc_get_set(job->set);
-    if (family == (info->msg_bytes ? KEM : ENCRYPTION))
+    if (family == (is_kem(job->set) ? ENCRYPTION : KEM))
         return reply_error("unsupported: %s has no %s; use %s", info->name, request_command(),
-                           info->msg_bytes ? "encrypt and decrypt" : "encaps and decaps");
+                           is_kem(job->set) ? "encaps and decaps" : "encrypt and decrypt");
     if (!settle_path(&job->path, pqc_has_set(job->set, PQC_PATH_HW), pqc_has_set(job->set, PQC_PATH_CPU),
                      info->name))
         return false;
@@ -103,9 +110,8 @@ static bool succeed(const struct job *job)
     }
     if (PQC_INSECURE_LFSR && job->set == PQC_RLWE256)
         print("warning=this build draws rlwe256 from an LFSR, which keeps no secret and fits no other\n");
-    else if (!job->info->reliable)
-        print("warning=%s silently decrypts about 1 message in %u wrongly; use rlwe512r or ML-KEM\n",
-              job->info->name, job->set == PQC_RLWE256 ? 110 : 40);
+    else if (warnings[job->set])
+        print("warning=%s\n", warnings[job->set]);
     return reply_cost(job->path);
 }
 

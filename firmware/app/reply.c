@@ -40,6 +40,10 @@ static void print_list(const char *format, va_list values)
         bool left = *++format == '-';
         for (format += left; *format >= '0' && *format <= '9'; format++)
             padding = 10 * padding + *format - '0';
+        if (*format == '*') {
+            padding = va_arg(values, int);
+            format++;
+        }
         if (*format == 's') {
             text = va_arg(values, const char *);
         } else if (*format == 'u') {

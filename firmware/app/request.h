@@ -2,13 +2,16 @@
 #ifndef REQUEST_H
 #define REQUEST_H
 
+#include <generated/pqc_console.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #define MAX_LINE 32768
 #define MAX_BYTES 4096 /* The longest byte string that is kept. A longer one is only measured. */
-#define MAX_WORD 31    /* The same for a name, a number or a word. */
+
+/* The same for a name, a number or a word. */
+#define MAX_WORD (PQC_LONGEST_NAME > 31 ? PQC_LONGEST_NAME : 31)
 
 /* In three runs: words, numbers, byte strings. */
 enum argument {

@@ -25,7 +25,7 @@ bool find_set(const char *name, pqc_set *set)
 int scheme_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
 {
     int result;
-    if (pqc_get_set(set)->msg_bytes)
+    if (!is_kem(set))
         MEASURE(result, pqc_rlwe_keygen_derand(set, path, pk, sk, seed));
     else
         MEASURE(result, pqc_kem_keygen_derand(set, path, pk, sk, seed));
@@ -36,7 +36,7 @@ int scheme_seal(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *payload, const
                 const uint8_t *coins)
 {
     int result;
-    if (pqc_get_set(set)->msg_bytes)
+    if (!is_kem(set))
         MEASURE(result, pqc_rlwe_encrypt_derand(set, path, ct, pk, payload, coins));
     else
         MEASURE(result, pqc_kem_encaps_derand(set, path, ct, payload, pk, coins));
@@ -45,11 +45,10 @@ int scheme_seal(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *payload, const
 
 int scheme_open(pqc_set set, pqc_path path, uint8_t *payload, const uint8_t *sk, const uint8_t *ct)
 {
-    const pqc_set_info *info = pqc_get_set(set);
-    int result = info->scheme == PQC_SCHEME_MLKEM ? pqc_mlkem_check_sk(set, path, sk) : 0;
+    int result = pqc_is_among(set, PQC_MLKEM_SETS) ? pqc_mlkem_check_sk(set, path, sk) : 0;
     if (result)
         return result;
-    if (info->msg_bytes)
+    if (!is_kem(set))
         MEASURE(result, pqc_rlwe_decrypt(set, path, payload, sk, ct));
     else
         MEASURE(result, pqc_kem_decaps(set, path, payload, sk, ct));

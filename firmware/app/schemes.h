@@ -2,9 +2,14 @@
 #ifndef SCHEMES_H
 #define SCHEMES_H
 
-#include <litepqc.h>
+#include "base/sets.h"
 
 #define DEFAULT_SET PQC_RLWE512R
+
+static inline bool is_kem(pqc_set set)
+{
+    return pqc_is_among(set, PQC_KEM_SETS);
+}
 
 /* Finds a set by a name in lower case, ignoring hyphens. Returns false after an error. */
 bool find_set(const char *name, pqc_set *set);

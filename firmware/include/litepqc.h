@@ -13,7 +13,8 @@
 #include <stdint.h>
 
 /* PQC_<SET>_{PK,SK,CT,SEED}_BYTES, PQC_<R-LWE SET>_MSG_BYTES, their largest values as
- * PQC_MAX_{PK,SK,CT,SEED,MSG}_BYTES, and PQC_MAX_POLY_BYTES for the operands of pqc_polymul. */
+ * PQC_MAX_{PK,SK,CT,SEED,MSG}_BYTES, PQC_MAX_POLY_BYTES for the operands of pqc_polymul, and PQC_SET_LAST.
+ * In a build with an R-LWE set of your own they cover it too, and PQC_DIST_GAUSSIAN_CUSTOM is its noise. */
 #include <generated/pqc_sizes.h>
 
 #ifdef __cplusplus
@@ -87,15 +88,16 @@ typedef enum {
     PQC_LIGHTSABER = 7,
     PQC_SABER = 8,
     PQC_FIRESABER = 9,
+    PQC_RLWE_CUSTOM = 10, /* Only in a build with the option `rlwe`. */
 } pqc_set;
 
+/* The sets of this build run from here to PQC_SET_LAST. */
 #define PQC_SET_FIRST PQC_RLWE256
-#define PQC_SET_LAST PQC_FIRESABER
 
 typedef enum { PQC_SCHEME_RLWE, PQC_SCHEME_MLKEM, PQC_SCHEME_SABER } pqc_scheme;
 
 typedef struct {
-    const char *name; /* In lower case, such as "mlkem768". */
+    const char *name; /* In lower case, such as "mlkem768" or "rlwe:1024:12289:3.2". */
     uint16_t n, q;
     uint16_t pk_bytes, sk_bytes, ct_bytes, seed_bytes;
     uint16_t msg_bytes; /* 0 for a KEM. */

@@ -1,5 +1,5 @@
 /* Errors in words. A firmware that prints none links none of these. */
-#include "call.h"
+#include "base/state.h"
 
 #include <generated/pqc_commands.h>
 

@@ -1,5 +1,4 @@
 /* The public hash function. */
-#include "backends.h"
 #include "call.h"
 
 bool pqc_has_hash(pqc_path path)

@@ -1,49 +1,46 @@
-/* The public KEM functions. The schemes themselves are schemes/mlkem.h and schemes/saber.h. */
-#include "backends.h"
+/* The public KEM functions. The schemes themselves are the templates in schemes/. */
 #include "call.h"
-
-#define KEM_SETS (PQC_MLKEM_SETS | PQC_SABER_SETS)
 
 int pqc_kem_keygen_derand(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
 {
-    const pqc_params *p = pqc_find_set(set, KEM_SETS);
+    const pqc_params *p = pqc_find_set(set, PQC_KEM_SETS);
     if (!p)
         return PQC_ERR_UNSUPPORTED;
     unsigned on = pqc_choose_for(set, path);
     if (!pqc_enter(on))
         return pqc_refuse(on, pk, p->info.pk_bytes, sk, p->info.sk_bytes);
-    return PQC_KEM_ON(on, keygen, set, p, pk, sk, seed);
+    return PQC_KEM_ON(on, set, keygen, p, pk, sk, seed);
 }
 
 int pqc_kem_encaps_derand(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
                           const uint8_t *coins)
 {
-    const pqc_params *p = pqc_find_set(set, KEM_SETS);
+    const pqc_params *p = pqc_find_set(set, PQC_KEM_SETS);
     if (!p)
         return PQC_ERR_UNSUPPORTED;
     unsigned on = pqc_choose_for(set, path);
     if (!pqc_enter(on))
         return pqc_refuse(on, ct, p->info.ct_bytes, ss, PQC_SS_BYTES);
-    return PQC_KEM_ON(on, encaps, set, p, ct, ss, pk, coins);
+    return PQC_KEM_ON(on, set, encaps, p, ct, ss, pk, coins);
 }
 
 int pqc_kem_decaps(pqc_set set, pqc_path path, uint8_t *ss, const uint8_t *sk, const uint8_t *ct)
 {
-    const pqc_params *p = pqc_find_set(set, KEM_SETS);
+    const pqc_params *p = pqc_find_set(set, PQC_KEM_SETS);
     if (!p)
         return PQC_ERR_UNSUPPORTED;
     unsigned on = pqc_choose_for(set, path);
     if (!pqc_enter(on))
         return pqc_refuse(on, ss, PQC_SS_BYTES, NULL, 0);
-    return PQC_KEM_ON(on, decaps, set, p, ss, sk, ct);
+    return PQC_KEM_ON(on, set, decaps, p, ss, sk, ct);
 }
 
 int pqc_kem_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk)
 {
-    const pqc_params *p = pqc_find_set(set, KEM_SETS);
+    const pqc_params *p = pqc_find_set(set, PQC_KEM_SETS);
     if (!p)
         return PQC_ERR_UNSUPPORTED;
-    uint8_t seed[PQC_MAX_SEED_BYTES];
+    uint8_t seed[PQC_MAX_KEM_SEED_BYTES];
     int result = pqc_choose_for(set, path) ? pqc_random(seed, p->info.seed_bytes) : PQC_ERR_UNSUPPORTED;
     if (!result)
         result = pqc_kem_keygen_derand(set, path, pk, sk, seed);
@@ -53,7 +50,7 @@ int pqc_kem_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk)
 
 int pqc_kem_encaps(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, const uint8_t *pk)
 {
-    const pqc_params *p = pqc_find_set(set, KEM_SETS);
+    const pqc_params *p = pqc_find_set(set, PQC_KEM_SETS);
     if (!p)
         return PQC_ERR_UNSUPPORTED;
     uint8_t coins[PQC_COINS_BYTES];

@@ -1,5 +1,4 @@
 /* The public polynomial functions: their checks, and the state of an open program. */
-#include "backends.h"
 #include "call.h"
 
 static struct {
@@ -14,7 +13,7 @@ int pqc_polymul(const pqc_ring *ring, pqc_path path, uint8_t *d, const uint8_t *
     const pqc_ring_info *info = pqc_find_ring(ring);
     if (!info)
         return PQC_ERR_UNSUPPORTED;
-    size_t bytes = info->ring.n / 8 * info->word_bits;
+    size_t bytes = pqc_coded_bytes(info, PQC_CODING_WORDS);
     unsigned on = pqc_choose(path, pqc_ring_paths(info));
     if (!pqc_enter(on))
         return pqc_refuse(on, d, bytes, NULL, 0);
@@ -47,9 +46,9 @@ unsigned pqc_poly_slots(void)
     return program.ring ? program.slots : 0;
 }
 
-static bool is_in(unsigned mask, unsigned value)
+static bool is_in(uint32_t mask, unsigned value)
 {
-    return value < 16 && (mask >> value & 1);
+    return value < 32 && (mask >> value & 1);
 }
 
 static bool is_supported(const pqc_step *step)

@@ -7,7 +7,6 @@
  * show it. So the state carries a checksum, and a generator whose checksum is wrong fails until the next
  * boot.
  */
-#include "backends.h"
 #include "call.h"
 
 enum { MIX = 1, DRAW = 2 };

@@ -1,50 +1,47 @@
-/* The public R-LWE functions. The scheme itself is schemes/rlwe.h. */
-#include "backends.h"
+/* The public functions of every scheme that encrypts. R-LWE itself is schemes/rlwe_template.h. */
 #include "call.h"
-
-#define PATHS PQC_SET_PATHS(PQC_RLWE_SETS)
 
 int pqc_rlwe_keygen_derand(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
 {
-    const pqc_params *p = pqc_find_set(set, PQC_RLWE_SETS);
+    const pqc_params *p = pqc_find_set(set, PQC_ENCRYPTION_SETS);
     if (!p)
         return PQC_ERR_UNSUPPORTED;
     unsigned on = pqc_choose_for(set, path);
     if (!pqc_enter(on))
         return pqc_refuse(on, pk, p->info.pk_bytes, sk, p->info.sk_bytes);
-    return PQC_ON(on, PATHS, rlwe_keygen, p, pk, sk, seed);
+    return PQC_ENCRYPTION_ON(on, set, keygen, p, pk, sk, seed);
 }
 
 int pqc_rlwe_encrypt_derand(pqc_set set, pqc_path path, uint8_t *ct, const uint8_t *pk, const uint8_t *msg,
                             const uint8_t *coins)
 {
-    const pqc_params *p = pqc_find_set(set, PQC_RLWE_SETS);
+    const pqc_params *p = pqc_find_set(set, PQC_ENCRYPTION_SETS);
     if (!p)
         return PQC_ERR_UNSUPPORTED;
     unsigned on = pqc_choose_for(set, path);
     if (!pqc_enter(on))
         return pqc_refuse(on, ct, p->info.ct_bytes, NULL, 0);
-    return PQC_ON(on, PATHS, rlwe_encrypt, p, ct, pk, msg, coins);
+    return PQC_ENCRYPTION_ON(on, set, encrypt, p, ct, pk, msg, coins);
 }
 
 int pqc_rlwe_decrypt(pqc_set set, pqc_path path, uint8_t *msg, const uint8_t *sk, const uint8_t *ct)
 {
-    const pqc_params *p = pqc_find_set(set, PQC_RLWE_SETS);
+    const pqc_params *p = pqc_find_set(set, PQC_ENCRYPTION_SETS);
     if (!p)
         return PQC_ERR_UNSUPPORTED;
     unsigned on = pqc_choose_for(set, path);
     if (!pqc_enter(on))
         return pqc_refuse(on, msg, p->info.msg_bytes, NULL, 0);
-    return PQC_ON(on, PATHS, rlwe_decrypt, p, msg, sk, ct);
+    return PQC_ENCRYPTION_ON(on, set, decrypt, p, msg, sk, ct);
 }
 
 int pqc_rlwe_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk)
 {
-    const pqc_params *p = pqc_find_set(set, PQC_RLWE_SETS);
+    const pqc_params *p = pqc_find_set(set, PQC_ENCRYPTION_SETS);
     if (!p)
         return PQC_ERR_UNSUPPORTED;
-    uint8_t seed[PQC_SEED_BYTES];
-    int result = pqc_choose_for(set, path) ? pqc_random(seed, sizeof seed) : PQC_ERR_UNSUPPORTED;
+    uint8_t seed[PQC_MAX_ENCRYPTION_SEED_BYTES];
+    int result = pqc_choose_for(set, path) ? pqc_random(seed, p->info.seed_bytes) : PQC_ERR_UNSUPPORTED;
     if (!result)
         result = pqc_rlwe_keygen_derand(set, path, pk, sk, seed);
     pqc_zero(seed, sizeof seed);
@@ -53,7 +50,7 @@ int pqc_rlwe_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk)
 
 int pqc_rlwe_encrypt(pqc_set set, pqc_path path, uint8_t *ct, const uint8_t *pk, const uint8_t *msg)
 {
-    const pqc_params *p = pqc_find_set(set, PQC_RLWE_SETS);
+    const pqc_params *p = pqc_find_set(set, PQC_ENCRYPTION_SETS);
     if (!p)
         return PQC_ERR_UNSUPPORTED;
     uint8_t coins[PQC_COINS_BYTES];

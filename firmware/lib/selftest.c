@@ -4,14 +4,15 @@
  * must also fit the stack of a small SoC, so each test has one buffer, which outputs share in ways that the
  * public calls do not promise. It calls the back ends itself, and the public calls stay refused meanwhile.
  */
-#include "backends.h"
 #include "call.h"
 
-/* `sk` is the private key that a KEM must generate. `set` is 0 in an entry that this build leaves out. */
+/* `sk` is the private key that a KEM must generate, with its public key at `pk_at`. `set` is 0 in an entry
+ * that this build leaves out. */
 typedef struct {
     pqc_set set;
     uint32_t checksum;
     const uint8_t *sk;
+    size_t pk_at;
 } set_answer;
 
 /* Of each scheme, the last set that is accelerated and kept is tested. `later` masks those that follow it. */
@@ -20,6 +21,11 @@ typedef struct {
 #include <generated/pqc_answers.h>
 
 #define COINS (pattern + sizeof pattern - PQC_COINS_BYTES)
+
+PQC_INLINE size_t larger(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
 
 /* Refuses a buffer that, with the back end's frames below it, would run into the variables. */
 PQC_INLINE int check_room(size_t buffer_bytes, unsigned path)
@@ -52,7 +58,8 @@ __attribute__((noinline)) static int test_hash(pqc_hash_alg alg, unsigned path)
 {
     uint8_t digest[64];
     size_t length = alg == PQC_SHA3_256 ? 32 : 64;
-    pqc_hash_job job = {.alg = alg, .data = pattern, .length = 71, .digest = digest, .digest_length = length};
+    pqc_hash_job job = {
+        .alg = alg, .data = pattern, .length = HASHED_BYTES, .digest = digest, .digest_length = length};
     int error = check_room(0, path);
     error = error ? error : PQC_ON(path, PQC_HASH_PATHS, hash, &job);
     return error ? error : expect(digest, length, hash_answers[alg], PQC_CAUSE_TEST_HASH);
@@ -61,7 +68,7 @@ __attribute__((noinline)) static int test_hash(pqc_hash_alg alg, unsigned path)
 /* a * a + a, in place. */
 static int test_ring(const pqc_ring_info *info, unsigned path)
 {
-    size_t stride = info->word_bits / 8, length = info->ring.n * stride;
+    size_t stride = info->coding_bits[PQC_CODING_WORDS] / 8, length = info->ring.n * stride;
     if (length > PQC_SELFTEST_RING_BYTES)
         return 0;
     int error = check_room(length, path);
@@ -75,32 +82,34 @@ static int test_ring(const pqc_ring_info *info, unsigned path)
     return error ? error : expect(a, length, ring_answers[info->id.table], PQC_CAUSE_TEST_PRODUCT);
 }
 
-#define RLWE(operation, ...) PQC_ON(PQC_PATH_HW, PQC_SET_PATHS(PQC_RLWE_SETS), rlwe_##operation, __VA_ARGS__)
-#define KEM(operation, p, ...) PQC_KEM_ON(PQC_PATH_HW, operation, (p)->id, p, __VA_ARGS__)
+#define ENCRYPTION(operation, ...) PQC_ENCRYPTION_ON(PQC_PATH_HW, answer->set, operation, __VA_ARGS__)
+#define KEM(operation, ...) PQC_KEM_ON(PQC_PATH_HW, answer->set, operation, __VA_ARGS__)
 
 /* The buffer is sk ‖ ct ‖ message. The ciphertext replaces the public key, which is read before that. */
 static int test_encryption(const pqc_params *p, const set_answer *answer)
 {
     size_t checked = p->info.ct_bytes + p->info.msg_bytes;
-    int error = check_room(p->info.sk_bytes + checked, PQC_PATH_HW);
+    size_t length = p->info.sk_bytes + larger(checked, p->info.pk_bytes);
+    int error = check_room(length, PQC_PATH_HW);
     if (error)
         return error;
-    uint8_t sk[p->info.sk_bytes + checked], *ct = sk + p->info.sk_bytes, *pk = ct;
-    error = RLWE(keygen, p, pk, sk, pattern);
-    error = error ? error : RLWE(encrypt, p, ct, pk, pattern, COINS);
-    error = error ? error : RLWE(decrypt, p, ct + p->info.ct_bytes, sk, ct);
+    uint8_t sk[length], *ct = sk + p->info.sk_bytes, *pk = ct;
+    error = ENCRYPTION(keygen, p, pk, sk, pattern);
+    error = error ? error : ENCRYPTION(encrypt, p, ct, pk, pattern, COINS);
+    error = error ? error : ENCRYPTION(decrypt, p, ct + p->info.ct_bytes, sk, ct);
     return error ? error : expect(ct, checked, answer->checksum, PQC_CAUSE_TEST_SCHEME);
 }
 
 /* The buffer has room for little more than a private key, s ‖ pk ‖ H(pk) ‖ z. */
 static int test_kem(const pqc_params *p, const set_answer *answer)
 {
-    size_t s_bytes = (size_t)p->rank * p->poly_bytes, length = PQC_SEED_BYTES + p->info.sk_bytes;
+    size_t s_bytes = answer->pk_at, sk_at = larger(p->info.pk_bytes, s_bytes) - s_bytes;
+    size_t checked = p->info.ct_bytes + 3 * PQC_SS_BYTES, length = larger(sk_at + p->info.sk_bytes, checked);
     int error = check_room(length, PQC_PATH_HW);
     if (error)
         return error;
     _Alignas(4) uint8_t buffer[length];
-    uint8_t *sk = buffer + PQC_SEED_BYTES;
+    uint8_t *sk = buffer + sk_at;
     const uint8_t *known_sk = answer->sk, *known_pk = known_sk + s_bytes;
 
     /* The private key, with the public key written onto its own copy there. */
@@ -118,7 +127,6 @@ static int test_kem(const pqc_params *p, const set_answer *answer)
     ct[0] ^= 1;
     error = error ? error : KEM(decaps, p, secrets + 2 * PQC_SS_BYTES, known_sk, ct);
     ct[0] ^= 1;
-    size_t checked = p->info.ct_bytes + 3 * PQC_SS_BYTES;
     return error ? error : expect(ct, checked, answer->checksum, PQC_CAUSE_TEST_SCHEME);
 }
 
@@ -136,18 +144,18 @@ static int test_coprocessor(void)
         const set_answer *answer = &set_answers[i];
         const pqc_params *p = pqc_find_set(answer->set, PQC_HW_SETS);
         if (p)
-            error = answer->sk ? test_kem(p, answer) : test_encryption(p, answer);
+            error =
+                pqc_is_among(answer->set, PQC_KEM_SETS) ? test_kem(p, answer) : test_encryption(p, answer);
     }
     return error;
 }
 
-/* Saber's ring is multiplied modulo both R-LWE primes, so two rings reach all three transforms. */
+/* Products in `cpu_rings` reach every table of twiddles. */
 static int test_cpu(void)
 {
-    static const pqc_set owners[] = {PQC_MLKEM768, PQC_SABER};
     int error = test_hash(PQC_SHAKE256, PQC_PATH_CPU);
-    for (size_t i = 0; !error && i < PQC_COUNT(owners); i++)
-        error = test_ring(&pqc_rings[pqc_sets[owners[i] - PQC_SET_FIRST].ring.table], PQC_PATH_CPU);
+    for (size_t i = 0; !error && i < PQC_COUNT(cpu_rings); i++)
+        error = test_ring(&pqc_rings[cpu_rings[i]], PQC_PATH_CPU);
     return error;
 }
 

@@ -2,7 +2,8 @@
 OUTPUT_ARCH(riscv)
 ENTRY(_start)
 
-MIN_STACK_BYTES = 12K;
+/* The self-test of the largest R-LWE set takes 6.5 KiB. */
+MIN_STACK_BYTES = 8K;
 
 SECTIONS
 {

@@ -1,4 +1,5 @@
 /* Makes every public call, and reports its cycles, its stack and a checksum of its outputs to calls.py. */
+#include <base/sets.h>
 #include <irq.h>
 #include <litepqc.h>
 #include <platform.h>
@@ -203,7 +204,7 @@ int main(void)
             general();
         else if (request.group == PRIMITIVES)
             primitives();
-        else if (info->scheme == PQC_SCHEME_RLWE)
+        else if (!pqc_is_among(request.set, PQC_KEM_SETS))
             encryption(request.set, request.path, info);
         else
             encapsulation(request.set, request.path, info);

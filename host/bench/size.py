@@ -6,7 +6,7 @@ from pathlib import Path
 
 from litepqc.host.bench.timing import Row
 from litepqc.model.schemes.base import ParameterSet
-from litepqc.model.sets import SETS
+from litepqc.model.sets import find
 from litepqc.soc import firmware
 from litepqc.soc.codegen.headers import headers
 from litepqc.soc.profiles import Profile
@@ -23,7 +23,7 @@ def _image_bytes(include: Path, s: ParameterSet, path: str) -> int:
     with tempfile.TemporaryDirectory() as folder:
         if path == "cpu":
             include = Path(shutil.copytree(include, Path(folder, "include")))
-            for name, text in headers(None).items():
+            for name, text in headers(None, s).items():
                 (include / "generated" / name).write_text(text)
         built = firmware.build(include, [Path(__file__).with_name("one_set.c")], flags)
     return (built / "firmware.bin").stat().st_size
@@ -34,6 +34,6 @@ def rows(profile: Profile, operations: list[Row]) -> list[Row]:
     include = build.design(profile) / "include"
     return [
         {"set": name}
-        | {f"{path}_bytes": row[path] and _image_bytes(include, SETS[name], path) for path in ("cpu", "hw")}
+        | {f"{path}_bytes": row[path] and _image_bytes(include, find(name), path) for path in ("cpu", "hw")}
         for name, row in {row["set"]: row for row in operations}.items()
     ]

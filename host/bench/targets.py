@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from litepqc.host.bench.timing import Row
-from litepqc.model.sets import SETS
+from litepqc.model.sets import find
 
 # Call to return, for a set's three operations.
 _RLWE512 = {"first": (8_000, 8_000, 4_600), "tuned": (5_000, 5_500, 3_000)}
@@ -29,7 +29,7 @@ def _limits(report: dict[str, Any]) -> Iterator[tuple[str, str, int, int]]:
     yield "baseline", "Keccak permutation", report["permutation_cycles"], _PERMUTATION
     for row in report["operations"]:
         name, subject = row["set"], f"{row['set']} {row['operation']}"
-        i = SETS[name].operations.index(row["operation"])
+        i = find(name).operations.index(row["operation"])
         if row["cpu"] and name in _CPU:
             yield "baseline", subject, row["cpu"]["max"], _CPU[name][i]
         if row["hw"]:

@@ -44,6 +44,11 @@ def _sets(text: str) -> list[ParameterSet]:
     return list(SETS.values()) if text == "all" else [device.parameter_set(name) for name in text.split(",")]
 
 
+def _spelt_out(chosen: list[ParameterSet], present: list[ParameterSet]) -> list[ParameterSet]:
+    """Each set once. `all` names the built-in ones before the build is known, and brings its custom set too."""
+    return list(dict.fromkeys(chosen + (present if set(chosen) >= set(SETS.values()) else [])))
+
+
 def _paths(only: str | None, accelerated: bool) -> list[str]:
     return [path for path in ("hw", "cpu") if only in (None, path) and (accelerated or path == "cpu")]
 
@@ -58,9 +63,12 @@ def _require_accelerated(sets: list[ParameterSet], accelerated: list[ParameterSe
 def measure(client: Client, chosen: list[ParameterSet], only: str | None, runs: int) -> dict[str, Any]:
     """The report, less its code sizes and targets. With no sets chosen, what the build accelerates."""
     info = client.request("info")
-    accelerated = [SETS[name] for name in info.items("accelerated") if name in SETS]
+    accelerated = device.sets_in(info.items("accelerated"))
     fast_rings = [profiles.parse_ring(text) for text in info.items("accelerated_rings")]
-    sets = list(dict.fromkeys(chosen or accelerated))
+    present = device.sets_in(info.items("sets"))
+    sets = _spelt_out(chosen, present) or accelerated
+    if missing := [s.name for s in sets if s not in present]:
+        raise Failure(f"this build has no {', '.join(missing)}; load another build")
     if only == "hw":
         _require_accelerated(sets, accelerated)
     rings: list[Ring] = list(dict.fromkeys([s.ring for s in sets] + ([] if chosen else fast_rings)))
@@ -95,6 +103,7 @@ def _run_calls(args: argparse.Namespace, chosen: list[ParameterSet]) -> None:
             raise UsageError(f"--calls runs a firmware of its own on the simulator, and takes no --{flag}")
     profile = profiles.from_arguments(args)
     config = profile.config
+    chosen = _spelt_out(chosen, config.known_sets)
     if config.insecure_lfsr:
         raise UsageError("--calls checks its results against SHAKE's samples; leave out --insecure-lfsr")
     if args.path == "hw":
@@ -112,6 +121,7 @@ def _run_calls(args: argparse.Namespace, chosen: list[ParameterSet]) -> None:
 def run(args: argparse.Namespace) -> None:
     guard = Guard(args, outputs=[Output(name) for name in (STREAM, args.plot) if name])
     chosen = [s for group in args.sets or [] for s in group]
+    device.include_sets(args, *chosen)
     if args.calls:
         _run_calls(args, chosen)
         return

@@ -83,11 +83,12 @@ def _cycles(trips: dict[str, list[Reply]]) -> str:
 
 def run(args: argparse.Namespace) -> None:
     message = os.fsencode(args.text)
-    _check_length(message, max(s.msg_bytes for s in RLWE_SETS))
+    asked = [] if args.rlwe is None else [profiles.custom_set(args.rlwe)]
+    _check_length(message, max(s.msg_bytes for s in asked or RLWE_SETS))
     with ThreadPoolExecutor(1) as pool, _spare(args) as spare, device.connect(args) as client:
         info = client.request("info")
         accelerated = info.items("accelerated")
-        s = max(RLWE_SETS, key=lambda s: (s.name in accelerated, s.name == DEFAULT_SET))
+        s = max(asked or RLWE_SETS, key=lambda s: (s.name in accelerated, s.name == DEFAULT_SET))
         _check_length(message, s.msg_bytes)
         trip = _Trip(s, message.ljust(s.msg_bytes, b"\0"))
         where = f"on {args.port}" if args.port else "in litex_sim"

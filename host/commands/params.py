@@ -46,6 +46,5 @@ def run(args: argparse.Namespace) -> None:
     s = args.set
     for name, value in _rows(s).items():
         print(f"{name:<15}{value}")
-    if not s.reliable:
-        odds = f"about 1 message in {round(1 / s.failure_rate):,}"
-        print(f"warning: {s.name} silently decrypts {odds} wrongly; use rlwe512r or ML-KEM", file=sys.stderr)
+    if s.warning:
+        print(f"warning: {s.warning}", file=sys.stderr)

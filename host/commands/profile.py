@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from litepqc.host.device import parameter_set, waveform
+from litepqc.host.device import include_sets, parameter_set, waveform
 from litepqc.host.errors import UsageError
 from litepqc.host.files import STREAM, Guard, Output
 from litepqc.host.profile.recording import record
@@ -22,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    include_sets(args, args.set)
     profile, parameters = profiles.from_arguments(args), args.set
     steps = parameters.operations
     if args.operation not in steps:

@@ -9,7 +9,8 @@ from litepqc.host.device.client import Client
 from litepqc.host.device.port import Port
 from litepqc.host.errors import Failure, UsageError
 from litepqc.model.schemes.base import ParameterSet
-from litepqc.model.sets import find
+from litepqc.model.schemes.rlwe import CUSTOM_PREFIX
+from litepqc.model.sets import SETS, find
 from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator
 
@@ -30,6 +31,23 @@ def parameter_set(text: str) -> ParameterSet:
         return find(text)
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def include_sets(args: argparse.Namespace, *sets: ParameterSet) -> None:
+    """Have the simulator built with the custom set among these, as if --rlwe had named it."""
+    custom = {s.name for s in sets if s.name not in SETS}
+    if not custom or getattr(args, "port", None):
+        return
+    if args.rlwe is not None:
+        custom.add(profiles.custom_set(args.rlwe).name)
+    if len(custom) > 1:
+        raise UsageError(f"a build has one custom R-LWE set, not {' and '.join(sorted(custom))}")
+    (args.rlwe,) = custom
+
+
+def sets_in(names: list[str]) -> list[ParameterSet]:
+    """The sets in a line of `info`, less any that only a later firmware knows."""
+    return [find(name) for name in names if name in SETS or name.startswith(CUSTOM_PREFIX)]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,7 +11,8 @@ from litepqc.host.keys import der
 from litepqc.host.keys.material import FormatError, Kind, Material
 from litepqc.model.schemes.base import ParameterSet
 from litepqc.model.schemes.mlkem import MLKEM_SETS, MlkemSet
-from litepqc.model.sets import SETS
+from litepqc.model.schemes.rlwe import CUSTOM_PREFIX
+from litepqc.model.sets import find
 
 VERSION = "1"
 
@@ -45,6 +46,16 @@ def write(item: Material) -> bytes:
     return _armour(label, "", base64.b64encode(der.write(item)).decode())
 
 
+def _named_set(name: str) -> ParameterSet:
+    try:
+        if not isinstance(s := find(name), MlkemSet):
+            return s
+    except ValueError as error:
+        if name.startswith(CUSTOM_PREFIX):
+            raise FormatError(f"names a set that cannot exist: {error}") from None
+    raise FormatError(f"names the set {name[:20]!r}, which is no R-LWE or Saber set")
+
+
 def _read_ours(kind: Kind, body: str) -> Material:
     pairs = [(name.lower(), value.lower()) for name, value in _HEADER.findall(body)]
     headers = dict(pairs)
@@ -52,9 +63,7 @@ def _read_ours(kind: Kind, body: str) -> Material:
         raise FormatError(f"has format version {headers['version'][:20]!r}; this litepqc reads {VERSION}")
     if sorted(name for name, _ in pairs) != ["key-id", "set", "version"]:
         raise FormatError("must have the headers Version, Set and Key-Id, once each, and no others")
-    s = SETS.get(headers["set"].replace("-", ""))
-    if s is None or isinstance(s, MlkemSet):
-        raise FormatError(f"names the set {headers['set'][:20]!r}, which is no R-LWE or Saber set")
+    s = _named_set(headers["set"])
     if not re.fullmatch("[0-9a-f]{16}", headers["key-id"]):
         raise FormatError("has a Key-Id that is not 16 hex digits")
     if (data := text.from_hex(_HEADER.sub("", body))) is None:

@@ -91,6 +91,7 @@ def _explain_unsupported(client: Client, args: argparse.Namespace, s: ParameterS
 @contextmanager
 def connect(args: argparse.Namespace, s: ParameterSet, **culprits: str) -> Iterator[Client]:
     """The SoC. A board is wiped however the work ends. `culprits` gives the file to blame for each error code."""
+    device.include_sets(args, s)
     with device.connect(args) as client:
         try:
             yield client

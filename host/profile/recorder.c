@@ -1,4 +1,7 @@
-/* Runs one operation of set SET under the coprocessor's profiler, and sends what that recorded.
+/* Runs one operation of set SET, a KEM if IS_KEM, under the coprocessor's profiler, and sends what that
+ * recorded.
+ *
+ * OPENED is what the model decrypts, which for a noisy set is not what was sent.
  *
  * STEP is 0 for key generation, 1 for encryption or encapsulation, and 2 for their inverse. The reply is
  * little-endian words: the error, the cycles, the scale, COUNTERS counters, and the samples.
@@ -19,7 +22,7 @@ static void send(uint32_t word)
 
 static inline __attribute__((always_inline)) int run(unsigned step)
 {
-    bool kem = SET >= PQC_MLKEM512;
+    bool kem = IS_KEM;
     if (step == 0)
         return (kem ? pqc_kem_keygen_derand : pqc_rlwe_keygen_derand)(SET, PQC_PATH_HW, pk, sk, seed);
     if (step == 1)
@@ -45,7 +48,8 @@ int main(void)
 {
     for (unsigned i = 0; i < sizeof seed; i++)
         seed[i] = i;
-    memcpy(sent, seed, sizeof sent);
+    for (unsigned i = 0; i < sizeof sent; i++)
+        sent[i] = i;
 
     int error = pqc_init();
     for (unsigned step = 0; step < 3 && !error; step++)
@@ -58,7 +62,8 @@ int main(void)
     }
     for (unsigned step = STEP + 1; step < 3 && !error; step++)
         error = run(step);
-    if (!error && memcmp(sent, received, SET >= PQC_MLKEM512 ? PQC_SS_BYTES : pqc_get_set(SET)->msg_bytes))
+    static const uint8_t opened[] = {OPENED};
+    if (!error && memcmp(IS_KEM ? sent : opened, received, sizeof opened))
         error = 1;
 
     send(error);

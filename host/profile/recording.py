@@ -7,7 +7,7 @@ from pathlib import Path
 from litepqc.gateware.control.profiler import ROWS, SAMPLES
 from litepqc.host.device import SIMULATOR_TIMEOUT
 from litepqc.host.errors import Failure
-from litepqc.model.schemes.base import ParameterSet
+from litepqc.model.schemes.base import SEED_BYTES, ParameterSet
 from litepqc.soc.profiles import Profile
 from litepqc.soc.sim import Simulator
 
@@ -41,11 +41,25 @@ class Recording:
         return max(self.rows, key=lambda row: row.working)
 
 
+def _opened(s: ParameterSet) -> bytes:
+    """The end of the round trip that recorder.c makes, whose inputs all count up from 0."""
+    counting = bytes(range(256))
+    pk, sk = s.keygen(counting[: s.seed_bytes])
+    return s.open(sk, s.seal(pk, counting[: s.msg_bytes], counting[:SEED_BYTES])[0])
+
+
 def record(profile: Profile, parameters: ParameterSet, step: int, trace: Path | None) -> Recording:
     """`step` counts from key generation. The firmware checks that the round trip comes out right."""
     watched = replace(profile, config=replace(profile.config, profiling=True))
-    macros = {"SET": parameters.id, "STEP": step, "COUNTERS": 2 * len(ROWS), "SAMPLES": SAMPLES}
+    macros = {
+        "SET": parameters.id,
+        "IS_KEM": int(parameters.is_kem),
+        "STEP": step,
+        "COUNTERS": 2 * len(ROWS),
+        "SAMPLES": SAMPLES,
+    }
     flags = [f"-D{name}={value}" for name, value in macros.items()]
+    flags.append(f"-DOPENED={','.join(map(str, _opened(parameters)))}")
     sources = [Path(__file__).with_name("recorder.c")]
     with Simulator(watched, sources=sources, flags=flags, trace=trace) as simulator:
         pending = bytearray()

@@ -43,6 +43,11 @@ class ParameterSet(ABC):
         return True
 
     @property
+    def warning(self) -> str | None:
+        """What to tell whoever uses a set that is not reliable."""
+        return None
+
+    @property
     def failure_rate(self) -> float | None:
         """How often a message decrypts wrongly, where that is computed here."""
         return None

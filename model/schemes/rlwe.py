@@ -29,13 +29,13 @@ class RlweSet(Encryption):
     """R-LWE encryption.
 
     tag:            The byte that key generation hashes after the seed.
-    known_reliable: Spares a built-in set the second or so that its failure rate takes.
+    known_rate:     A built-in set's failure rate to two figures, which spares the seconds that it takes to compute.
     insecure_lfsr:  Sample as a build with --insecure-lfsr does.
     """
 
     noise: Gaussian
     tag: int
-    known_reliable: bool | None = None
+    known_rate: float | None = None
     insecure_lfsr: bool = False
 
     scheme = "rlwe"
@@ -50,8 +50,18 @@ class RlweSet(Encryption):
         return rlwe_failures.failure_rate(self.noise)
 
     @property
+    def _rough_rate(self) -> float:
+        return self.failure_rate if self.known_rate is None else self.known_rate
+
+    @property
     def reliable(self) -> bool:
-        return self.failure_rate <= RELIABLE_RATE if self.known_reliable is None else self.known_reliable
+        return self._rough_rate <= RELIABLE_RATE
+
+    @property
+    def warning(self) -> str | None:
+        if self.reliable:
+            return None
+        return f"{self.name} silently decrypts {_how_many(self._rough_rate)} wrongly; use rlwe512r or ML-KEM"
 
     @property
     def packed(self) -> Coding:
@@ -124,14 +134,24 @@ class RlweSet(Encryption):
         return distribution.sample(stream)
 
 
-def _built_in(name: str, number: int, noise: Gaussian, reliable: bool) -> RlweSet:
-    return RlweSet(name, number, noise.ring, noise, tag=number, known_reliable=reliable)
+def _how_many(rate: float) -> str:
+    """The rate counts wrong bits, so from about 0.7 on it is likelier than not that a message has one."""
+    if rate > 0.7:
+        return "most messages"
+    odds = round(1 / rate)
+    if odds >= 20:
+        odds = round(odds, min(-1, 2 - len(str(odds))))
+    return f"about 1 message in {max(odds, 2):,}"
+
+
+def _built_in(name: str, number: int, noise: Gaussian, rate: float) -> RlweSet:
+    return RlweSet(name, number, noise.ring, noise, tag=number, known_rate=rate)
 
 
 RLWE_SETS = (
-    _built_in("rlwe256", 1, Gaussian("GAUSSIAN_S1131", RLWE256, Decimal("11.31"), width_is_s=True), False),
-    _built_in("rlwe512", 2, Gaussian("GAUSSIAN_S1218", RLWE512, Decimal("12.18"), width_is_s=True), False),
-    _built_in("rlwe512r", 3, Gaussian("GAUSSIAN_SIGMA25", RLWE512, Decimal("2.5")), True),
+    _built_in("rlwe256", 1, Gaussian("GAUSSIAN_S1131", RLWE256, Decimal("11.31"), width_is_s=True), 0.0089),
+    _built_in("rlwe512", 2, Gaussian("GAUSSIAN_S1218", RLWE512, Decimal("12.18"), width_is_s=True), 0.026),
+    _built_in("rlwe512r", 3, Gaussian("GAUSSIAN_SIGMA25", RLWE512, Decimal("2.5")), 0),
 )
 
 CUSTOM_ID = 10

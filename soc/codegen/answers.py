@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from litepqc.gateware.config import Config
 from litepqc.model.formats.codings import words
 from litepqc.model.hashes import Hash
 from litepqc.model.rings import Ring
-from litepqc.model.schemes.base import ParameterSet
-from litepqc.soc.codegen.tables import array, rings, struct
+from litepqc.model.schemes.base import SEED_BYTES, ParameterSet
+from litepqc.soc.codegen import cpu
+from litepqc.soc.codegen.c import array, mask, struct
+from litepqc.soc.codegen.contents import Contents
 
-_PATTERN = bytes(range(96))
+_HASHED_BYTES = 71
 
 
 def fnv1a(data: bytes) -> int:
@@ -30,38 +31,40 @@ def _square(ring: Ring) -> bytes:
     return words(ring).encode(ring.add(ring.mul(a, a), a))
 
 
-def _round_trip(s: ParameterSet, insecure_lfsr: bool) -> bytes:
+def _round_trip(s: ParameterSet, pk: bytes, sk: bytes, pattern: bytes) -> bytes:
     """The ciphertext, what it decrypts to, and for a KEM the secret when its first bit is wrong."""
-    if insecure_lfsr:
-        s = replace(s, insecure_lfsr=True)  # type: ignore[call-arg]
-    pk, sk = s.keygen(_PATTERN[: s.seed_bytes])
-    ct, sent = s.seal(pk, _PATTERN[: s.msg_bytes], _PATTERN[-32:])
+    ct, sent = s.seal(pk, pattern[: s.msg_bytes], pattern[-SEED_BYTES:])
     if not s.is_kem:
         return ct + s.open(sk, ct)
     return ct + sent + s.open(sk, ct) + s.open(sk, bytes([ct[0] ^ 1]) + ct[1:])
 
 
-def _sets(config: Config | None) -> Iterable[str]:
+def _sets(contents: Contents, pattern: bytes) -> Iterable[str]:
     """An answer for every accelerated set, of which the compiler keeps those that the build's options test."""
-    accelerated = config.accelerated if config else []
     entries = []
-    for s in accelerated:
-        later = sum(1 << other.id for other in accelerated if other.scheme == s.scheme and other.id > s.id)
-        tested = f"IS_TESTED({s.id}, {later:#x})"
-        checksum = _checksum(_round_trip(s, bool(config and config.insecure_lfsr)))
-        fields = {"set": f"{tested} ? {s.id} : 0", "checksum": checksum}
+    for s in contents.accelerated:
+        later = [other.id for other in contents.accelerated if other.scheme == s.scheme and other.id > s.id]
+        tested = f"IS_TESTED({s.id}, {mask(later)})"
+        if contents.hw and contents.hw.insecure_lfsr:
+            s = replace(s, insecure_lfsr=True)  # type: ignore[call-arg]
+        pk, sk = s.keygen(pattern[: s.seed_bytes])
+        fields: dict[str, object] = {
+            "set": f"{tested} ? {s.id} : 0",
+            "checksum": _checksum(_round_trip(s, pk, sk, pattern)),
+        }
         if s.is_kem:
-            _, sk = s.keygen(_PATTERN[: s.seed_bytes])
-            yield array(f"static const _Alignas(4) uint8_t {s.name}_sk[]", sk)
-            fields["sk"] = f"{tested} ? {s.name}_sk : NULL"
+            yield array(f"static const _Alignas(4) uint8_t {s.symbol.lower()}_sk[]", sk)
+            fields |= {"sk": f"{tested} ? {s.symbol.lower()}_sk : NULL", "pk_at": sk.index(pk)}
         entries.append(struct(**fields))
     yield array("static const set_answer set_answers[]", entries or [struct(set=0)])
 
 
-def answers(config: Config | None) -> Iterable[str]:
-    yield array("static const _Alignas(4) uint8_t pattern[]", _PATTERN)
-    yield array(
-        "static const uint32_t hash_answers[]", (_checksum(h.digest(_PATTERN[:71], 64)) for h in Hash)
-    )
-    yield array("static const uint32_t ring_answers[]", (_checksum(_square(ring)) for ring in rings(config)))
-    yield from _sets(config)
+def answers(contents: Contents) -> Iterable[str]:
+    pattern = bytes(i % 256 for i in range(max(max(s.seed_bytes, s.msg_bytes) for s in contents.sets)))
+    yield array("static const _Alignas(4) uint8_t pattern[]", pattern)
+    yield f"#define HASHED_BYTES {_HASHED_BYTES}"
+    digests = (h.digest(pattern[:_HASHED_BYTES], 64) for h in Hash)
+    yield array("static const uint32_t hash_answers[]", map(_checksum, digests))
+    yield array("static const uint32_t ring_answers[]", (_checksum(_square(ring)) for ring in contents.rings))
+    yield array("static const uint8_t cpu_rings[]", map(contents.rings.index, cpu.tested_rings(contents)))
+    yield from _sets(contents, pattern)

@@ -8,21 +8,25 @@ from litepqc.gateware.config import Config
 from litepqc.gateware.features import features
 from litepqc.gateware.isa.commands import COMMANDS, FAULT_DOCS, FIELDS, SEED_REGISTERS, Command
 from litepqc.gateware.isa.registers import PORT_WORDS
-from litepqc.model.formats import codings
-from litepqc.model.sets import SETS
-from litepqc.soc.codegen import answers, tables
+from litepqc.model.schemes.base import ParameterSet
+from litepqc.soc.codegen import answers, cpu, sets
+from litepqc.soc.codegen.c import defines, mask
+from litepqc.soc.codegen.contents import Contents
 
 
-def headers(config: Config | None) -> dict[str, str]:
-    """File name -> text. With None, the library has the CPU back end alone."""
+def headers(config: Config | None, *more: ParameterSet) -> dict[str, str]:
+    """File name -> text. With None, the library has the CPU back end alone, and then any `more` sets too."""
+    contents = Contents.of(config, *more)
     bodies = {
-        "pqc_sizes.h": _sizes(config),
-        "pqc_build.h": _build(config),
+        "pqc_sizes.h": sets.public(contents),
+        "pqc_build.h": [*_build(contents), "", *cpu.sizes(contents), "", *sets.schemes(contents)],
         "pqc_commands.h": _commands(),
-        "pqc_sets.h": tables.sets(config),
-        "pqc_keccak.h": tables.keccak(),
-        "pqc_cpu_tables.h": tables.cpu(),
-        "pqc_answers.h": answers.answers(config),
+        "pqc_templates.h": sets.templates(contents),
+        "pqc_sets.h": sets.tables(contents),
+        "pqc_keccak.h": cpu.keccak(),
+        "pqc_cpu_tables.h": cpu.tables(contents),
+        "pqc_answers.h": answers.answers(contents),
+        "pqc_console.h": _console(contents),
     }
     return {name: _file(name, lines) for name, lines in bodies.items()}
 
@@ -33,31 +37,17 @@ def _file(name: str, lines: Iterable[str]) -> str:
     return "\n".join([*opening, *lines, "", "#endif", ""])
 
 
-def _sizes(config: Config | None) -> Iterable[str]:
-    largest: dict[str, int] = {}
-    for s in SETS.values():
-        sizes = {"PK": s.pk_bytes, "SK": s.sk_bytes, "CT": s.ct_bytes, "SEED": s.seed_bytes}
-        if s.msg_bytes:
-            sizes["MSG"] = s.msg_bytes
-        for part, size in sizes.items():
-            largest[part] = max(size, largest.get(part, 0))
-            yield f"#define PQC_{s.symbol}_{part}_BYTES {size}"
-        yield ""
-    largest["POLY"] = max(codings.words(ring).size for ring in tables.rings(config))
-    yield from (f"#define PQC_MAX_{part}_BYTES {size}" for part, size in largest.items())
-
-
-def _build(config: Config | None) -> Iterable[str]:
+def _build(contents: Contents) -> Iterable[str]:
+    config = contents.hw
     present = features(config) if config else frozenset()
     values: dict[str, int | str] = {
         "VERSION": f'"{version("litepqc")}"',
         "MULTIPLIER": f'"{config.multiplier if config else "none"}"',
         "SEED_REGISTERS": SEED_REGISTERS,
         "PORT_WORDS": PORT_WORDS,
-        "ENCODE_SHIFT": tables.ENCODE_SHIFT,
-        "DECODE_SHIFT": tables.DECODE_SHIFT,
+        "CODINGS": len(contents.cpu.coding_numbers),
         "HW": int(config is not None),
-        "HW_SETS": hex(sum(1 << s.id for s in config.accelerated) if config else 0),
+        "HW_SETS": mask(s.id for s in contents.accelerated),
         "HW_KECCAK": int("keccak" in present),
         "HW_TRANSFORMS": int("transforms" in present),
         "HW_TWIN_PRODUCTS": int("twin_products" in present),
@@ -70,8 +60,14 @@ def _build(config: Config | None) -> Iterable[str]:
             "HW_SLOTS": config.slots,
             "HW_QUEUE_WORDS": config.queue_words,
             "HW_N": config.n,
+            "HW_SETS_N": max((s.ring.n for s in contents.accelerated), default=256),
         }
-    yield from (f"#define PQC_{name} {value}" for name, value in values.items())
+    return defines(values)
+
+
+def _console(contents: Contents) -> Iterable[str]:
+    warnings = ", ".join(f'[{s.id}] = "{s.warning}"' for s in contents.sets if s.warning)
+    return defines({"LONGEST_NAME": max(len(s.name) for s in contents.sets), "WARNINGS": f"{{{warnings}}}"})
 
 
 def _encoder(command: Command) -> str:

@@ -1,5 +1,5 @@
 /* Calls the library as an interrupt handler might, whenever a back end has just finished a step of a call. */
-#include <backends.h>
+#include <call.h>
 #include <stdio.h>
 
 static bool spoils, interrupting;

@@ -3,7 +3,7 @@
  * A request is the bytes of stack to leave above the variables, whether to run the self-test, a path, and the
  * output to spoil.
  */
-#include <backends.h>
+#include <call.h>
 #include <platform.h>
 #include <string.h>
 

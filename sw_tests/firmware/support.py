@@ -5,8 +5,10 @@ import random
 import pytest
 
 from litepqc.model.formats.codings import pack, unpack
+from litepqc.soc.codegen.contents import Contents
 from sw_tests.support.firmware.library import RefusedError
 
+CPU_BUILD = Contents.of(None).cpu
 KEY_OFFSET, CIPHERTEXT_OFFSET = 1600, 4800
 
 

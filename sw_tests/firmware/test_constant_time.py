@@ -8,10 +8,9 @@ import pytest
 from litepqc.model.hashes import Hash
 from litepqc.model.sets import SETS
 from litepqc.soc import firmware, profiles
-from litepqc.soc.codegen.tables import CPU as CPU_BUILD
 from litepqc.soc.sim import build
 from litepqc.toolchain import tools
-from sw_tests.firmware.support import refused, round_trip, slow, with_field
+from sw_tests.firmware.support import CPU_BUILD, refused, round_trip, slow, with_field
 from sw_tests.support.firmware.library import CPU, HW, secret
 from sw_tests.support.firmware.machines import RIG, copy_library, cross_compile, on_host, on_soc
 
@@ -47,10 +46,10 @@ def test_valgrind_finds_no_use_of_a_secret(level):
             "pqc_seed_compare",
         ),
         slow(
-            ("lib/cpu/sample.c", "x -= x >> 1 & 0x155;", "x -= (x >> 1 & 0x155) + pqc_samplers[x & 1].eta;"),
+            ("lib/cpu/sample.c", "x -= x >> 1 & 0x155;", "x -= (x >> 1 & 0x155) + r->samplers[x & 1].eta;"),
             "pqc_sample",
         ),
-        slow(("lib/schemes/mlkem.h", "op_publish(SEED_RHO);", ""), "pqc_sample"),
+        slow(("lib/schemes/mlkem_template.h", "op_publish(SEED_RHO);", ""), "pqc_sample"),
     ],
     ids=["branch", "address", "rejection sampling"],
 )

@@ -11,8 +11,7 @@ from litepqc.model.hashes import Hash
 from litepqc.model.rings import RLWE512
 from litepqc.model.schemes.rlwe import RLWE_SETS
 from litepqc.model.sets import SETS
-from litepqc.soc.codegen.tables import CPU as CPU_BUILD
-from sw_tests.firmware.support import refused
+from sw_tests.firmware.support import CPU_BUILD, refused
 from sw_tests.support.firmware.library import CPU, HW, Error, In, Out
 from sw_tests.support.firmware.machines import on_host
 

@@ -12,8 +12,7 @@ from litepqc.model.hashes import Hash
 from litepqc.model.rings import MLKEM
 from litepqc.model.schemes.mlkem import MLKEM_SETS, MlkemSet
 from litepqc.model.schemes.saber import SABER_SETS
-from litepqc.soc.codegen.tables import CPU as CPU_BUILD
-from sw_tests.firmware.support import over, refused, round_trip, with_field
+from sw_tests.firmware.support import CPU_BUILD, over, refused, round_trip, with_field
 from sw_tests.support.firmware.library import CPU, Out
 
 KEMS = MLKEM_SETS + SABER_SETS

@@ -11,8 +11,7 @@ from litepqc.model.formats.codings import words
 from litepqc.model.hashes import Hash
 from litepqc.model.rings import MLKEM, RLWE256, RLWE512, SABER, Ring
 from litepqc.model.sets import SETS
-from litepqc.soc.codegen.tables import CPU as CPU_BUILD
-from sw_tests.firmware.support import refused, slow
+from sw_tests.firmware.support import CPU_BUILD, refused, slow
 from sw_tests.support.firmware.library import AUTO, CPU, HW, Error, Out
 
 RINGS = pytest.mark.parametrize("ring", CPU_BUILD.rings, ids=str)

@@ -46,6 +46,8 @@ def test_the_built_in_sets_are_as_reliable_as_they_say():
     assert [s.reliable for s in rlwe.RLWE_SETS] == [
         s.failure_rate <= rlwe.RELIABLE_RATE for s in rlwe.RLWE_SETS
     ]
+    for s in rlwe.RLWE_SETS:
+        assert s.known_rate == pytest.approx(s.failure_rate, rel=0.01, abs=rlwe.RELIABLE_RATE)
 
 
 def test_the_failure_rate_is_what_decryption_shows():

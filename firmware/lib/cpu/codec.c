@@ -66,10 +66,10 @@ PQC_INLINE void put(writer *out, uint32_t field, uint32_t bits)
     }
 }
 
-void pqc_encode(const pqc_cpu_ring *r, const pqc_layout *layout, uint8_t *data, const uint16_t *a)
+void pqc_encode(const pqc_layout *layout, uint8_t *data, const uint16_t *a, size_t count)
 {
     writer out = {.data = data};
-    const uint16_t *end = a + r->n;
+    const uint16_t *end = a + count;
     uint32_t bits = layout->bits;
     pqc_scale scale = layout->encoder;
 

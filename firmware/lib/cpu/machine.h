@@ -1,8 +1,31 @@
-/* What the rest of the library needs of the CPU back end, beside its schemes. */
+/* The CPU back end's slots, in static memory that is zero between calls, and the operations that code them.
+ */
 #ifndef PQC_CPU_MACHINE_H
 #define PQC_CPU_MACHINE_H
 
-/* Zeroes all of its working memory, used or not. */
-void pqc_cpu_wipe_all(void);
+#include "arithmetic.h"
+
+typedef struct {
+    const pqc_cpu_ring *ring;
+    uint16_t *slots; /* NULL in a call that uses none, so that firmware that only hashes links no slots. */
+    size_t used;     /* Coefficients from there on that may not be zero. */
+    uint32_t flags;  /* BAD_INPUT and BAD_CIPHERTEXT. */
+} pqc_cpu_machine;
+
+extern pqc_cpu_machine pqc_machine;
+
+/* Lays the slots out for a ring. */
+void pqc_machine_start(const pqc_cpu_ring *ring);
+
+uint16_t *pqc_machine_slot(unsigned index);
+
+/* These are op_load, op_store and op_compare. */
+void pqc_machine_load(unsigned d, unsigned coding, unsigned flags, unsigned absorb, const uint8_t *data);
+void pqc_machine_store(unsigned a, unsigned coding, unsigned absorb, uint8_t *data);
+void pqc_machine_compare(unsigned a, unsigned coding, const uint8_t *data);
+
+/* Zeroes the sponge and the slots that this call used, or with `_all` every slot. */
+void pqc_machine_wipe(void);
+void pqc_machine_wipe_all(void);
 
 #endif

@@ -1,5 +1,13 @@
-/* The transforms of model/ntt.py, two levels to a pass, with lazy reduction. q is below 2^14. */
+/* The transforms of model/ntt.py, two levels to a pass, with lazy reduction.
+ *
+ * That needs 4q to fit 16 bits. A larger prime goes to ntt_large.c, which only a build that has one links.
+ */
 #include "arithmetic.h"
+
+PQC_INLINE bool is_large(const pqc_transform *t)
+{
+    return PQC_CPU_LARGE_PRIMES && t->large;
+}
 
 /* Multiplies by a constant, which also reduces fully. */
 static void scale(uint16_t *a, size_t n, uint32_t factor, uint32_t q)
@@ -15,6 +23,10 @@ static void scale(uint16_t *a, size_t n, uint32_t factor, uint32_t q)
 
 void pqc_ntt_forward(const pqc_transform *t, uint16_t *a)
 {
+    if (is_large(t)) {
+        pqc_ntt_large_forward(t, a);
+        return;
+    }
     const uint32_t *w = t->twiddles, q = t->q, one = t->one;
     size_t blocks = 1, size = t->n, levels = t->levels;
 
@@ -52,6 +64,10 @@ void pqc_ntt_forward(const pqc_transform *t, uint16_t *a)
 
 void pqc_ntt_inverse(const pqc_transform *t, uint16_t *a)
 {
+    if (is_large(t)) {
+        pqc_ntt_large_inverse(t, a);
+        return;
+    }
     const uint32_t *w = t->twiddles, q = t->q, one = t->one;
     size_t levels = t->levels, span = t->n >> levels;
 
@@ -95,6 +111,10 @@ PQC_INLINE uint32_t reduce(uint32_t x, uint32_t one, uint32_t q)
 void pqc_ntt_pointwise(const pqc_transform *t, uint16_t *d, const uint16_t *a, const uint16_t *b,
                        const uint16_t *c)
 {
+    if (is_large(t)) {
+        pqc_ntt_large_pointwise(t, d, a, b, c);
+        return;
+    }
     static const uint16_t zeros[4];
     const uint32_t q = t->q, one = t->one;
     const uint16_t *end = a + t->n;

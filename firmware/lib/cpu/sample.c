@@ -90,19 +90,23 @@ static void gaussian(const pqc_cpu_ring *r, uint16_t *d, const pqc_sampler *samp
     }
 }
 
+const pqc_sampler *pqc_sampler_of(const pqc_cpu_ring *r, unsigned distribution)
+{
+    const pqc_sampler *sampler = r->samplers;
+    while (sampler->distribution != distribution)
+        sampler++;
+    return sampler;
+}
+
 void pqc_sample(const pqc_cpu_ring *r, uint16_t *d, unsigned distribution)
 {
-    const pqc_sampler *sampler = &pqc_samplers[distribution];
-#if PQC_INSECURE_LFSR
-    if (r->n == 256 && (sampler->thresholds || distribution == PQC_DIST_UNIFORM16)) { /* rlwe256 */
+    const pqc_sampler *sampler = pqc_sampler_of(r, distribution);
+    if (PQC_INSECURE_LFSR && sampler->from_lfsr)
         pqc_lfsr_sample(r, d, sampler);
-        return;
-    }
-#endif
-    if (sampler->thresholds)
+    else if (sampler->thresholds)
         gaussian(r, d, sampler);
     else if (sampler->eta)
         binomial(r, d, sampler->eta);
     else
-        uniform(r, d, distribution == PQC_DIST_UNIFORM16 ? 16 : r->bits);
+        uniform(r, d, sampler->field_bits);
 }

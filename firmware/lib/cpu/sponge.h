@@ -2,7 +2,7 @@
 #ifndef PQC_SPONGE_H
 #define PQC_SPONGE_H
 
-#include "../options.h"
+#include "../base/options.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the sponge reads its lanes as bytes");
 

@@ -1,70 +1,70 @@
-/* The hash and seed operations of schemes/interface.h, on the software sponge. */
-#include "../schemes/interface.h"
+/* The hash and seed operations of base/ops.h, on the software sponge. */
+#include "../base/ops.h"
 #include "sponge.h"
 
-OP void op_hash_begin(pqc_hash_alg alg)
+static inline void op_hash_begin(pqc_hash_alg alg)
 {
     pqc_sponge_begin(alg);
 }
 
-OP void op_absorb(size_t length, const uint8_t *data)
+static inline void op_absorb(size_t length, const uint8_t *data)
 {
     pqc_sponge_absorb(data, length);
 }
 
-OP void op_absorb_seed(unsigned seed)
+static inline void op_absorb_seed(unsigned seed)
 {
     pqc_sponge_absorb(pqc_sponge.seeds[seed], PQC_SEED_BYTES);
 }
 
-OP void op_hash_end(unsigned count, unsigned suffix)
+static inline void op_hash_end(unsigned count, unsigned suffix)
 {
     pqc_sponge_end(count, suffix);
 }
 
-OP void op_hash_seed(pqc_hash_alg alg, unsigned seed, unsigned count, unsigned suffix)
+static inline void op_hash_seed(pqc_hash_alg alg, unsigned seed, unsigned count, unsigned suffix)
 {
     op_hash_begin(alg);
     op_absorb_seed(seed);
     op_hash_end(count, suffix);
 }
 
-OP void op_squeeze(size_t length, uint8_t *data)
+static inline void op_squeeze(size_t length, uint8_t *data)
 {
     pqc_sponge_squeeze(data, length);
 }
 
-OP void op_squeeze_seed(unsigned seed)
+static inline void op_squeeze_seed(unsigned seed)
 {
     pqc_sponge_squeeze(pqc_sponge.seeds[seed], PQC_SEED_BYTES);
 }
 
-OP void op_seed_load(unsigned seed, const uint8_t *data)
+static inline void op_seed_load(unsigned seed, const uint8_t *data)
 {
     pqc_seed_copy(pqc_sponge.seeds[seed], data);
 }
 
-OP void op_seed_store(unsigned seed, uint8_t *data)
+static inline void op_seed_store(unsigned seed, uint8_t *data)
 {
     pqc_seed_copy(data, pqc_sponge.seeds[seed]);
 }
 
-OP void op_seed_decode(unsigned d, unsigned coding, unsigned seed)
+static inline void op_seed_decode(unsigned d, unsigned coding, unsigned seed)
 {
     op_load(d, coding, UNCHECKED, PLAIN, pqc_sponge.seeds[seed]);
 }
 
-OP void op_seed_encode(unsigned a, unsigned coding, unsigned seed)
+static inline void op_seed_encode(unsigned a, unsigned coding, unsigned seed)
 {
     op_store(a, coding, PLAIN, pqc_sponge.seeds[seed]);
 }
 
-OP void op_select(unsigned seed, unsigned other)
+static inline void op_select(unsigned seed, unsigned other)
 {
     pqc_seed_select(seed, other);
 }
 
-OP void op_publish(unsigned seed)
+static inline void op_publish(unsigned seed)
 {
     PQC_DECLASSIFY(pqc_sponge.seeds[seed], PQC_SEED_BYTES);
 }

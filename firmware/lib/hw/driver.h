@@ -2,12 +2,25 @@
 #ifndef PQC_DRIVER_H
 #define PQC_DRIVER_H
 
-#include "../call.h"
+#include "../base/state.h"
+
+#if PQC_HW
+#include <generated/csr.h>
+#endif
+
+PQC_INLINE bool pqc_is_our_coprocessor(void)
+{
+#if PQC_HW
+    return pqc_signature_read() == PQC_HW_SIGNATURE;
+#else
+    return false;
+#endif
+}
 
 /* Checks the signature, drops all commands and wipes. */
 int pqc_driver_reset(void);
 
-/* op_sync and the end of op_end, of schemes/interface.h. After an error the coprocessor has been reset. */
+/* op_sync and the end of op_end, of base/ops.h. After an error the coprocessor has been reset. */
 int pqc_driver_sync(int invalid);
 int pqc_driver_end(int invalid, void *first, size_t first_length, void *second, size_t second_length);
 

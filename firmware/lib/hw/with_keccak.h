@@ -1,5 +1,5 @@
-/* The rest of schemes/interface.h on a coprocessor that has Keccak: one command each. */
-#include "commands.h"
+/* The rest of base/ops.h on a coprocessor that has Keccak: one command each. */
+#include "common_ops.h"
 
 PQC_INLINE int op_end(int invalid, void *first, size_t first_length, void *second, size_t second_length)
 {

@@ -1,11 +1,11 @@
-/* The rest of schemes/interface.h on a coprocessor that lacks Keccak. The CPU hashes, so every transfer is
+/* The rest of base/ops.h on a coprocessor that lacks Keccak. The CPU hashes, so every transfer is
  * over when its function returns. */
 #include "../cpu/arithmetic.h"
 #include "../cpu/sponge_ops.h"
-#include "commands.h"
+#include "common_ops.h"
 
 /* A polynomial on its way between the CPU and a slot. */
-static _Alignas(4) uint16_t staged[512];
+static _Alignas(4) uint16_t staged[PQC_HW_SETS_N];
 
 PQC_INLINE int op_end(int invalid, void *first, size_t first_length, void *second, size_t second_length)
 {
@@ -43,8 +43,8 @@ OP void op_compare(unsigned a, unsigned coding, const uint8_t *data)
 /* The sampler takes a stream of known length through the port. The CPU draws the rest itself. */
 OP void op_sample(unsigned d, unsigned distribution)
 {
-    const pqc_sampler *sampler = &pqc_samplers[distribution];
-    size_t n = current_ring->ring.n, length = sampler->thresholds ? 8 * n : n / 4 * sampler->eta;
+    const pqc_cpu_ring *ring = &pqc_cpu_rings[current_ring->id.table];
+    const pqc_sampler *sampler = pqc_sampler_of(ring, distribution);
     uint8_t *bytes = (uint8_t *)staged;
     if (PQC_INSECURE_LFSR) { /* It takes only a seed. */
         PQC_CMD_SAMPLE(pqc_put, d, distribution);
@@ -53,14 +53,14 @@ OP void op_sample(unsigned d, unsigned distribution)
         pqc_zero(staged, 8);
         return;
     }
-    if (PQC_HW_DMA || !length) {
-        pqc_sample(&pqc_cpu_rings[current_ring->id.table], staged, distribution);
+    if (PQC_HW_DMA || pqc_is_uniform(sampler)) {
+        pqc_sample(ring, staged, distribution);
         op_load(d, PQC_CODING_WORDS, UNCHECKED, PLAIN, bytes);
-        pqc_zero(staged, 2 * n);
+        pqc_zero(staged, ring->n * sizeof staged[0]);
         return;
     }
     PQC_CMD_SAMPLE(pqc_put, d, distribution);
-    for (; length; length -= 4 * PQC_PORT_WORDS) {
+    for (size_t length = ring->n / 8u * sampler->field_bits; length; length -= 4 * PQC_PORT_WORDS) {
         op_squeeze(4 * PQC_PORT_WORDS, bytes);
         feed(bytes, 4 * PQC_PORT_WORDS);
     }

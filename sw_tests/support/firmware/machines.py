@@ -18,12 +18,15 @@ SANITIZED = ("-O2", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 PATIENCE = 600
 
 
-def copy_library(folder, config=None, plant=None):
-    """Copy the library beside its generated headers. `plant` is (file, old, new): a fault to put in."""
+def copy_library(folder, config=None, plant=None, more=()):
+    """Copy the library beside its generated headers. `plant` is (file, old, new): a fault to put in.
+
+    `more` are sets to give a library that has no coprocessor.
+    """
     for name in ("include", "lib"):
         shutil.copytree(firmware.SOURCES / name, folder / name)
     (folder / "include/generated").mkdir()
-    for name, text in headers(config).items():
+    for name, text in headers(config, *more).items():
         (folder / "include/generated" / name).write_text(text)
     if plant:
         name, old, new = plant
@@ -32,11 +35,11 @@ def copy_library(folder, config=None, plant=None):
         (folder / name).write_text(text.replace(old, new))
 
 
-def host_program(sources, flags=SANITIZED, config=None, plant=None):
+def host_program(sources, flags=SANITIZED, config=None, plant=None, more=()):
     """The cached executable made of these files and the library."""
 
     def build(folder):
-        copy_library(folder, config, plant)
+        copy_library(folder, config, plant, more)
         units = [*sorted(folder.glob("lib/**/*.c")), *sources]
         warnings = ("-std=gnu11", "-g", "-Wall", "-Wextra", "-Werror")
         tools.run(["gcc", *warnings, *flags, "-Iinclude", "-Ilib", *units, "-o", "program"], folder)
@@ -46,12 +49,18 @@ def host_program(sources, flags=SANITIZED, config=None, plant=None):
         for top in (firmware.SOURCES / "include", firmware.SOURCES / "lib", RIG)
         for f in top.rglob("*.[ch]")
     ]
-    inputs = (tools.version("gcc"), flags, plant, headers(config), cache.contents([*sorted(files), *sources]))
+    inputs = (
+        tools.version("gcc"),
+        flags,
+        plant,
+        headers(config, *more),
+        cache.contents([*sorted(files), *sources]),
+    )
     return cache.cached("host-program", inputs, build) / "program"
 
 
-def cross_compile(folder, design, *flags):
-    """One RV32 object file of the library in `folder`, for the SoC whose headers are in `design`."""
+def cross_compile(folder, design, *flags, sources=None):
+    """One RV32 object file of the library in `folder`, or of `sources`, for the SoC whose headers are in `design`."""
     litex = Path(find_spec("litex").origin).parent / "soc"
     system = (design / "include", litex / "software/include", litex / "cores/cpu/vexriscv")
     target = ("-march=rv32im", "-misa-spec=2.2", "-mabi=ilp32", "-D__vexriscv__", "-ffreestanding")
@@ -60,7 +69,7 @@ def cross_compile(folder, design, *flags):
         *(f"-isystem{path}" for path in system),
         "-nostdlib",
         "-r",
-        *sorted(folder.glob("lib/**/*.c")),
+        *(sources or sorted(folder.glob("lib/**/*.c"))),
     ]
     tools.run([*command, "-Wl,-melf32lriscv", "-o", "library.o"], folder)
     return folder / "library.o"
@@ -83,10 +92,10 @@ class _Pipe:
 
 
 @contextmanager
-def on_host(flags=SANITIZED, config=None, plant=None, sources=(), runner=()):
+def on_host(flags=SANITIZED, config=None, plant=None, sources=(), runner=(), more=()):
     """A fresh library. A call that kills it raises ChildProcessError with what it printed."""
     flags = (*flags, "-Wl,--wrap=pqc_keccak_permute")
-    program = host_program([RIG / "serve.c", RIG / "host.c", *sources], flags, config, plant)
+    program = host_program([RIG / "serve.c", RIG / "host.c", *sources], flags, config, plant, more)
     with (
         tempfile.TemporaryFile() as log,
         subprocess.Popen(

@@ -17,9 +17,13 @@ TIMEOUT = 120
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 
 
-def build(compiler="gcc", flags=(), sources=None, app=SOURCES / "app"):
-    """The executable. `sources` stand in for the console's main function and its standard streams."""
-    generated = headers(None)
+def build(compiler="gcc", flags=(), sources=None, app=None, more=()):
+    """The executable. `sources` stand in for the console's main function and its standard streams.
+
+    `more` are sets beside the built-in ones.
+    """
+    app = app or SOURCES / "app"
+    generated = headers(None, *more)
     units = [
         *sorted(source for source in app.glob("*.c") if source.name != "main.c"),
         *sorted((SOURCES / "lib").rglob("*.c")),
@@ -92,9 +96,12 @@ def terminal():
 
 
 @contextmanager
-def board():
+def board(more=()):
     """The name of a serial port with a console behind it."""
-    with terminal() as (device, port), subprocess.Popen([build()], stdin=device, stdout=device) as process:
+    with (
+        terminal() as (device, port),
+        subprocess.Popen([build(more=more)], stdin=device, stdout=device) as process,
+    ):
         try:
             yield port
             assert process.poll() is None

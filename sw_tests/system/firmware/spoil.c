@@ -1,5 +1,5 @@
 /* Spoils the first product that the coprocessor is asked for, which is in the self-test at boot. */
-#include <backends.h>
+#include <call.h>
 
 __typeof__(pqc_hw_polymul) __real_pqc_hw_polymul, __wrap_pqc_hw_polymul;
 

@@ -20,10 +20,6 @@
 #define PQC_SELFTEST_RING_BYTES 6144
 #endif
 
-#define PQC_RLWE_SETS (1u << PQC_RLWE256 | 1u << PQC_RLWE512 | 1u << PQC_RLWE512R)
-#define PQC_MLKEM_SETS (1u << PQC_MLKEM512 | 1u << PQC_MLKEM768 | 1u << PQC_MLKEM1024)
-#define PQC_SABER_SETS (1u << PQC_LIGHTSABER | 1u << PQC_SABER | 1u << PQC_FIRESABER)
-
 /* PQC_PATH_HW and PQC_PATH_CPU are single bits, so their OR is a set of paths. */
 #define PQC_PATHS(hw, cpu) (((hw) ? PQC_PATH_HW : 0u) | (PQC_WITH_CPU && (cpu) ? PQC_PATH_CPU : 0u))
 

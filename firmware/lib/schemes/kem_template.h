@@ -1,18 +1,20 @@
 /* What ML-KEM and Saber share: their use of slots and seed registers, and the Fujisaki-Okamoto steps. */
-#ifndef PQC_KEM_H
-#define PQC_KEM_H
+#ifndef PQC_KEM_TEMPLATE_H
+#define PQC_KEM_TEMPLATE_H
 
-#include "products.h"
+#include "products_template.h"
 
 /* Two vectors of up to four polynomials, and buffers for the entries of the matrix. */
-enum { SECRET = 0, RESULT = 4, ENTRY = 8, KEM_SLOTS = ENTRY + 1 + OVERLAPS };
+enum { SECRET = 0, RESULT = 4, ENTRY = 8, KEM_SLOTS = ENTRY + 1 + OP_OVERLAPS };
+
+_Static_assert(!(OP_SETS & PQC_KEM_SETS) || (int)OP_SLOTS >= KEM_SLOTS, "a KEM needs more slots");
 
 enum { SEED_RHO, SEED_NOISE, SEED_M, SEED_KEY, SEED_REJECT, SEED_HASH };
 
 /* The buffer to fill while the multiplier reads `entry`. */
 PQC_INLINE unsigned next_entry(unsigned entry)
 {
-    return entry ^ OVERLAPS;
+    return entry ^ OP_OVERLAPS;
 }
 
 /* seed = H(data) */
@@ -36,34 +38,34 @@ PQC_INLINE void kem_derive(void)
 }
 
 /* A secret key is s ‖ pk ‖ H(pk) ‖ z. These are the offsets of its parts. */
-PQC_INLINE size_t kem_pk_at(const pqc_params *p)
+PQC_INLINE size_t kem_pk_at(const pqc_params *set)
 {
-    return (size_t)p->rank * p->poly_bytes;
+    return (size_t)set->rank * set->poly_bytes;
 }
 
-PQC_INLINE size_t kem_hash_at(const pqc_params *p)
+PQC_INLINE size_t kem_hash_at(const pqc_params *set)
 {
-    return p->info.sk_bytes - 2u * PQC_SEED_BYTES;
+    return set->info.sk_bytes - 2u * PQC_SEED_BYTES;
 }
 
-PQC_INLINE size_t kem_z_at(const pqc_params *p)
+PQC_INLINE size_t kem_z_at(const pqc_params *set)
 {
-    return p->info.sk_bytes - 1u * PQC_SEED_BYTES;
+    return set->info.sk_bytes - 1u * PQC_SEED_BYTES;
 }
 
 /* Writes what follows s in a secret key, from the public vector in RESULT and from rho, hashing as it goes.
  */
-PQC_INLINE void kem_complete_sk(const pqc_params *p, uint8_t *sk, unsigned coding, size_t bytes)
+PQC_INLINE void kem_complete_sk(const pqc_params *set, uint8_t *sk, unsigned coding, size_t bytes)
 {
-    uint8_t *out = sk + kem_pk_at(p);
+    uint8_t *out = sk + kem_pk_at(set);
     op_hash_begin(PQC_SHA3_256);
-    for (unsigned i = 0; i < p->rank; i++, out += bytes)
+    for (unsigned i = 0; i < set->rank; i++, out += bytes)
         op_store(RESULT + i, coding, ABSORB, out);
     op_absorb_seed(SEED_RHO);
     op_hash_end(0, 0);
     op_seed_store(SEED_RHO, out);
-    op_seed_store(SEED_REJECT, sk + kem_z_at(p));
-    op_squeeze(PQC_SEED_BYTES, sk + kem_hash_at(p));
+    op_seed_store(SEED_REJECT, sk + kem_z_at(set));
+    op_squeeze(PQC_SEED_BYTES, sk + kem_hash_at(set));
 }
 
 /* Where an encryption goes: written to `out`, or, if that is NULL, compared with `expected`. */

@@ -1,8 +1,8 @@
 /* Hashing of any length. */
-#ifndef PQC_SCHEMES_HASH_H
-#define PQC_SCHEMES_HASH_H
+#ifndef PQC_HASH_TEMPLATE_H
+#define PQC_HASH_TEMPLATE_H
 
-#include "interface.h"
+#include "backend.h"
 
 /* Absorbs the rest of a message, and ends the hash. */
 static int absorb_last(const uint8_t *data, size_t length)
@@ -32,7 +32,7 @@ static int squeeze_all(uint8_t *data, size_t length)
     return 0;
 }
 
-int NAME(hash)(const pqc_hash_job *job)
+int ON_PATH(hash)(const pqc_hash_job *job)
 {
     op_hash_begin(job->alg);
     if (job->prefix)

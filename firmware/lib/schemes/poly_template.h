@@ -1,8 +1,8 @@
 /* A single product, and the steps of a caller's polynomial program. */
-#include "hash.h"
+#include "hash_template.h"
 
-int NAME(polymul)(pqc_ring_id ring, uint8_t *d, size_t d_length, const uint8_t *a, const uint8_t *b,
-                  const uint8_t *c)
+int ON_PATH(polymul)(pqc_ring_id ring, uint8_t *d, size_t d_length, const uint8_t *a, const uint8_t *b,
+                     const uint8_t *c)
 {
     enum { A, B, D, SCRATCH, C = A };
 
@@ -18,14 +18,14 @@ int NAME(polymul)(pqc_ring_id ring, uint8_t *d, size_t d_length, const uint8_t *
     return op_end(PQC_ERR_RANGE, d, d_length, NULL, 0);
 }
 
-int NAME(poly_begin)(pqc_ring_id ring)
+int ON_PATH(poly_begin)(pqc_ring_id ring)
 {
     op_ring(ring);
-    return SLOTS - SCRATCH_SLOTS;
+    return op_slots() - OP_SCRATCH_SLOTS;
 }
 
 /* Arithmetic is left queued. A step that names the caller's memory waits. */
-int NAME(poly_step)(const pqc_step *step)
+int ON_PATH(poly_step)(const pqc_step *step)
 {
     int error = op_make_room();
     if (error)
@@ -51,9 +51,8 @@ int NAME(poly_step)(const pqc_step *step)
         op_sub(step->d, step->a, step->b);
         return 0;
     case PQC_STEP_MUL:
-        op_product(step->d, step->a, step->b, SLOTS - SCRATCH_SLOTS);
+        op_product(step->d, step->a, step->b, op_slots() - OP_SCRATCH_SLOTS);
         return 0;
-#if TRANSFORMS
     case PQC_STEP_NTT:
         op_ntt(step->d, step->a);
         return 0;
@@ -63,13 +62,12 @@ int NAME(poly_step)(const pqc_step *step)
     case PQC_STEP_POINTWISE:
         op_pointwise(step->d, step->a, step->b);
         return 0;
-#endif
     default:
         return PQC_ERR_UNSUPPORTED;
     }
 }
 
-int NAME(poly_end)(int error)
+int ON_PATH(poly_end)(int error)
 {
     int ended = op_end(PQC_ERR_RANGE, NULL, 0, NULL, 0);
     return error ? error : ended;

@@ -3,16 +3,16 @@
  * Values modulo p = 2^10 are held as the top bits of residues modulo q = 2^13, and the codings add the
  * scheme's rounding constants. The matrix is one stream of SHAKE128, which is never stored.
  */
-#include "kem.h"
+#include "kem_template.h"
 
 /* s = Secret(noise seed), which is also written to `out` unless that is NULL. */
-PQC_INLINE void saber_secret(const pqc_params *p, uint8_t *out)
+PQC_INLINE void saber_secret(const pqc_params *set, uint8_t *out)
 {
     op_hash_seed(PQC_SHAKE128, SEED_NOISE, 0, 0);
-    for (unsigned i = 0; i < p->rank; i++) {
-        op_sample(SECRET + i, p->noise);
+    for (unsigned i = 0; i < set->rank; i++) {
+        op_sample(SECRET + i, set->noise);
         if (out)
-            op_store(SECRET + i, p->secret, PLAIN, out + i * p->poly_bytes);
+            op_store(SECRET + i, set->secret, PLAIN, out + i * set->poly_bytes);
         prepare(SECRET + i);
     }
 }
@@ -27,21 +27,21 @@ PQC_INLINE void saber_shared_secret(uint8_t *ss, unsigned ct_hash)
     op_squeeze(PQC_SS_BYTES, ss);
 }
 
-int NAME(saber_keygen)(const pqc_params *p, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
+int ON_PATH(saber_keygen)(const pqc_params *set, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
 {
-    unsigned l = p->rank, entry = ENTRY;
+    unsigned l = set->rank, entry = ENTRY;
 
-    op_ring(p->ring);
+    op_ring(set->ring);
     op_seed_load(SEED_M, seed);
     op_hash_seed(PQC_SHAKE128, SEED_M, 0, 0); /* seedA = SHAKE128(x) */
     op_seed_load(SEED_NOISE, seed + PQC_SEED_BYTES);
     op_squeeze_seed(SEED_RHO);
     op_publish(SEED_RHO);
     op_seed_load(SEED_REJECT, seed + 2 * PQC_SEED_BYTES);
-    saber_secret(p, sk);
+    saber_secret(set, sk);
 
     op_hash_seed(PQC_SHAKE128, SEED_RHO, 0, 0); /* b = round(transpose(A) * s) */
-    op_seed_store(SEED_RHO, pk + l * p->u_bytes);
+    op_seed_store(SEED_RHO, pk + l * set->u_bytes);
     for (unsigned i = 0; i < l; i++) {
         for (unsigned j = 0; j < l; j++, entry = next_entry(entry)) {
             op_sample(entry, PQC_DIST_UNIFORM);
@@ -50,86 +50,87 @@ int NAME(saber_keygen)(const pqc_params *p, uint8_t *pk, uint8_t *sk, const uint
             if (i + 1 == l) {
                 finish(RESULT + j);
                 if (j + 1 < l)
-                    op_store(RESULT + j, p->u, PLAIN, pk + j * p->u_bytes);
+                    op_store(RESULT + j, set->u, PLAIN, pk + j * set->u_bytes);
             }
         }
     }
-    kem_complete_sk(p, sk, p->u, p->u_bytes);
-    op_store(RESULT + l - 1, p->u, PLAIN, pk + (l - 1) * p->u_bytes);
-    return op_end(PQC_ERR_HARDWARE, pk, p->info.pk_bytes, sk, p->info.sk_bytes);
+    kem_complete_sk(set, sk, set->u, set->u_bytes);
+    op_store(RESULT + l - 1, set->u, PLAIN, pk + (l - 1) * set->u_bytes);
+    return op_end(PQC_ERR_HARDWARE, pk, set->info.pk_bytes, sk, set->info.sk_bytes);
 }
 
 /* Enc(pk, m, r), with m, r and seedA in their registers. v comes first, so that its loads of b wait behind no
  * store. */
-static void saber_encrypt(const pqc_params *p, kem_ciphertext ct, const uint8_t *pk)
+static void saber_encrypt(const pqc_params *set, kem_ciphertext ct, const uint8_t *pk)
 {
     enum { MESSAGE = RESULT, SUM = RESULT + 2 };
-    unsigned l = p->rank, entry = ENTRY, sum = SUM;
+    unsigned l = set->rank, entry = ENTRY, sum = SUM;
 
-    saber_secret(p, NULL);
+    saber_secret(set, NULL);
     for (unsigned j = 0; j < l; j++, entry = next_entry(entry)) {
-        op_load(entry, p->u, UNCHECKED, PLAIN, pk + j * p->u_bytes);
+        op_load(entry, set->u, UNCHECKED, PLAIN, pk + j * set->u_bytes);
         prepare(entry);
         accumulate(sum, entry, SECRET + j, j == 0);
     }
     finish(sum);
     op_seed_decode(MESSAGE, PQC_CODING_MESSAGE, SEED_M);
     op_add(sum, sum, MESSAGE); /* v = b * s' + 512 m */
-    kem_emit(sum, p->v, ct, l * p->u_bytes);
+    kem_emit(sum, set->v, ct, l * set->u_bytes);
 
     op_hash_seed(PQC_SHAKE128, SEED_RHO, 0, 0); /* b' = round(A * s') */
     for (unsigned i = 0; i < l; i++) {
-        sum ^= OVERLAPS;
+        sum ^= OP_OVERLAPS;
         for (unsigned j = 0; j < l; j++, entry = next_entry(entry)) {
             op_sample(entry, PQC_DIST_UNIFORM);
             prepare(entry);
             accumulate(sum, entry, SECRET + j, j == 0);
         }
         finish(sum);
-        kem_emit(sum, p->u, ct, i * p->u_bytes);
+        kem_emit(sum, set->u, ct, i * set->u_bytes);
     }
 }
 
-int NAME(saber_encaps)(const pqc_params *p, uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uint8_t *coins)
+int ON_PATH(saber_encaps)(const pqc_params *set, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
+                          const uint8_t *coins)
 {
-    op_ring(p->ring);
-    kem_hash(SEED_HASH, p->info.pk_bytes, pk);
+    op_ring(set->ring);
+    kem_hash(SEED_HASH, set->info.pk_bytes, pk);
     kem_hash(SEED_M, PQC_COINS_BYTES, coins);
     kem_derive();
-    op_seed_load(SEED_RHO, pk + p->info.pk_bytes - PQC_SEED_BYTES);
-    saber_encrypt(p, (kem_ciphertext){.out = ct}, pk);
-    kem_hash(SEED_HASH, p->info.ct_bytes, ct);
+    op_seed_load(SEED_RHO, pk + set->info.pk_bytes - PQC_SEED_BYTES);
+    saber_encrypt(set, (kem_ciphertext){.out = ct}, pk);
+    kem_hash(SEED_HASH, set->info.ct_bytes, ct);
     saber_shared_secret(ss, SEED_HASH);
-    return op_end(PQC_ERR_HARDWARE, ct, p->info.ct_bytes, ss, PQC_SS_BYTES);
+    return op_end(PQC_ERR_HARDWARE, ct, set->info.ct_bytes, ss, PQC_SS_BYTES);
 }
 
 /* The ciphertext is hashed as it is loaded. */
-int NAME(saber_decaps)(const pqc_params *p, uint8_t *ss, const uint8_t *sk, const uint8_t *ct)
+int ON_PATH(saber_decaps)(const pqc_params *set, uint8_t *ss, const uint8_t *sk, const uint8_t *ct)
 {
     enum { V = RESULT, W = RESULT + 3, SEED_CT_HASH = SEED_HASH + 1 };
-    unsigned l = p->rank, entry = ENTRY;
+    unsigned l = set->rank, entry = ENTRY;
 
-    op_ring(p->ring);
+    op_ring(set->ring);
     op_hash_begin(PQC_SHA3_256);
     for (unsigned i = 0; i < l; i++, entry = next_entry(entry)) {
-        op_load(SECRET + i, p->secret, BAD_INPUT, PLAIN, sk + i * p->poly_bytes);
+        op_load(SECRET + i, set->secret, BAD_INPUT, PLAIN, sk + i * set->poly_bytes);
         prepare(SECRET + i);
-        op_load(entry, p->u, UNCHECKED, ABSORB, ct + i * p->u_bytes);
+        op_load(entry, set->u, UNCHECKED, ABSORB, ct + i * set->u_bytes);
         prepare(entry);
         accumulate(W, entry, SECRET + i, i == 0);
     }
     finish(W);
-    op_load(V, p->v, UNCHECKED, ABSORB, ct + l * p->u_bytes);
+    op_load(V, set->v, UNCHECKED, ABSORB, ct + l * set->u_bytes);
     op_hash_end(0, 0);
     op_squeeze_seed(SEED_CT_HASH);
-    op_seed_load(SEED_RHO, sk + kem_hash_at(p) - PQC_SEED_BYTES);
-    op_seed_load(SEED_HASH, sk + kem_hash_at(p));
-    op_seed_load(SEED_REJECT, sk + kem_z_at(p));
+    op_seed_load(SEED_RHO, sk + kem_hash_at(set) - PQC_SEED_BYTES);
+    op_seed_load(SEED_HASH, sk + kem_hash_at(set));
+    op_seed_load(SEED_REJECT, sk + kem_z_at(set));
     op_sub(W, W, V); /* m = Dec(s, ct) */
     op_seed_encode(W, PQC_CODING_MESSAGE, SEED_M);
 
     kem_derive();
-    saber_encrypt(p, (kem_ciphertext){.expected = ct}, sk + kem_pk_at(p));
+    saber_encrypt(set, (kem_ciphertext){.expected = ct}, sk + kem_pk_at(set));
     op_select(SEED_KEY, SEED_REJECT);
     saber_shared_secret(ss, SEED_CT_HASH);
     return op_end(PQC_ERR_KEY, ss, PQC_SS_BYTES, NULL, 0);

@@ -1,10 +1,27 @@
-/* Writing commands, and the operations of schemes/interface.h that every coprocessor has. */
-#ifndef PQC_HW_COMMANDS_H
-#define PQC_HW_COMMANDS_H
+/* Writing commands, and the operations of base/ops.h that every coprocessor has. */
+#ifndef PQC_HW_COMMON_OPS_H
+#define PQC_HW_COMMON_OPS_H
 
-#include "../schemes/interface.h"
+#include "../base/ops.h"
+#include "../base/stack.h"
 #include "driver.h"
 #include "registers.h"
+
+enum {
+    OP_SETS = (PQC_SETS)&PQC_HW_SETS,
+    OP_SLOTS = PQC_HW_SLOTS,
+    OP_SCRATCH_SLOTS = PQC_HW_TRANSFORMS,
+    OP_TRANSFORMS = PQC_HW_TRANSFORMS,
+    OP_TWIN_PRODUCTS = PQC_HW_TWIN_PRODUCTS,
+    OP_OVERLAPS = 1,
+};
+
+/* An operation that is only a store or two costs less than a call to it. */
+#if PQC_CPU_HELPS
+#define OP static inline
+#else
+#define OP PQC_INLINE
+#endif
 
 /* The most words that one step of a polynomial program writes. */
 #define STEP_WORDS 8
@@ -37,6 +54,11 @@ OP void op_ring(pqc_ring_id ring)
         current_ring = &pqc_rings[ring.table];
 }
 
+OP unsigned op_slots(void)
+{
+    return OP_SLOTS;
+}
+
 OP int op_make_room(void)
 {
     return pqc_driver_drain(STEP_WORDS) ? 0 : pqc_driver_sync(PQC_ERR_RANGE);
@@ -65,8 +87,6 @@ OP void op_sub(unsigned d, unsigned a, unsigned b)
     PQC_CMD_SUB(pqc_put, d, a, b);
 }
 
-#if TRANSFORMS
-
 OP void op_ntt(unsigned d, unsigned a)
 {
     PQC_CMD_NTT(pqc_put, d, a);
@@ -87,16 +107,6 @@ OP void op_pointwise_add(unsigned d, unsigned a, unsigned b, unsigned c)
     PQC_CMD_POINTWISE_ADD(pqc_put, d, a, b, c);
 }
 
-OP void op_product(unsigned d, unsigned a, unsigned b, unsigned scratch)
-{
-    op_ntt(d, a);
-    op_ntt(scratch, b);
-    op_pointwise(d, d, scratch);
-    op_intt(d, d);
-}
-
-#else
-
 OP void op_mul(unsigned d, unsigned a, unsigned b)
 {
     PQC_CMD_MUL(pqc_put, d, a, b);
@@ -107,19 +117,21 @@ OP void op_mul_add(unsigned d, unsigned a, unsigned b, unsigned c)
     PQC_CMD_MUL_ADD(pqc_put, d, a, b, c);
 }
 
-OP void op_product(unsigned d, unsigned a, unsigned b, unsigned scratch)
-{
-    (void)scratch;
-    op_mul(d, a, b);
-}
-
-#endif
-
-#if TWIN_PRODUCTS
 OP void op_mul_add2(unsigned d, unsigned a, unsigned b, unsigned c, unsigned d2, unsigned a2, unsigned c2)
 {
     PQC_CMD_MUL_ADD2(pqc_put, d, a, b, c, d2, a2, c2);
 }
-#endif
+
+OP void op_product(unsigned d, unsigned a, unsigned b, unsigned scratch)
+{
+    if (OP_TRANSFORMS) {
+        op_ntt(d, a);
+        op_ntt(scratch, b);
+        op_pointwise(d, d, scratch);
+        op_intt(d, d);
+    } else {
+        op_mul(d, a, b);
+    }
+}
 
 #endif

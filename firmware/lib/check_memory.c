@@ -1,9 +1,9 @@
 /* pqc_check_memory: each piece of the buffer goes into the coprocessor, is overwritten, and comes back. */
-#include "driver.h"
+#include "call.h"
 
 #if PQC_HW && PQC_HW_DMA
 
-#include "registers.h"
+#include "hw/registers.h"
 
 #if PQC_HW_KECCAK
 

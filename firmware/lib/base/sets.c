@@ -5,7 +5,7 @@
 
 const pqc_set_info *pqc_get_set(pqc_set set)
 {
-    const pqc_params *p = pqc_find_set(set, PQC_RLWE_SETS | PQC_MLKEM_SETS | PQC_SABER_SETS);
+    const pqc_params *p = pqc_find_set(set, PQC_KNOWN_SETS);
     return p ? &p->info : NULL;
 }
 
@@ -36,16 +36,8 @@ bool pqc_has_ring(const pqc_ring *ring, pqc_path path)
     return info && pqc_choose(path, pqc_ring_paths(info));
 }
 
-size_t pqc_coded_bytes(const pqc_ring_info *ring, pqc_coding coding)
-{
-    unsigned exact = coding == PQC_CODING_WORDS ? ring->word_bits : ring->bits;
-    return ring->ring.n / 8 * (lossy_bits[coding] ? lossy_bits[coding] : exact);
-}
-
 size_t pqc_poly_bytes(const pqc_ring *ring, pqc_coding coding)
 {
     const pqc_ring_info *info = pqc_find_ring(ring);
-    if (!info || (unsigned)coding >= PQC_COUNT(lossy_bits))
-        return 0;
-    return (info->hw.codings | info->cpu.codings) >> coding & 1 ? pqc_coded_bytes(info, coding) : 0;
+    return info && (unsigned)coding < PQC_CODINGS ? pqc_coded_bytes(info, coding) : 0;
 }

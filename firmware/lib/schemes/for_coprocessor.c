@@ -1,0 +1,13 @@
+/* Every template, as the pqc_hw_ functions. */
+#include "../base/options.h"
+
+#if PQC_HW
+
+#define FOR_COPROCESSOR
+
+#include "hash_template.h"
+#include "poly_template.h"
+
+#include <generated/pqc_templates.h>
+
+#endif

@@ -1,0 +1,144 @@
+/* R-LWE encryption. The comments on the right are the steps of docs/schemes.md.
+ *
+ * An enum in each function names its slots, and another its seed registers. Operations are queued and
+ * overlap, so a step starts as early as it can: a factor is prepared while the next polynomial is sampled.
+ */
+#include "products_template.h"
+
+/* d = Uniform(rho) */
+PQC_INLINE void rlwe_uniform(unsigned d, unsigned rho)
+{
+    op_hash_seed(PQC_SHAKE128, rho, 0, 0);
+    op_sample(d, PQC_DIST_UNIFORM16);
+}
+
+/* d = Gaussian(seed, nonce) */
+PQC_INLINE void rlwe_gaussian(const pqc_params *set, unsigned d, unsigned seed, unsigned nonce)
+{
+    op_hash_seed(PQC_SHAKE256, seed, 1, nonce);
+    op_sample(d, set->noise);
+}
+
+int ON_PATH(rlwe_keygen)(const pqc_params *set, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
+{
+    enum { A, R2, R1, PRODUCT };
+    enum { SEED, RHO, NOISE };
+
+    op_ring(set->ring);
+    op_seed_load(SEED, seed);
+    op_hash_seed(PQC_SHA3_512, SEED, 1, set->tag); /* rho ‖ noise = SHA3-512(seed ‖ id) */
+    op_squeeze_seed(RHO);
+    op_squeeze_seed(NOISE);
+    op_publish(RHO);
+
+    rlwe_uniform(A, RHO); /* a = Uniform(rho) */
+    prepare(A);
+    op_seed_store(RHO, pk + set->poly_bytes);   /* pk = ... ‖ rho */
+    rlwe_gaussian(set, R2, NOISE, 1);           /* r2 = Gaussian(noise, 1) */
+    op_store(R2, PQC_CODING_PACKED, PLAIN, sk); /* sk = pack(r2) */
+    prepare(R2);
+    rlwe_gaussian(set, R1, NOISE, 0); /* r1 = Gaussian(noise, 0) */
+
+    accumulate(PRODUCT, A, R2, true);
+    finish(PRODUCT);
+    op_sub(R1, R1, PRODUCT);                    /* p = r1 - a * r2 */
+    op_store(R1, PQC_CODING_PACKED, PLAIN, pk); /* pk = pack(p) ‖ ... */
+    return op_end(PQC_ERR_HARDWARE, pk, set->info.pk_bytes, sk, set->info.sk_bytes);
+}
+
+/* Encryption has a routine for each kind of multiplier. Each starts with p, a and e1 in these slots, and
+ * makes c2 before c1, because that frees the slot of p. */
+enum { RLWE_P, RLWE_A, RLWE_E1, RLWE_FREE };
+enum { RLWE_RHO, RLWE_COINS };
+
+/* With the NTT. The transform of e1 serves both products, which then leave its slot to c1. */
+PQC_INLINE void rlwe_encrypt_by_transforms(const pqc_params *set, uint8_t *ct, const uint8_t *msg)
+{
+    enum { P = RLWE_P, A = RLWE_A, E1 = RLWE_E1, C2 = RLWE_FREE };
+    enum { M = P, C1 = E1 }; /* Once those are spent. */
+
+    op_ntt(P, P);
+    op_ntt(A, A);
+    op_ntt(E1, E1);
+    rlwe_gaussian(set, C2, RLWE_COINS, 4); /* e3 = Gaussian(coins, 4) */
+    op_pointwise(P, P, E1);
+    op_pointwise(A, A, E1);
+
+    op_intt(P, P);
+    op_add(C2, C2, P);                                            /* p * e1 + e3 */
+    op_load(M, PQC_CODING_MESSAGE, UNCHECKED, PLAIN, msg);        /* m = (q - 1)/2 times the bits */
+    op_add(C2, C2, M);                                            /* c2 = p * e1 + e3 + m */
+    op_store(C2, PQC_CODING_PACKED, PLAIN, ct + set->poly_bytes); /* ct = ... ‖ pack(c2) */
+
+    rlwe_gaussian(set, C1, RLWE_COINS, 3); /* e2 = Gaussian(coins, 3) */
+    op_intt(A, A);
+    op_add(C1, C1, A);                          /* c1 = a * e1 + e2 */
+    op_store(C1, PQC_CODING_PACKED, PLAIN, ct); /* ct = pack(c1) ‖ ... */
+}
+
+/* With a multiplier that takes plain coefficients. */
+PQC_INLINE void rlwe_encrypt_by_products(const pqc_params *set, uint8_t *ct, const uint8_t *msg)
+{
+    enum { P = RLWE_P, A = RLWE_A, E1 = RLWE_E1, C2 = RLWE_FREE };
+    enum { M = P, C1 = P }; /* In turn, once p is spent. */
+
+    rlwe_gaussian(set, C2, RLWE_COINS, 4);                        /* e3 = Gaussian(coins, 4) */
+    op_mul_add(C2, P, E1, C2);                                    /* p * e1 + e3 */
+    op_load(M, PQC_CODING_MESSAGE, UNCHECKED, PLAIN, msg);        /* m = (q - 1)/2 times the bits */
+    op_add(C2, C2, M);                                            /* c2 = p * e1 + e3 + m */
+    op_store(C2, PQC_CODING_PACKED, PLAIN, ct + set->poly_bytes); /* ct = ... ‖ pack(c2) */
+
+    rlwe_gaussian(set, C1, RLWE_COINS, 3);      /* e2 = Gaussian(coins, 3) */
+    op_mul_add(C1, A, E1, C1);                  /* c1 = a * e1 + e2 */
+    op_store(C1, PQC_CODING_PACKED, PLAIN, ct); /* ct = pack(c1) ‖ ... */
+}
+
+/* With a multiplier that makes both products at once, for which it needs a fifth slot. */
+PQC_INLINE void rlwe_encrypt_by_twin_products(const pqc_params *set, uint8_t *ct, const uint8_t *msg)
+{
+    enum { P = RLWE_P, A = RLWE_A, E1 = RLWE_E1, C2 = RLWE_FREE, C1 };
+    enum { M = P }; /* Once p is spent. */
+
+    rlwe_gaussian(set, C2, RLWE_COINS, 4);                        /* e3 = Gaussian(coins, 4) */
+    rlwe_gaussian(set, C1, RLWE_COINS, 3);                        /* e2 = Gaussian(coins, 3) */
+    op_mul_add2(C2, P, E1, C2, C1, A, C1);                        /* p * e1 + e3, and c1 = a * e1 + e2 */
+    op_load(M, PQC_CODING_MESSAGE, UNCHECKED, PLAIN, msg);        /* m = (q - 1)/2 times the bits */
+    op_add(C2, C2, M);                                            /* c2 = p * e1 + e3 + m */
+    op_store(C2, PQC_CODING_PACKED, PLAIN, ct + set->poly_bytes); /* ct = ... ‖ pack(c2) */
+    op_store(C1, PQC_CODING_PACKED, PLAIN, ct);                   /* ct = pack(c1) ‖ ... */
+}
+
+int ON_PATH(rlwe_encrypt)(const pqc_params *set, uint8_t *ct, const uint8_t *pk, const uint8_t *msg,
+                          const uint8_t *coins)
+{
+    op_ring(set->ring);
+    op_seed_load(RLWE_RHO, pk + set->poly_bytes); /* pk = ... ‖ rho */
+    rlwe_uniform(RLWE_A, RLWE_RHO);               /* a = Uniform(rho) */
+    op_seed_load(RLWE_COINS, coins);
+    op_load(RLWE_P, PQC_CODING_PACKED, BAD_INPUT, PLAIN, pk); /* pk = pack(p) ‖ ... */
+    rlwe_gaussian(set, RLWE_E1, RLWE_COINS, 2);               /* e1 = Gaussian(coins, 2) */
+
+    if (OP_TRANSFORMS)
+        rlwe_encrypt_by_transforms(set, ct, msg);
+    else if (OP_TWIN_PRODUCTS && OP_SLOTS >= 5)
+        rlwe_encrypt_by_twin_products(set, ct, msg);
+    else
+        rlwe_encrypt_by_products(set, ct, msg);
+    return op_end(PQC_ERR_KEY, ct, set->info.ct_bytes, NULL, 0);
+}
+
+int ON_PATH(rlwe_decrypt)(const pqc_params *set, uint8_t *msg, const uint8_t *sk, const uint8_t *ct)
+{
+    enum { R2, C1, C2 };
+
+    op_ring(set->ring);
+    op_load(R2, PQC_CODING_SMALL31, BAD_INPUT, PLAIN, sk); /* sk = pack(r2), within ±31 */
+    prepare(R2);
+    op_load(C1, PQC_CODING_PACKED, BAD_CIPHERTEXT, PLAIN, ct); /* ct = pack(c1) ‖ ... */
+    prepare(C1);
+    op_load(C2, PQC_CODING_PACKED, BAD_CIPHERTEXT, PLAIN, ct + set->poly_bytes); /* ct = ... ‖ pack(c2) */
+
+    add_product(C2, C1, R2);                      /* d = c1 * r2 + c2 */
+    op_store(C2, PQC_CODING_MESSAGE, PLAIN, msg); /* Bit i is 1 if q < 4 d[i] < 3q. */
+    return op_end(PQC_ERR_KEY, msg, set->info.msg_bytes, NULL, 0);
+}
