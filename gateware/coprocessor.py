@@ -12,6 +12,7 @@ from litepqc.gateware.isa.commands import Fault
 from litepqc.gateware.isa.registers import Registers
 from litepqc.gateware.lib.fanout import SpreadReset
 from litepqc.gateware.lib.logic import all_of, register
+from litepqc.gateware.lib.names import name_attributes
 from litepqc.gateware.storage.memory import SlotMemory
 
 
@@ -58,6 +59,8 @@ class Coprocessor(Registers):
             status.flags.eq(status.flags | datapath.unpacker.flags),
             If(control.clear_flags | control.reset, status.flags.eq(0)),
         ]
+        for name in ("datapath", "slots", "dispatcher", "sequencer"):
+            name_attributes(getattr(self, name), "pqc" if name == "datapath" else f"pqc_{name}")
         if config.profiling:
             others = {"cpu": (sequencer.push, 0), "wipe": (sequencer.hold, 0)}
             self.profiler = Profiler(dispatcher.activity | others)

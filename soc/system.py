@@ -12,6 +12,7 @@ from litepqc.gateware.entropy.health import Entropy
 from litepqc.soc.firmware import RAM_BYTES, RAM_ORIGIN
 from litepqc.soc.integration import add_litepqc
 from litepqc.soc.profiles import Profile
+from litepqc.soc.ram import replace_main_ram
 
 
 def _bios_sram_bytes(dram: bool) -> int:
@@ -29,9 +30,8 @@ def core_options(bios: bool = False, dram: bool = False) -> dict[str, Any]:
         "integrated_rom_size": 0x20000 if bios else 0,
         "integrated_sram_size": _bios_sram_bytes(dram) if bios else 0,
         "integrated_main_ram_size": 0 if dram else RAM_BYTES,
-        "integrated_main_ram_init": [
-            0
-        ],  # The firmware comes later. This stops the BIOS from testing the RAM.
+        # The firmware comes later. This stops the BIOS from testing the RAM.
+        "integrated_main_ram_init": [0],
         "with_timer": bios,
     }
 
@@ -71,6 +71,7 @@ def add_system(soc: Any, profile: Profile, noise: Any, arrival: Any = None) -> N
     noise:    A module with `valid`, `sample` and `period`, for `Entropy`.
     arrival:  High when the UART is offered a byte that cannot wait. By default, any from a serial line.
     """
+    replace_main_ram(soc)
     add_litepqc(soc, profile)
     soc.add_constant("PLATFORM_PROFILE", profile.name)
     if soc.integrated_rom_size and soc.integrated_main_ram_size:

@@ -30,8 +30,8 @@ class Track:
     """One unit's jobs, which are added, started and finished in order.
 
     add:        The command on the scoreboard's `reads` and `writes` becomes a job; only while there is `room`.
-    may_start:  The oldest job not yet started conflicts with no older job of another unit.
-    may_follow: That job need not wait for the oldest job of this unit's leader, from the next cycle on.
+    may_start:  The oldest job not yet started, if there is one, conflicts with no older job of another unit.
+    may_follow: That job need not wait for the oldest job of this unit's leader, from two cycles on.
     """
 
     def __init__(self, usage: Usage, slots: int) -> None:
@@ -47,6 +47,7 @@ class Scoreboard(LiteXModule):
 
     Two jobs conflict if one writes a slot that the other reads or writes. Such a bit is cleared when that job
     has finished, and a job may start when it has none left. `reads` and `writes` have one bit per slot.
+    They are compared a cycle ahead, so they must be there in the cycle before an `add`, which must have none.
 
     `leaders` names, for each unit that can follow another, which one; see chaining.py.
     """
@@ -76,7 +77,7 @@ class Scoreboard(LiteXModule):
                 ]
                 terms = [(entry.reads & self.writes) != 0] * track.usage.reads
                 terms += [(entry.writes & touched) != 0] * track.usage.writes
-                clashes[entry] = wire(self, any_of(terms))
+                clashes[entry] = register(self, any_of(terms))
 
         for name, track in self.tracks.items():
             for entry in track.entries:
@@ -90,7 +91,8 @@ class Scoreboard(LiteXModule):
                 wire(self, any_of(w & ~excused[o] if o in excused else w for o, w in entry.waits.items()))
                 for entry in track.entries
             ]
-            self.comb += track.may_start.eq(~choose(track.to_start, blocked))
+            free = [entry.live & ~waits for entry, waits in zip(track.entries, blocked, strict=True)]
+            self.sync += track.may_start.eq(choose(track.to_start, free) & ~track.start)
         self.comb += self.empty.eq(~any_of(entry.live for entry in clashes))
 
     def _excused(self, track: Track, leader: Track) -> dict[Entry, Signal]:

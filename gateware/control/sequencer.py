@@ -87,7 +87,8 @@ class Sequencer(LiteXModule):
 
         cause = Signal(len(self.fault))
         self.comb += [
-            cause.eq(self.unit_fault),
+            # Until the units are held, their faults may date from before a restart.
+            If(~fsm.reset & ~fsm.ongoing("HOLD"), cause.eq(self.unit_fault)),
             If(self.push & ~queue.sink.ready, cause.eq(Fault.OVERFLOW)),
             If(refused, cause.eq(decoder.fault)),
             fsm.reset.eq(register(self, self.restart | (~stopped & (cause != Fault.NONE)))),

@@ -57,7 +57,9 @@ class SpreadReset(ModuleTransformer):
             for low in range(0, len(signal), self._PIECE)
         ]
         spreader = Module()
-        resets = copy_for_each(spreader, instance.reset_next, [len(s[bits]) for s, bits in pieces], reset=1)
+        # The first copy gets no load, since synthesis merges it with that of any other module under this reset.
+        loads = [MOST_LOADS, *(len(signal[bits]) for signal, bits in pieces)]
+        resets = copy_for_each(spreader, instance.reset_next, loads, reset=1)[1:]
         for reset in dict.fromkeys(resets):
             mine = [piece for piece, its in zip(pieces, resets, strict=True) if its is reset]
             fragment.sync["sys"].append(If(reset, [_reset(signal, bits) for signal, bits in mine]))

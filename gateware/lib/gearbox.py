@@ -1,6 +1,6 @@
 """Regrouping a stream of bits into pieces of another size."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import gcd
 
 from litex.gen import LiteXModule
@@ -44,26 +44,31 @@ class Gearbox(LiteXModule):
 
         pairs = [(size // step, output // step) for size in sizes for output in outputs]
 
-        def selected(values: list[int]) -> Signal:
-            return wire(self, choose(select, values), len(free))
-
-        incoming, outgoing = selected([i for i, _ in pairs]), selected([o for _, o in pairs])
-        piece_needs = selected([capacity - o for _, o in pairs])  # At most this much is free.
-        shortfall = selected([max(0, i - o) for i, o in pairs])  # What must be free besides a popped piece.
-
         push, pop = wire(self, sink.valid & sink.ready), wire(self, source.valid & source.ready)
+
         # The handshakes come late in the cycle, so each outcome is ready for them to choose from.
-        both = selected([(o - i) % (1 << len(free)) for i, o in pairs])
-        outcomes = [free, free - incoming, free + outgoing, free + both]
-        free_next = wire(
-            self, choose(wire(self, Cat(push, pop)), [wire(self, x, len(free)) for x in outcomes])
-        )
+        def after_handshakes(outcome: Callable[[int, int, int], Value]) -> Signal:
+            """outcome(i, o, gain) for the steps in a piece in and out, and those by which `free` grows now."""
+            outcomes = [
+                wire(self, choose(select, [outcome(i, o, o * popped - i * pushed) for i, o in pairs]))
+                for popped in (0, 1)
+                for pushed in (0, 1)
+            ]
+            return wire(self, choose(wire(self, Cat(push, pop)), outcomes))
+
+        def at_least(steps: int) -> Value:
+            return wire(self, free >= steps) if steps > 0 else 1
+
+        def grown(pushed: int, popped: int) -> Signal:
+            gains = [(o * popped - i * pushed) % (1 << len(free)) for i, o in pairs]
+            return wire(self, free + choose(select, gains), len(free))
+
         room, room_after_pop = Signal(reset=1), Signal(reset=1)
         self.sync += [
-            free.eq(free_next),
-            source.valid.eq(free_next <= piece_needs),
-            room.eq(free_next >= incoming),
-            room_after_pop.eq(free_next >= shortfall),
+            free.eq(choose(wire(self, Cat(push, pop)), [free, grown(1, 0), grown(0, 1), grown(1, 1)])),
+            source.valid.eq(~after_handshakes(lambda i, o, gain: at_least(capacity - o - gain + 1))),
+            room.eq(after_handshakes(lambda i, o, gain: at_least(i - gain))),
+            room_after_pop.eq(after_handshakes(lambda i, o, gain: at_least(i - o - gain))),
             If(
                 self.flush, [signal.eq(signal.reset) for signal in (free, source.valid, room, room_after_pop)]
             ),
@@ -74,5 +79,5 @@ class Gearbox(LiteXModule):
         self.comb += [
             sink.ready.eq(room | (pop & room_after_pop)),
             source.data.eq(shift_right(self, window, oldest, step, len(source.data))),
-            self.drained.eq(free == piece_needs),
+            self.drained.eq(free == choose(select, [capacity - o for _, o in pairs])),
         ]

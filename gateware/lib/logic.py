@@ -7,6 +7,8 @@ from typing import Any, TypeAlias
 
 from migen import Array, Cat, Constant, If, Module, Signal, value_bits_sign
 
+from litepqc.gateware.lib.names import callers_name
+
 Value: TypeAlias = Any
 """A migen expression: a signal, a slice, an operator on those, or a plain integer. migen itself has no types."""
 
@@ -36,14 +38,14 @@ def choose(index: Value, values: Sequence[Value]) -> Value:
 
 def wire(module: Module, value: Value, width: int | None = None) -> Signal:
     """`value` as a signal. Verilog sizes an expression by its context, so arithmetic is pinned down with this."""
-    signal = Signal(width or value_bits_sign(value)[0])
+    signal = Signal(width or value_bits_sign(value)[0], name=callers_name())
     module.comb += signal.eq(value)
     return signal
 
 
 def register(module: Module, value: Value, width: int | None = None, enable: Value = None) -> Signal:
     """`value` one cycle later."""
-    signal = Signal(width or value_bits_sign(value)[0])
+    signal = Signal(width or value_bits_sign(value)[0], name=callers_name())
     module.sync += signal.eq(value) if enable is None else If(enable, signal.eq(value))
     return signal
 

@@ -4,7 +4,7 @@ from litex.gen import LiteXModule
 from litex.soc.interconnect import stream
 from migen import Cat, If, Signal
 
-from litepqc.gateware.lib.logic import Value, choose, delay, split, wire
+from litepqc.gateware.lib.logic import Value, choose, delay, register, split, wire
 from litepqc.gateware.storage.ports import READ_LATENCY, Geometry, Port
 
 
@@ -16,7 +16,9 @@ def lanes(geometry: Geometry) -> int:
 class SlotReader(LiteXModule):
     """After `start`, gives rows 0 to `last_row` of `slot` on `source`.
 
-    A read cannot be stalled once it is made, so a row is asked for only if a buffer is free for it.
+    A read cannot be stalled once it is made, so a row is asked for only if a buffer is free for it. The buffers
+    form a chain. All but the last take a row only when they are empty, so that a stall does not reach their wide
+    enables in the same cycle. That passes a row every other cycle, which is as fast as `source` can take them.
 
     Attributes:
         port:    To the slots.
@@ -31,10 +33,9 @@ class SlotReader(LiteXModule):
 
         # # #
 
-        buffers = [stream.PipeValid([("data", len(port.data))]) for _ in range(self._BUFFERS)]
-        self.submodules += buffers
-        self.submodules += stream.Pipeline(*buffers)
-        head, tail = buffers[0].sink, buffers[-1].source
+        tail = stream.PipeValid([("data", len(port.data))])
+        self.submodules += tail
+        head, tail = self._chain(tail.sink, self._BUFFERS - 1), tail.source
 
         reading, owed = Signal(), Signal(max=self._BUFFERS + 1)
         granted, final = wire(self, port.valid & port.ready), wire(self, port.row == last_row)
@@ -42,7 +43,7 @@ class SlotReader(LiteXModule):
         piece = Signal(max=len(pieces))
         last_piece = piece == len(pieces) - 1
         self.comb += [
-            port.valid.eq(reading & (owed != self._BUFFERS)),
+            port.valid.eq(reading & (owed != self._BUFFERS) & ~register(self, granted)),
             port.slot.eq(slot),
             head.valid.eq(delay(self, granted, READ_LATENCY)),
             head.last.eq(delay(self, final, READ_LATENCY)),
@@ -58,6 +59,17 @@ class SlotReader(LiteXModule):
             If(self.source.valid & self.source.ready, piece.eq(piece + 1)),
             owed.eq(owed + granted - (tail.valid & tail.ready)),
         ]
+
+    def _chain(self, end: stream.Endpoint, length: int) -> stream.Endpoint:
+        """The start of a chain of `length` buffers that leads to `end`."""
+        for _ in range(length):
+            start = stream.Endpoint(end.description)
+            self.comb += start.ready.eq(~end.valid)
+            self.sync += If(
+                start.ready, end.valid.eq(start.valid), end.last.eq(start.last), end.data.eq(start.data)
+            ).Elif(end.ready, end.valid.eq(0))
+            end = start
+        return end
 
 
 class SlotWriter(LiteXModule):

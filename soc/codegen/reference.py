@@ -12,7 +12,9 @@ from litepqc.model.formats.codings import words
 from litepqc.model.hashes import Hash
 from litepqc.model.rings import MLKEM
 from litepqc.model.sets import SETS
-from litepqc.soc.codegen.tables import CPU
+from litepqc.soc.codegen.contents import Contents
+
+_ALL = Contents.of(None).cpu  # A build with every built-in set.
 
 
 def _section(title: str, text: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -44,13 +46,13 @@ def _register_rows() -> Iterable[Sequence[object]]:
 def _coding_rows() -> Iterable[Sequence[object]]:
     yield CodingId.WORDS.value, "`WORDS`", "any", "16, 32 or 64", words(MLKEM).doc
     codings = dict.fromkeys(c for s in SETS.values() for c in s.codings)
-    for c in sorted(codings, key=CPU.number):
-        yield CPU.number(c), f"`{c.name}`", c.ring, c.bits, c.doc
+    for c in sorted(codings, key=_ALL.number):
+        yield _ALL.number(c), f"`{c.name}`", c.ring, c.bits, c.doc
 
 
 def _distribution_rows() -> Iterable[Sequence[object]]:
-    for d in sorted(CPU.distributions, key=CPU.number):
-        yield CPU.number(d), f"`{d.name}`", d.ring, d.doc
+    for d in sorted(_ALL.distributions, key=_ALL.number):
+        yield _ALL.number(d), f"`{d.name}`", d.ring, d.doc
 
 
 def page() -> str:

@@ -3,12 +3,10 @@
 import hashlib
 import random
 import struct
-from dataclasses import replace
 
 import pytest
 
 from litepqc.model.hashes import Hash
-from litepqc.model.rings import RLWE512
 from litepqc.model.schemes.rlwe import RLWE_SETS
 from litepqc.model.sets import SETS
 from sw_tests.firmware.support import CPU_BUILD, refused
@@ -63,11 +61,9 @@ def test_the_gaussian_sampler_on_each_side_of_every_threshold(host, distribution
         168 * 25, b"\0"
     )
     chunks = (stream[i : i + 64] for i in range(0, len(stream), 64))
-    ring, number = CPU_BUILD.rings.index(RLWE512), CPU_BUILD.number(distribution)
-    outcome = host.raw("sample_stream", Out(1024), ring, number, stream, 25)
-    assert list(struct.unpack("<512H", outcome.outputs[0])) == replace(distribution, ring=RLWE512).sample(
-        lambda _: next(chunks)
-    )
+    ring, n = CPU_BUILD.rings.index(distribution.ring), distribution.ring.n
+    outcome = host.raw("sample_stream", Out(2 * n), ring, CPU_BUILD.number(distribution), stream, 25)
+    assert list(struct.unpack(f"<{n}H", outcome.outputs[0])) == distribution.sample(lambda _: next(chunks))
 
 
 class Generator:

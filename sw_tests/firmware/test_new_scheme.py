@@ -12,7 +12,7 @@ from litepqc.model import sets
 from litepqc.soc import firmware
 from sw_tests.support import native
 
-PAGE = (Path(__file__).parents[2] / "docs/adding-a-scheme.md").read_text()
+PAGE = (Path(__file__).parents[2] / "docs/add-a-scheme.md").read_text()
 
 
 def printed(language):

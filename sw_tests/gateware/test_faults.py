@@ -156,6 +156,17 @@ def test_port_access_with_no_command(word):
     check_random_program(bench, random.Random(2), 30)
 
 
+def test_a_port_access_after_a_fault_does_not_outlive_the_reset():
+    """The CPU may be in the middle of a run of words when a fault stops the coprocessor."""
+    bench = fresh_bench(named(dma=False, butterflies=2).config)
+    bench.write_csr("command", 0)
+    bench.wait()
+    bench.port(1)
+    assert bench.fault() == Fault.COMMAND
+    bench.restart()
+    assert bench.fault() == Fault.NONE
+
+
 def test_signature_tells_builds_and_revisions_apart(bench, monkeypatch):
     assert bench.read_csr("signature") == CONFIG.signature != replace(CONFIG, butterflies=2).signature
     monkeypatch.setattr("litepqc.gateware.isa.commands.REVISION", REVISION + 1)

@@ -14,7 +14,7 @@ from migen import Cat, Constant, If, Mux, ResetInserter, ResetSignal, Signal
 from litepqc.gateware.control.dispatcher import SLOT_USERS
 from litepqc.gateware.control.scoreboard import Scoreboard, Usage
 from litepqc.gateware.lib.arithmetic import modular
-from litepqc.gateware.lib.logic import all_of, any_of, choose, wire
+from litepqc.gateware.lib.logic import all_of, any_of, choose, register, wire
 from litepqc.gateware.units.bus.dma import BURST_WORDS, Dma
 from litepqc.gateware.units.bus.port import WordPort
 from litepqc.toolchain import tools
@@ -203,6 +203,8 @@ class Hazards(LiteXModule):
             *(s for t in tracks.values() for s in (t.add, t.start, t.finish)),
         ]
         self.assumes, self.asserts = [sum(wire(self, t.add, 3) for t in tracks.values()) <= 1], []
+        adds, masks = wire(self, any_of(t.add for t in tracks.values())), Cat(board.reads, board.writes)
+        self.assumes.append(implies(adds, ~register(self, adds) & (register(self, masks) == masks)))
         running, uses = {}, {}
         for name, track in tracks.items():
             real = SLOT_USERS[name]

@@ -76,7 +76,8 @@ def test_the_example_is_clean_and_its_library_compiles_without_litex(tmp_path):
         "all.o: $(LITEPQC_OBJECTS)\n\t$(CC) $(CFLAGS) -nostdlib -r $^ -o $@\n"
     )
     tools.run(["make"], out)
-    needed = tools.run([firmware.compiler().removesuffix("gcc") + "nm", "-uj", "all.o"], out).split()
+    undefined = tools.run([firmware.compiler().removesuffix("gcc") + "nm", "-u", "all.o"], out).splitlines()
+    needed = [name for kind, name in map(str.split, undefined) if kind != "w"]  # A weak one may be missing.
     assert {name for name in needed if not name.startswith(("mem", "__"))} == {"flush_cpu_dcache"}
 
 

@@ -151,7 +151,7 @@ def test_a_pseudo_terminal_serves_one_client_after_another():
 
 def test_the_linker_refuses_firmware_that_leaves_no_stack(tmp_path):
     source = tmp_path / "large.c"
-    source.write_text("volatile char large[100 * 1024]; int main(void) { return large[1]; }")
+    source.write_text("volatile char large[104 * 1024]; int main(void) { return large[1]; }")
     with pytest.raises(BuildError, match="does not fit the on-chip RAM"):
         Simulator(profiles.named(), sources=[source]).__enter__()
 

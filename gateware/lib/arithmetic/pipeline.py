@@ -10,6 +10,7 @@ from typing import NamedTuple
 from migen import Cat, Constant, Module, Signal, value_bits_sign
 
 from litepqc.gateware.lib.logic import Value, choose, wire
+from litepqc.gateware.lib.names import callers_name
 
 TILE = (24, 17)
 """The widest unsigned factors of one 7-series DSP block."""
@@ -21,7 +22,7 @@ _SHORT_ADDER = 4  # One of at most these bits is as quick as a gate.
 
 def stage(module: Module, value: Value, width: int | None = None, name: str | None = None) -> Signal:
     """`value` one cycle later, in a register without reset."""
-    signal = Signal(width or value_bits_sign(value)[0], reset_less=True, name=name)
+    signal = Signal(width or value_bits_sign(value)[0], reset_less=True, name=name or callers_name())
     module.sync += signal.eq(value)
     return signal
 

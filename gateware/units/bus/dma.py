@@ -63,12 +63,11 @@ class Dma(Mover):
             aligner.last.eq(Mux(inward, ~self.planning, receiver.last)),
             self.push.eq(aligner.push),
             self.buffer.write_data.eq(aligner.aligned),
-            receiver.ready.eq(
-                self.busy & ~inward & ~self.gathered & (self.level < BUFFER_WORDS - _IN_FLIGHT - 1)
-            ),
         ]
+        has_room = self.level < BUFFER_WORDS - _IN_FLIGHT - 2
         self.sync += [
-            If(receiver.valid & receiver.last, self.gathered.eq(1)),
+            receiver.ready.eq(self.busy & ~inward & ~self.gathered & has_room),
+            If(receiver.valid & receiver.last, self.gathered.eq(1), receiver.ready.eq(0)),
             If(self.start, self.gathered.eq(0)),
         ]
 

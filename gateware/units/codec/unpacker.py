@@ -1,5 +1,6 @@
 """Bytes to a polynomial."""
 
+from litex.soc.interconnect import stream
 from migen import Cat, If, Mux, Signal
 
 from litepqc.gateware.config import Config
@@ -22,11 +23,12 @@ class Unpacker(FormatUnit[Coding]):
     work goes on, so that the time tells nothing.
 
     | Stage | Does                                                                   |
-    | 1     | A gearbox cuts the words into groups of `lanes` fields.                |
-    | 2     | Takes a group.                                                         |
-    | 3     | Parts it into fields.                                                  |
-    | 4     | Reduces and checks each as an exact field; scales it as a lossy one.   |
-    | 5     | Chooses between those, and raises the flags.                           |
+    | 1     | A buffer keeps this unit's stalls from the sender.                     |
+    | 2     | A gearbox cuts the words into groups of `lanes` fields.                |
+    | 3     | Takes a group.                                                         |
+    | 4     | Parts it into fields.                                                  |
+    | 5     | Reduces and checks each as an exact field; scales it as a lossy one.   |
+    | 6     | Chooses between those, and raises the flags.                           |
 
     Attributes:
         receiver:  The words.
@@ -75,17 +77,19 @@ class Unpacker(FormatUnit[Coding]):
         ]
 
     def _fields(self, count: int, stages: Stages) -> tuple[list[Signal], Signal]:
-        """Stages 1 to 3: `count` fields, and whether they count."""
+        """Stages 1 to 4: `count` fields, and whether they count."""
         receiver = self.receiver
         sizes, size = self.options(lambda form: form.bits)
-        self.gearbox = gearbox = Gearbox([receiver.data], [count * bits for bits in sizes], size)
+        self.input = words = stream.Buffer([("data", 32)], pipe_valid=True, pipe_ready=True)
+        self.gearbox = gearbox = Gearbox([words.source.data], [count * bits for bits in sizes], size)
 
         wanting = Signal()
         self.sync += [If(receiver.valid & receiver.last, wanting.eq(0)), If(self.start, wanting.eq(1))]
         self.comb += [
             receiver.origin.eq(self.current.origin),
-            receiver.ready.eq(wanting & gearbox.sink.ready),
-            gearbox.sink.valid.eq(receiver.valid),
+            receiver.ready.eq(wanting & words.sink.ready),
+            receiver.connect(words.sink, keep={"valid", "data"}),
+            words.source.connect(gearbox.sink, keep={"valid", "ready"}),
             gearbox.source.ready.eq(stages.advance),
             self.working.eq(receiver.valid | (gearbox.source.valid & stages.advance)),
         ]

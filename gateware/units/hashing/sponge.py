@@ -13,7 +13,7 @@ from litepqc.model.hashes import Hash
 
 
 class Joiner(LiteXModule):
-    """Joins runs of bytes of any length into whole words. Its output is a cycle behind its input.
+    """Joins runs of bytes of any length into whole words. Its output is two cycles behind its input.
 
     Attributes:
         sink:     Words, of which the first `ragged` bytes count, or all four if that is 0.
@@ -32,22 +32,26 @@ class Joiner(LiteXModule):
 
         # A word is rotated up by the offset. Its low bytes then fill the open word, and those that wrapped round
         # begin the next.
-        word, turn, valid = Signal(32), Signal(2), Signal()
+        word, turn = Signal(32), Signal(2)
+        valid, completes, last = Signal(), Signal(), Signal()
         rotated = split(wire(self, choose(turn, [Cat(word, word)[32 - 8 * k :][:32] for k in range(4)])), 8)
         begun = [Signal(8) for _ in range(3)]
         joined = [*(Mux(turn > k, begun[k], rotated[k]) for k in range(3)), rotated[3]]
 
         total = wire(self, offset + Cat(sink.ragged, sink.ragged == 0), 3)
-        self.comb += [sink.ready.eq(source.ready), source.data.eq(Cat(wire(self, b, 8) for b in joined))]
+        self.comb += sink.ready.eq(source.ready)
         self.sync += [
             If(
                 source.ready,
                 [word.eq(sink.data), turn.eq(offset), valid.eq(sink.valid)],
-                [source.valid.eq(sink.valid & total[2]), source.last.eq(sink.last)],
+                [completes.eq(sink.valid & total[2]), last.eq(sink.last)],
                 If(sink.valid, offset.eq(total)),
-                [If(valid & (source.valid | (turn <= k)), begun[k].eq(rotated[k])) for k in range(3)],
+                [If(valid & (completes | (turn <= k)), begun[k].eq(rotated[k])) for k in range(3)],
+                # A register of its own, since the word goes to every place in Keccak's block.
+                source.data.eq(Cat(wire(self, byte, 8) for byte in joined)),
+                [source.valid.eq(completes), source.last.eq(last)],
             ),
-            If(self.restart, offset.eq(0), source.valid.eq(0)),
+            If(self.restart, offset.eq(0), completes.eq(0), source.valid.eq(0)),
         ]
 
 

@@ -44,9 +44,7 @@ class Compactor(LiteXModule):
 
         # A place is a lane, and above it a bit that says that the count has wrapped round.
         filled = Signal(max=lanes)  # Lanes of the open group that earlier cycles have filled.
-        places = [
-            wire(self, sum(keep[:i], filled) if i else filled, len(filled) + 1) for i in range(lanes + 1)
-        ]
+        places = [self._count(filled, [keep[i] for i in range(before)]) for before in range(lanes + 1)]
         self.sync += If(advance, filled.eq(places[-1])), If(flush, filled.eq(0))
         whole = stages.flag(places[-1][-1])
         values = [stages.next(value) for value in values]
@@ -60,3 +58,9 @@ class Compactor(LiteXModule):
             self.sync += If(advance & arrives, earlier.eq(steered))
             group.append(wire(self, Mux(was_filled, earlier, steered)))
         self.comb += [self.valid.eq(stages.flag(whole)), self.group.eq(stages.next(Cat(group)))]
+
+    def _count(self, start: Signal, bits: list[Value]) -> Signal:
+        """`start` plus the ones among `bits`. As a table it is one LUT, where adders would be a chain."""
+        index = wire(self, Cat(start, *bits))
+        sums = [i % (1 << len(start)) + (i >> len(start)).bit_count() for i in range(1 << len(index))]
+        return wire(self, choose(index, sums), len(start) + 1)

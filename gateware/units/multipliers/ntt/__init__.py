@@ -1,12 +1,14 @@
 """The scalable NTT multiplier."""
 
+from functools import partial
+
 from migen import If, Mux, Signal
 
 from litepqc.gateware.config import Config, ConfigError
 from litepqc.gateware.lib.arithmetic.butterfly import FACTOR_CYCLE, Butterfly
 from litepqc.gateware.lib.arithmetic.multiplier import ModularMultiplier
 from litepqc.gateware.lib.arithmetic.pipeline import later, setting
-from litepqc.gateware.lib.logic import choose
+from litepqc.gateware.lib.logic import Value, choose
 from litepqc.gateware.storage.ports import write_delay
 from litepqc.gateware.units.multipliers.base import Multiplier
 from litepqc.gateware.units.multipliers.ntt.operands import Addends, Pairs, Twiddles
@@ -34,7 +36,7 @@ class NttMultiplier(Multiplier):
         4       compute     the butterflies start, with twiddles or addends         butterfly.py, operands.py
         8 + L   wait        their results wait for those of the next step           shuffle.py
         9 + L   gather      the results are put back into a row                     shuffle.py
-        10 + L  write       the row is written
+        10 + L  write       the row is written, from a register here or in the slot memory
 
     A transform takes n/2b cycles a level. A pointwise product takes n/b, in a ring of pairs too. An addend comes
     through a second read port; only if it shares its bank with both factors does the product take 1.5 n/b. Jobs
@@ -108,7 +110,7 @@ class NttMultiplier(Multiplier):
         butterflies = []
         for i in range(config.butterflies):
             multiplier = ModularMultiplier(moduli, self.ring, with_extra=paired)
-            butterfly = Butterfly(multiplier, q, lambda cycle: tokens.at(COMPUTE + cycle, "inverse"))
+            butterfly = Butterfly(multiplier, q, partial(self._is_inverse, i))
             addends = {Addend.U: deal.u[i], Addend.LOWER_C: c.lower[i], Addend.UPPER_C: c.upper[i]}
             factors = {
                 Factor.TWIDDLE: twiddles.lanes[i],
@@ -121,7 +123,7 @@ class NttMultiplier(Multiplier):
             self.comb += [
                 butterfly.u.eq(deal.u[i]),
                 butterfly.v.eq(deal.v[i]),
-                butterfly.addend.eq(choose(tokens.at(COMPUTE, "addend"), list(addends.values()))),
+                butterfly.addend.eq(choose(tokens.beside(i, COMPUTE, "addend"), list(addends.values()))),
                 butterfly.factor.eq(
                     choose(tokens.at(COMPUTE + FACTOR_CYCLE, "factor"), list(factors.values()))
                 ),
@@ -129,6 +131,9 @@ class NttMultiplier(Multiplier):
             self.add_module(f"butterfly{i}", butterfly)
             butterflies.append(butterfly)
         return butterflies
+
+    def _is_inverse(self, butterfly: int, cycle: int) -> Value:
+        return self.tokens.beside(butterfly, COMPUTE + cycle, "inverse")
 
     def _read(self) -> None:
         token = self.tokens

@@ -3,9 +3,11 @@
 from enum import IntEnum
 
 from litex.gen import LiteXModule
-from migen import Signal
+from migen import Cat, Signal
 
 from litepqc.gateware.lib.arithmetic.pipeline import kept
+from litepqc.gateware.lib.fanout import copies
+from litepqc.gateware.lib.logic import Value
 from litepqc.gateware.storage.ports import READ_LATENCY, Geometry
 
 # A token's age is the cycles since its row was asked for.
@@ -67,6 +69,8 @@ class Tokens(LiteXModule):
         self.read_c = Signal()
         self.c_slot = Signal(geometry.slot_bits)
         self._lines: dict[str, list[Signal]] = {}
+        self._copies: dict[tuple[int, str], list[Value]] = {}
+        self._butterflies = geometry.row // 2
 
     def at(self, age: int, field: str) -> Signal:
         """A field of the token of that age. A field travels only as far as someone asks for it."""
@@ -79,3 +83,10 @@ class Tokens(LiteXModule):
             self.sync += kept(older).eq(line[-1])
             line.append(older)
         return line[age]
+
+    def beside(self, butterfly: int, age: int, field: str) -> Value:
+        """As `at`, from a register of that butterfly's own. An adder leaves no time for a wire across them all."""
+        if (age, field) not in self._copies:
+            bits = [copies(self, bit, self._butterflies) for bit in self.at(age - 1, field)]
+            self._copies[age, field] = [Cat(own) for own in zip(*bits, strict=True)]
+        return self._copies[age, field][butterfly]
