@@ -13,6 +13,7 @@ N = 256
 RINGS = (Ring(N, 8192), Ring(N, 1024))
 
 _ENTRY = FETCH_LATENCY + 5  # From a step to its factor's entry into the window.
+_DRAIN = 5  # From a channel's last sum to the row.
 _STAGGER = 2  # Cycles from each window to the next.
 
 
@@ -29,8 +30,9 @@ class LpmaMultiplier(ProductMultiplier):
     is in round k = s // 256, b[kv - 1 - s] enters the window. It meets a[s + 1 + i] in channel i, which
     therefore sums d[kv + i]. Indices run modulo 512, and the upper half is the lower half negated.
 
-    The end of a round travels down the window too. So the channels finish one a cycle while the next round
-    follows behind, and neither a preload nor an output buffer is needed.
+    So the channels finish a round one a cycle while the next round follows behind, and no preload is needed.
+    They go on summing through the whole job, which leaves each adder nothing to drive but its own register. A
+    round's result is a channel's total less its total at the end of the round before.
 
         Cycle       a[s + 1], in `_stream_a`  b, in `_stream_b`        d, in `_drain`, if s ends a round
         s + 4                                 its row is held
@@ -39,15 +41,17 @@ class LpmaMultiplier(ProductMultiplier):
         s + 7       picked from the row
         s + 8       negated if it has wrapped
         s + 9       with its multiples        enters the window
-        s + 10 + i                            is summed in channel i   channel i shows its total
-        s + 11 + i                                                     picked among four channels
-        s + 12 + i                                                     picked among all
-        s + 13 + i                                                     in its row, with c added
+        s + 10 + i                            is summed in channel i
+        s + 11 + i                                                     channel i shows its total
+        s + 12 + i                                                     picked among four channels
+        s + 13 + i                                                     picked among all
+        s + 14 + i                                                     less the total of the round before
+        s + 15 + i                                                     in its row, with c added
 
-    Step 0 is the job's cycle 1, so a product takes 256^2 / v + v + 13 cycles, reading and writing included.
+    Step 0 is the job's cycle 1, so a product takes 256^2 / v + v + 15 cycles, reading and writing included.
 
     With v = 256 there are four windows of 64 channels. Each makes a quarter of d, two cycles behind the one
-    before, and a product takes 256 + 64 + 6 + 13 cycles. The readers take turns at the port:
+    before, and a product takes 256 + 64 + 6 + 15 cycles. The readers take turns at the port:
 
         Windows  Row  Steps that fetch b  a           c
         1        4    0 mod 4             1 mod 4     3 mod 4
@@ -90,26 +94,28 @@ class LpmaMultiplier(ProductMultiplier):
         self._place_bits = self.row(config).bit_length() - 1  # Those of an index that are its place in a row.
 
         step = Signal(max(9, (steps - 1).bit_length()))
+        feeding, place = self.computing, step[: self._place_bits]
+        round_ends = register(self, feeding & (step[:8] == N - 2))
+        job_ends = register(self, feeding & (step == steps - 2))
         self.sync += [
             step.eq(Mux(self.busy, step + 1, 0)),
-            self.computing.eq(self.start | self.computing & (step != steps - 1)),
+            self.computing.eq(self.start | self.computing & ~job_ends),
         ]
         once, thrice = self._stream_a(step)
-        feeding, place = self.computing, step[: self._place_bits]
-        round_ends = wire(self, feeding & (step[:8] == N - 1))
 
         for first in range(0, N, N // windows):
             if first:
                 once, thrice = (flowing(self, x, _STAGGER) for x in (once, thrice))
-                feeding, place, round_ends = (delay(self, x, _STAGGER) for x in (feeding, place, round_ends))
+                controls = (feeding, place, round_ends, job_ends)
+                feeding, place, round_ends, job_ends = (delay(self, x, _STAGGER) for x in controls)
             factor = self._stream_b(first, feeding, place, round_ends)
-            last = Signal(reset=1)  # So that a reset clears the window.
-            self.sync += last.eq(delay(self, round_ends, _ENTRY - 1))
-            window = Window(channels, once, thrice, factor, last)
+            clear = Signal(reset=1)  # So that a reset clears the window.
+            self.sync += clear.eq(delay(self, job_ends, _ENTRY))
+            window = Window(channels, once, thrice, factor, clear)
             self.submodules += window
             finished = self._drain(first, N // windows, window.totals, round_ends)
         self.sync += self.done.eq(finished)
-        self.runs_out(feeding | self.computing, _ENTRY + channels)
+        self.runs_out(feeding | self.computing, _ENTRY + channels + _DRAIN)
 
     def _stream_a(self, step: Signal) -> tuple[Value, Value]:
         """a[s + 1] and three times it, in cycle s + _ENTRY. They go on until the last channel is through."""
@@ -157,21 +163,33 @@ class LpmaMultiplier(ProductMultiplier):
         ]
         c = self.fetch(draining & (index[:low] == 0), "c", index[low:] | first >> low)
 
-        # Item j of these lists belongs to the total that its channel showed j cycles ago.
+        # Item j of these lists belongs to the total that its channel summed j cycles ago.
         indices, valid = [delay(self, index, lead)], [delay(self, draining, lead)]
-        for _ in range(2):
+        for _ in range(4):
             indices.append(register(self, indices[-1]))
             valid.append(register(self, valid[-1]))
 
-        among_four = indices[0][: min(2, channel_bits)]
+        among_four = indices[1][: min(2, channel_bits)]
         groups = [flowing(self, choose(among_four, totals[i : i + 4])) for i in range(0, len(totals), 4)]
-        total = register(self, choose(indices[1][2 : max(3, channel_bits)], groups))
-        addend = delay(self, wire(self, choose(indices[2 - early][:low], split(c, width))), early)
-        d = wire(self, (total + addend) & self.by_ring(lambda ring: ring.q - 1), width)
+        total = register(self, choose(indices[2][2 : max(3, channel_bits)], groups))
+        if count > len(totals):
+            is_last_round = register(self, indices[2][channel_bits:] == count // len(totals) - 1)
+            total = total - self._round_before(wire(self, Mux(is_last_round, 0, total)), valid[3])
+        addend = delay(self, wire(self, choose(indices[2 - early][:low], split(c, width))), early + 2)
+        d = wire(self, (register(self, total, width) + addend) & self.by_ring(lambda ring: ring.q - 1), width)
 
         row = Signal.like(port.data)
-        self.sync += If(valid[2], row.eq(Cat(row[width:], d)))
-        filled = wire(self, valid[2] & (indices[2][:low] == (1 << low) - 1))
-        self.store(filled, "d", indices[2][low:] | first >> low)
+        self.sync += If(valid[4], row.eq(Cat(row[width:], d)))
+        filled = wire(self, valid[4] & (indices[4][:low] == (1 << low) - 1))
+        self.store(filled, "d", indices[4][low:] | first >> low)
         self.comb += If(register(self, filled), port.data.eq(row)) if first else port.data.eq(row)
-        return valid[2] & (indices[2] == count - 1)
+        return valid[4] & (indices[4] == count - 1)
+
+    def _round_before(self, total: Signal, valid: Value) -> Signal:
+        """What was `valid` a round earlier. A job's last round gives it zeros, and so does a reset."""
+        moves = wire(self, valid | ~self.busy)
+        for _ in range(self._channels):
+            older = Signal.like(total, reset_less=True)
+            self.sync += If(moves, older.eq(total))
+            total = older
+        return total

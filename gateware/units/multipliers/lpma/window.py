@@ -30,19 +30,19 @@ class Window(LiteXModule):
         1      picked       1, 2, 3 or 4 times the coefficient: a LUT6 has room for no fifth choice
         2      accumulator  the sum so far, plus or minus that, the fivefold or nothing
 
-    No register has a reset. While `factor` is zero and `last` is high, the window clears itself, a channel a cycle.
+    No register has a reset. While `factor` is zero and `clear` is high, the window clears itself, a channel a cycle.
 
     Parameters:
         channels:     How many.
         once, thrice: A coefficient of a, and three times it.
         factor:       The first channel's factor, from `encode`.
-        last:         High with the last factor of a sum. It travels with that factor.
+        clear:        Zeroes the sums, in place of a factor. It travels as a factor does.
 
     Attributes:
-        totals:  totals[i] is the sum of channel i, for one cycle, i + 1 cycles after `last`.
+        totals:  totals[i] is the sum of channel i up to the factor that entered i + 2 cycles ago.
     """
 
-    def __init__(self, channels: int, once: Value, thrice: Value, factor: Value, last: Value) -> None:
+    def __init__(self, channels: int, once: Value, thrice: Value, factor: Value, clear: Value) -> None:
         self.totals: list[Value] = []
 
         # # #
@@ -52,10 +52,10 @@ class Window(LiteXModule):
         fivefold = flowing(self, once + (once << 2), width=width)
         for _ in range(channels):
             picked = flowing(self, choose(factor[_SELECT], multiples))
-            factor, last = flowing(self, factor), flowing(self, last)
+            factor, clear = flowing(self, factor), flowing(self, clear)
 
             term = Mux(factor[_LOW], picked, fivefold & Replicate(factor[0], width))
             accumulator = Signal(width, reset_less=True)
             total = add_or_subtract(self, accumulator, term, factor[_NEGATIVE], width)
-            self.sync += accumulator.eq(Mux(last, 0, total))
-            self.totals.append(total)
+            self.sync += accumulator.eq(Mux(clear, 0, total))
+            self.totals.append(accumulator)

@@ -1,6 +1,6 @@
 """The stages of a multi-path delay-feedback transform.
 
-A polynomial streams through in beats of one coefficient a lane, in order. No data register here has a reset:
+A polynomial streams through in beats of one coefficient a lane, in order. Data registers here need no reset:
 the zeros that follow a polynomial clear them.
 """
 
@@ -55,9 +55,12 @@ class Datapath(LiteXModule):
         return kept(signal) if self._cuts else signal
 
     def _line(self, entering: Signal, beats: int) -> Signal:
-        """A delay line. The deeper stage's ends in flip-flops, a nanosecond quicker than a shift register."""
+        """A delay line. The deeper stage's ends in flip-flops, a nanosecond quicker than a shift register.
+
+        Their reset is what keeps synthesis from taking them into it.
+        """
         nearly_through = flowing(self, entering, beats - 1)
-        return flowing(self, kept(nearly_through) if self._cuts and beats > 2 else nearly_through)
+        return register(self, nearly_through) if self._cuts else flowing(self, nearly_through)
 
     def multiply(self, x: Value, y: Value | None) -> Value:
         """x * y / 2^bits modulo q, on one DSP. If y is None, just x, as late.
