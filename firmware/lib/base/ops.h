@@ -22,7 +22,7 @@
 enum { UNCHECKED = 0, BAD_INPUT = 1, BAD_CIPHERTEXT = 2 };
 
 /* Whether a load or store also feeds its bytes to the open hash. */
-enum { PLAIN = 0, ABSORB = 1 };
+enum { NO_ABSORB = 0, ABSORB = 1 };
 
 /* The longest op_absorb or op_squeeze: a multiple of 8. */
 #define MOST_BYTES 32768u
@@ -56,7 +56,7 @@ static inline void op_intt(unsigned d, unsigned a);
 static inline void op_pointwise(unsigned d, unsigned a, unsigned b);
 static inline void op_pointwise_add(unsigned d, unsigned a, unsigned b, unsigned c);
 
-/* Only without OP_TRANSFORMS, and the last only with OP_TWIN_PRODUCTS. */
+/* Only without OP_TRANSFORMS, and the last only with OP_TWIN_PRODUCTS: d = a * b + c and d2 = a2 * b + c2. */
 static inline void op_mul(unsigned d, unsigned a, unsigned b);
 static inline void op_mul_add(unsigned d, unsigned a, unsigned b, unsigned c);
 static inline void op_mul_add2(unsigned d, unsigned a, unsigned b, unsigned c, unsigned d2, unsigned a2,
@@ -65,6 +65,7 @@ static inline void op_mul_add2(unsigned d, unsigned a, unsigned b, unsigned c, u
 /* d = a * b in plain coefficients, keeping a and b. It may use OP_SCRATCH_SLOTS slots from `scratch` on. */
 static inline void op_product(unsigned d, unsigned a, unsigned b, unsigned scratch);
 
+/* A hash ends with `count` bytes of `suffix`, 0 to 2. op_hash_seed is a whole hash of one seed register. */
 static inline void op_hash_begin(pqc_hash_alg alg);
 static inline void op_absorb(size_t length, const uint8_t *data);
 static inline void op_absorb_seed(unsigned seed);

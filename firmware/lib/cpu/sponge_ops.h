@@ -51,12 +51,12 @@ static inline void op_seed_store(unsigned seed, uint8_t *data)
 
 static inline void op_seed_decode(unsigned d, unsigned coding, unsigned seed)
 {
-    op_load(d, coding, UNCHECKED, PLAIN, pqc_sponge.seeds[seed]);
+    op_load(d, coding, UNCHECKED, NO_ABSORB, pqc_sponge.seeds[seed]);
 }
 
 static inline void op_seed_encode(unsigned a, unsigned coding, unsigned seed)
 {
-    op_store(a, coding, PLAIN, pqc_sponge.seeds[seed]);
+    op_store(a, coding, NO_ABSORB, pqc_sponge.seeds[seed]);
 }
 
 static inline void op_select(unsigned seed, unsigned other)

@@ -15,7 +15,7 @@ PQC_INLINE int op_end(int invalid, void *first, size_t first_length, void *secon
 
 OP void op_load(unsigned d, unsigned coding, unsigned flags, unsigned absorb, const uint8_t *data)
 {
-    PQC_CMD_LOAD(pqc_put, d, coding, flags, PLAIN, pqc_address(data));
+    PQC_CMD_LOAD(pqc_put, d, coding, flags, NO_ABSORB, pqc_address(data));
     feed(data, bytes_of(coding));
     if (PQC_HW_DMA)
         pqc_driver_settle();
@@ -25,7 +25,7 @@ OP void op_load(unsigned d, unsigned coding, unsigned flags, unsigned absorb, co
 
 OP void op_store(unsigned a, unsigned coding, unsigned absorb, uint8_t *data)
 {
-    PQC_CMD_STORE(pqc_put, a, coding, PLAIN, pqc_address(data));
+    PQC_CMD_STORE(pqc_put, a, coding, NO_ABSORB, pqc_address(data));
     collect(data, bytes_of(coding));
     if (PQC_HW_DMA)
         pqc_driver_settle();
@@ -35,7 +35,7 @@ OP void op_store(unsigned a, unsigned coding, unsigned absorb, uint8_t *data)
 
 OP void op_compare(unsigned a, unsigned coding, const uint8_t *data)
 {
-    op_store(a, coding, PLAIN, (uint8_t *)staged);
+    op_store(a, coding, NO_ABSORB, (uint8_t *)staged);
     pqc_seed_compare((const uint8_t *)staged, data, bytes_of(coding));
     pqc_zero(staged, bytes_of(coding));
 }
@@ -55,7 +55,7 @@ OP void op_sample(unsigned d, unsigned distribution)
     }
     if (PQC_HW_DMA || pqc_is_uniform(sampler)) {
         pqc_sample(ring, staged, distribution);
-        op_load(d, PQC_CODING_WORDS, UNCHECKED, PLAIN, bytes);
+        op_load(d, PQC_CODING_WORDS, UNCHECKED, NO_ABSORB, bytes);
         pqc_zero(staged, ring->n * sizeof staged[0]);
         return;
     }

@@ -77,7 +77,7 @@ typedef struct {
 PQC_INLINE void kem_emit(unsigned a, unsigned coding, kem_ciphertext ct, size_t offset)
 {
     if (ct.out)
-        op_store(a, coding, PLAIN, ct.out + offset);
+        op_store(a, coding, NO_ABSORB, ct.out + offset);
     else
         op_compare(a, coding, ct.expected + offset);
 }

@@ -38,7 +38,7 @@ int ON_PATH(mlkem_keygen)(const pqc_params *set, uint8_t *pk, uint8_t *sk, const
     for (unsigned i = 0; i < k; i++) {
         mlkem_noise(SECRET + i, set->noise, i); /* 9, 16, 20: s */
         op_ntt(SECRET + i, SECRET + i);
-        op_store(SECRET + i, PQC_CODING_PACKED, PLAIN, sk + i * bytes);
+        op_store(SECRET + i, PQC_CODING_PACKED, NO_ABSORB, sk + i * bytes);
     }
     op_seed_store(SEED_RHO, pk + k * bytes);
     for (unsigned i = 0; i < k; i++) {
@@ -49,10 +49,10 @@ int ON_PATH(mlkem_keygen)(const pqc_params *set, uint8_t *pk, uint8_t *sk, const
             op_pointwise_add(RESULT + i, entry, SECRET + j, RESULT + i);
         }
         if (i + 1 < k)
-            op_store(RESULT + i, PQC_CODING_PACKED, PLAIN, pk + i * bytes); /* 19 */
+            op_store(RESULT + i, PQC_CODING_PACKED, NO_ABSORB, pk + i * bytes); /* 19 */
     }
     kem_complete_sk(set, sk, PQC_CODING_PACKED, bytes);
-    op_store(RESULT + k - 1, PQC_CODING_PACKED, PLAIN, pk + (k - 1) * bytes);
+    op_store(RESULT + k - 1, PQC_CODING_PACKED, NO_ABSORB, pk + (k - 1) * bytes);
     return op_end(PQC_ERR_HARDWARE, pk, set->info.pk_bytes, sk, set->info.sk_bytes);
 }
 
@@ -72,7 +72,8 @@ static void mlkem_encrypt(const pqc_params *set, kem_ciphertext ct, const uint8_
     op_seed_decode(MU, PQC_CODING_MESSAGE, SEED_M); /* 20 */
     op_add(ERROR, ERROR, MU);
     for (unsigned j = 0; j < k; j++, entry = next_entry(entry)) {
-        op_load(entry, PQC_CODING_PACKED, ct.out ? BAD_INPUT : UNCHECKED, PLAIN, pk + j * set->poly_bytes);
+        op_load(entry, PQC_CODING_PACKED, ct.out ? BAD_INPUT : UNCHECKED, NO_ABSORB,
+                pk + j * set->poly_bytes);
         accumulate(sum, entry, SECRET + j, j == 0);
     }
     op_intt(sum, sum);
@@ -118,7 +119,7 @@ int ON_PATH(mlkem_decaps)(const pqc_params *set, uint8_t *ss, const uint8_t *sk,
     for (unsigned i = 0; i < k; i++, entry = next_entry(entry)) {
         op_load(SECRET + i, set->u, UNCHECKED, ABSORB, ct + i * set->u_bytes);
         op_ntt(SECRET + i, SECRET + i);
-        op_load(entry, PQC_CODING_PACKED, UNCHECKED, PLAIN, sk + i * set->poly_bytes);
+        op_load(entry, PQC_CODING_PACKED, UNCHECKED, NO_ABSORB, sk + i * set->poly_bytes);
         accumulate(W, entry, SECRET + i, i == 0);
     }
     op_intt(W, W);

@@ -7,14 +7,14 @@ int ON_PATH(polymul)(pqc_ring_id ring, uint8_t *d, size_t d_length, const uint8_
     enum { A, B, D, SCRATCH, C = A };
 
     op_ring(ring);
-    op_load(A, PQC_CODING_WORDS, BAD_INPUT, PLAIN, a);
-    op_load(B, PQC_CODING_WORDS, BAD_INPUT, PLAIN, b);
+    op_load(A, PQC_CODING_WORDS, BAD_INPUT, NO_ABSORB, a);
+    op_load(B, PQC_CODING_WORDS, BAD_INPUT, NO_ABSORB, b);
     op_product(D, A, B, SCRATCH);
     if (c) {
-        op_load(C, PQC_CODING_WORDS, BAD_INPUT, PLAIN, c);
+        op_load(C, PQC_CODING_WORDS, BAD_INPUT, NO_ABSORB, c);
         op_add(D, D, C);
     }
-    op_store(D, PQC_CODING_WORDS, PLAIN, d);
+    op_store(D, PQC_CODING_WORDS, NO_ABSORB, d);
     return op_end(PQC_ERR_RANGE, d, d_length, NULL, 0);
 }
 
@@ -32,10 +32,10 @@ int ON_PATH(poly_step)(const pqc_step *step)
         return error;
     switch (step->kind) {
     case PQC_STEP_LOAD:
-        op_load(step->d, step->format, BAD_INPUT, PLAIN, step->in);
+        op_load(step->d, step->format, BAD_INPUT, NO_ABSORB, step->in);
         return op_sync(PQC_ERR_RANGE);
     case PQC_STEP_STORE:
-        op_store(step->a, step->format, PLAIN, step->out);
+        op_store(step->a, step->format, NO_ABSORB, step->out);
         return op_sync(PQC_ERR_RANGE);
     case PQC_STEP_SAMPLE:
         op_hash_begin(step->alg);

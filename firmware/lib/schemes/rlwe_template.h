@@ -1,5 +1,9 @@
 /* R-LWE encryption. The comments on the right are the steps of docs/schemes.md.
  *
+ * This is compiled once for each path, so ON_PATH(f) is pqc_hw_f or pqc_cpu_f. base/ops.h declares the op_
+ * functions, which work on slots, of a polynomial each, and on seed registers, of 32 bytes. op_sample is the
+ * specification's "Sampling". op_end waits, wipes, and zeroes the outputs on an error.
+ *
  * An enum in each function names its slots, and another its seed registers. Operations are queued and
  * overlap, so a step starts as early as it can: a factor is prepared while the next polynomial is sampled.
  */
@@ -8,15 +12,15 @@
 /* d = Uniform(rho) */
 PQC_INLINE void rlwe_uniform(unsigned d, unsigned rho)
 {
-    op_hash_seed(PQC_SHAKE128, rho, 0, 0);
+    op_hash_seed(PQC_SHAKE128, rho, 0, 0); /* SHAKE128(rho), with no suffix */
     op_sample(d, PQC_DIST_UNIFORM16);
 }
 
 /* d = Gaussian(seed, nonce) */
 PQC_INLINE void rlwe_gaussian(const pqc_params *set, unsigned d, unsigned seed, unsigned nonce)
 {
-    op_hash_seed(PQC_SHAKE256, seed, 1, nonce);
-    op_sample(d, set->noise);
+    op_hash_seed(PQC_SHAKE256, seed, 1, nonce); /* SHAKE256(seed ‖ nonce), with a suffix of 1 byte */
+    op_sample(d, set->noise);                   /* The set's Gaussian, not the seed of that name. */
 }
 
 int ON_PATH(rlwe_keygen)(const pqc_params *set, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
@@ -26,23 +30,24 @@ int ON_PATH(rlwe_keygen)(const pqc_params *set, uint8_t *pk, uint8_t *sk, const 
 
     op_ring(set->ring);
     op_seed_load(SEED, seed);
-    op_hash_seed(PQC_SHA3_512, SEED, 1, set->tag); /* rho ‖ noise = SHA3-512(seed ‖ id) */
+    op_hash_seed(PQC_SHA3_512, SEED, 1, set->tag); /* rho ‖ noise = SHA3-512(seed ‖ id), where id is `tag` */
     op_squeeze_seed(RHO);
     op_squeeze_seed(NOISE);
-    op_publish(RHO);
+    op_publish(RHO); /* It is public, so the time of Uniform may depend on it. */
 
     rlwe_uniform(A, RHO); /* a = Uniform(rho) */
     prepare(A);
-    op_seed_store(RHO, pk + set->poly_bytes);   /* pk = ... ‖ rho */
-    rlwe_gaussian(set, R2, NOISE, 1);           /* r2 = Gaussian(noise, 1) */
-    op_store(R2, PQC_CODING_PACKED, PLAIN, sk); /* sk = pack(r2) */
-    prepare(R2);
-    rlwe_gaussian(set, R1, NOISE, 0); /* r1 = Gaussian(noise, 0) */
+    op_seed_store(RHO, pk + set->poly_bytes);       /* pk = ... ‖ rho */
+    rlwe_gaussian(set, R2, NOISE, 1);               /* r2 = Gaussian(noise, 1) */
+    op_store(R2, PQC_CODING_PACKED, NO_ABSORB, sk); /* sk = pack_w(r2) */
+    prepare(R2);                                    /* After the store, since this may transform it. */
+    rlwe_gaussian(set, R1, NOISE, 0);               /* r1 = Gaussian(noise, 0) */
 
-    accumulate(PRODUCT, A, R2, true);
+    accumulate(PRODUCT, A, R2, /* first */ true); /* a * r2 */
     finish(PRODUCT);
-    op_sub(R1, R1, PRODUCT);                    /* p = r1 - a * r2 */
-    op_store(R1, PQC_CODING_PACKED, PLAIN, pk); /* pk = pack(p) ‖ ... */
+    op_sub(R1, R1, PRODUCT);                        /* p = r1 - a * r2 */
+    op_store(R1, PQC_CODING_PACKED, NO_ABSORB, pk); /* pk = pack_w(p) ‖ ... */
+    /* No input can be invalid. */
     return op_end(PQC_ERR_HARDWARE, pk, set->info.pk_bytes, sk, set->info.sk_bytes);
 }
 
@@ -51,7 +56,7 @@ int ON_PATH(rlwe_keygen)(const pqc_params *set, uint8_t *pk, uint8_t *sk, const 
 enum { RLWE_P, RLWE_A, RLWE_E1, RLWE_FREE };
 enum { RLWE_RHO, RLWE_COINS };
 
-/* With the NTT. The transform of e1 serves both products, which then leave its slot to c1. */
+/* With the NTT. Both products use the transform of e1, whose slot then takes c1. */
 PQC_INLINE void rlwe_encrypt_by_transforms(const pqc_params *set, uint8_t *ct, const uint8_t *msg)
 {
     enum { P = RLWE_P, A = RLWE_A, E1 = RLWE_E1, C2 = RLWE_FREE };
@@ -65,15 +70,15 @@ PQC_INLINE void rlwe_encrypt_by_transforms(const pqc_params *set, uint8_t *ct, c
     op_pointwise(A, A, E1);
 
     op_intt(P, P);
-    op_add(C2, C2, P);                                            /* p * e1 + e3 */
-    op_load(M, PQC_CODING_MESSAGE, UNCHECKED, PLAIN, msg);        /* m = (q - 1)/2 times the bits */
-    op_add(C2, C2, M);                                            /* c2 = p * e1 + e3 + m */
-    op_store(C2, PQC_CODING_PACKED, PLAIN, ct + set->poly_bytes); /* ct = ... ‖ pack(c2) */
+    op_add(C2, C2, P);                                                /* p * e1 + e3 */
+    op_load(M, PQC_CODING_MESSAGE, UNCHECKED, NO_ABSORB, msg);        /* m = (q - 1)/2 times the bits */
+    op_add(C2, C2, M);                                                /* c2 = p * e1 + e3 + m */
+    op_store(C2, PQC_CODING_PACKED, NO_ABSORB, ct + set->poly_bytes); /* ct = ... ‖ pack_w(c2) */
 
     rlwe_gaussian(set, C1, RLWE_COINS, 3); /* e2 = Gaussian(coins, 3) */
     op_intt(A, A);
-    op_add(C1, C1, A);                          /* c1 = a * e1 + e2 */
-    op_store(C1, PQC_CODING_PACKED, PLAIN, ct); /* ct = pack(c1) ‖ ... */
+    op_add(C1, C1, A);                              /* c1 = a * e1 + e2 */
+    op_store(C1, PQC_CODING_PACKED, NO_ABSORB, ct); /* ct = pack_w(c1) ‖ ... */
 }
 
 /* With a multiplier that takes plain coefficients. */
@@ -82,15 +87,15 @@ PQC_INLINE void rlwe_encrypt_by_products(const pqc_params *set, uint8_t *ct, con
     enum { P = RLWE_P, A = RLWE_A, E1 = RLWE_E1, C2 = RLWE_FREE };
     enum { M = P, C1 = P }; /* In turn, once p is spent. */
 
-    rlwe_gaussian(set, C2, RLWE_COINS, 4);                        /* e3 = Gaussian(coins, 4) */
-    op_mul_add(C2, P, E1, C2);                                    /* p * e1 + e3 */
-    op_load(M, PQC_CODING_MESSAGE, UNCHECKED, PLAIN, msg);        /* m = (q - 1)/2 times the bits */
-    op_add(C2, C2, M);                                            /* c2 = p * e1 + e3 + m */
-    op_store(C2, PQC_CODING_PACKED, PLAIN, ct + set->poly_bytes); /* ct = ... ‖ pack(c2) */
+    rlwe_gaussian(set, C2, RLWE_COINS, 4);                            /* e3 = Gaussian(coins, 4) */
+    op_mul_add(C2, P, E1, C2);                                        /* p * e1 + e3 */
+    op_load(M, PQC_CODING_MESSAGE, UNCHECKED, NO_ABSORB, msg);        /* m = (q - 1)/2 times the bits */
+    op_add(C2, C2, M);                                                /* c2 = p * e1 + e3 + m */
+    op_store(C2, PQC_CODING_PACKED, NO_ABSORB, ct + set->poly_bytes); /* ct = ... ‖ pack_w(c2) */
 
-    rlwe_gaussian(set, C1, RLWE_COINS, 3);      /* e2 = Gaussian(coins, 3) */
-    op_mul_add(C1, A, E1, C1);                  /* c1 = a * e1 + e2 */
-    op_store(C1, PQC_CODING_PACKED, PLAIN, ct); /* ct = pack(c1) ‖ ... */
+    rlwe_gaussian(set, C1, RLWE_COINS, 3);          /* e2 = Gaussian(coins, 3) */
+    op_mul_add(C1, A, E1, C1);                      /* c1 = a * e1 + e2 */
+    op_store(C1, PQC_CODING_PACKED, NO_ABSORB, ct); /* ct = pack_w(c1) ‖ ... */
 }
 
 /* With a multiplier that makes both products at once, for which it needs a fifth slot. */
@@ -99,13 +104,13 @@ PQC_INLINE void rlwe_encrypt_by_twin_products(const pqc_params *set, uint8_t *ct
     enum { P = RLWE_P, A = RLWE_A, E1 = RLWE_E1, C2 = RLWE_FREE, C1 };
     enum { M = P }; /* Once p is spent. */
 
-    rlwe_gaussian(set, C2, RLWE_COINS, 4);                        /* e3 = Gaussian(coins, 4) */
-    rlwe_gaussian(set, C1, RLWE_COINS, 3);                        /* e2 = Gaussian(coins, 3) */
-    op_mul_add2(C2, P, E1, C2, C1, A, C1);                        /* p * e1 + e3, and c1 = a * e1 + e2 */
-    op_load(M, PQC_CODING_MESSAGE, UNCHECKED, PLAIN, msg);        /* m = (q - 1)/2 times the bits */
-    op_add(C2, C2, M);                                            /* c2 = p * e1 + e3 + m */
-    op_store(C2, PQC_CODING_PACKED, PLAIN, ct + set->poly_bytes); /* ct = ... ‖ pack(c2) */
-    op_store(C1, PQC_CODING_PACKED, PLAIN, ct);                   /* ct = pack(c1) ‖ ... */
+    rlwe_gaussian(set, C2, RLWE_COINS, 4);                            /* e3 = Gaussian(coins, 4) */
+    rlwe_gaussian(set, C1, RLWE_COINS, 3);                            /* e2 = Gaussian(coins, 3) */
+    op_mul_add2(C2, P, E1, C2, C1, A, C1);                            /* C2 += p * e1, and C1 += a * e1 */
+    op_load(M, PQC_CODING_MESSAGE, UNCHECKED, NO_ABSORB, msg);        /* m = (q - 1)/2 times the bits */
+    op_add(C2, C2, M);                                                /* c2 = p * e1 + e3 + m */
+    op_store(C2, PQC_CODING_PACKED, NO_ABSORB, ct + set->poly_bytes); /* ct = ... ‖ pack_w(c2) */
+    op_store(C1, PQC_CODING_PACKED, NO_ABSORB, ct);                   /* ct = pack_w(c1) ‖ ... */
 }
 
 int ON_PATH(rlwe_encrypt)(const pqc_params *set, uint8_t *ct, const uint8_t *pk, const uint8_t *msg,
@@ -115,8 +120,8 @@ int ON_PATH(rlwe_encrypt)(const pqc_params *set, uint8_t *ct, const uint8_t *pk,
     op_seed_load(RLWE_RHO, pk + set->poly_bytes); /* pk = ... ‖ rho */
     rlwe_uniform(RLWE_A, RLWE_RHO);               /* a = Uniform(rho) */
     op_seed_load(RLWE_COINS, coins);
-    op_load(RLWE_P, PQC_CODING_PACKED, BAD_INPUT, PLAIN, pk); /* pk = pack(p) ‖ ... */
-    rlwe_gaussian(set, RLWE_E1, RLWE_COINS, 2);               /* e1 = Gaussian(coins, 2) */
+    op_load(RLWE_P, PQC_CODING_PACKED, BAD_INPUT, NO_ABSORB, pk); /* pk = pack_w(p) ‖ ... */
+    rlwe_gaussian(set, RLWE_E1, RLWE_COINS, 2);                   /* e1 = Gaussian(coins, 2) */
 
     if (OP_TRANSFORMS)
         rlwe_encrypt_by_transforms(set, ct, msg);
@@ -124,6 +129,7 @@ int ON_PATH(rlwe_encrypt)(const pqc_params *set, uint8_t *ct, const uint8_t *pk,
         rlwe_encrypt_by_twin_products(set, ct, msg);
     else
         rlwe_encrypt_by_products(set, ct, msg);
+    /* BAD_INPUT, a coefficient of p that is q or more, gives PQC_ERR_KEY. */
     return op_end(PQC_ERR_KEY, ct, set->info.ct_bytes, NULL, 0);
 }
 
@@ -132,13 +138,15 @@ int ON_PATH(rlwe_decrypt)(const pqc_params *set, uint8_t *msg, const uint8_t *sk
     enum { R2, C1, C2 };
 
     op_ring(set->ring);
-    op_load(R2, PQC_CODING_SMALL31, BAD_INPUT, PLAIN, sk); /* sk = pack(r2), within ±31 */
+    op_load(R2, PQC_CODING_SMALL31, BAD_INPUT, NO_ABSORB, sk); /* sk = pack_w(r2), within ±31 */
     prepare(R2);
-    op_load(C1, PQC_CODING_PACKED, BAD_CIPHERTEXT, PLAIN, ct); /* ct = pack(c1) ‖ ... */
+    op_load(C1, PQC_CODING_PACKED, BAD_CIPHERTEXT, NO_ABSORB, ct); /* ct = pack_w(c1) ‖ ... */
     prepare(C1);
-    op_load(C2, PQC_CODING_PACKED, BAD_CIPHERTEXT, PLAIN, ct + set->poly_bytes); /* ct = ... ‖ pack(c2) */
+    ct += set->poly_bytes;
+    op_load(C2, PQC_CODING_PACKED, BAD_CIPHERTEXT, NO_ABSORB, ct); /* ct = ... ‖ pack_w(c2) */
 
-    add_product(C2, C1, R2);                      /* d = c1 * r2 + c2 */
-    op_store(C2, PQC_CODING_MESSAGE, PLAIN, msg); /* Bit i is 1 if q < 4 d[i] < 3q. */
+    add_product(C2, C1, R2);                          /* d = c1 * r2 + c2, in C2 */
+    op_store(C2, PQC_CODING_MESSAGE, NO_ABSORB, msg); /* Bit i is 1 if q < 4 d[i] < 3q. */
+    /* BAD_INPUT gives PQC_ERR_KEY, and wins over BAD_CIPHERTEXT, which gives PQC_ERR_CIPHERTEXT. */
     return op_end(PQC_ERR_KEY, msg, set->info.msg_bytes, NULL, 0);
 }

@@ -12,7 +12,7 @@ PQC_INLINE void saber_secret(const pqc_params *set, uint8_t *out)
     for (unsigned i = 0; i < set->rank; i++) {
         op_sample(SECRET + i, set->noise);
         if (out)
-            op_store(SECRET + i, set->secret, PLAIN, out + i * set->poly_bytes);
+            op_store(SECRET + i, set->secret, NO_ABSORB, out + i * set->poly_bytes);
         prepare(SECRET + i);
     }
 }
@@ -50,12 +50,12 @@ int ON_PATH(saber_keygen)(const pqc_params *set, uint8_t *pk, uint8_t *sk, const
             if (i + 1 == l) {
                 finish(RESULT + j);
                 if (j + 1 < l)
-                    op_store(RESULT + j, set->u, PLAIN, pk + j * set->u_bytes);
+                    op_store(RESULT + j, set->u, NO_ABSORB, pk + j * set->u_bytes);
             }
         }
     }
     kem_complete_sk(set, sk, set->u, set->u_bytes);
-    op_store(RESULT + l - 1, set->u, PLAIN, pk + (l - 1) * set->u_bytes);
+    op_store(RESULT + l - 1, set->u, NO_ABSORB, pk + (l - 1) * set->u_bytes);
     return op_end(PQC_ERR_HARDWARE, pk, set->info.pk_bytes, sk, set->info.sk_bytes);
 }
 
@@ -68,7 +68,7 @@ static void saber_encrypt(const pqc_params *set, kem_ciphertext ct, const uint8_
 
     saber_secret(set, NULL);
     for (unsigned j = 0; j < l; j++, entry = next_entry(entry)) {
-        op_load(entry, set->u, UNCHECKED, PLAIN, pk + j * set->u_bytes);
+        op_load(entry, set->u, UNCHECKED, NO_ABSORB, pk + j * set->u_bytes);
         prepare(entry);
         accumulate(sum, entry, SECRET + j, j == 0);
     }
@@ -113,7 +113,7 @@ int ON_PATH(saber_decaps)(const pqc_params *set, uint8_t *ss, const uint8_t *sk,
     op_ring(set->ring);
     op_hash_begin(PQC_SHA3_256);
     for (unsigned i = 0; i < l; i++, entry = next_entry(entry)) {
-        op_load(SECRET + i, set->secret, BAD_INPUT, PLAIN, sk + i * set->poly_bytes);
+        op_load(SECRET + i, set->secret, BAD_INPUT, NO_ABSORB, sk + i * set->poly_bytes);
         prepare(SECRET + i);
         op_load(entry, set->u, UNCHECKED, ABSORB, ct + i * set->u_bytes);
         prepare(entry);

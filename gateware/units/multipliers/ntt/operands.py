@@ -62,7 +62,7 @@ class Addends(LiteXModule):
         self.sync += If(~tokens.at(ARRIVE, "adds"), held.eq(0)).Elif(
             tokens.at(ARRIVE, "read_c"), held.eq(data)
         )
-        row = split(held, width)
+        row = split(later(self, held, COMPUTE - (ARRIVE + 2)), width)  # `held` lasts until that age.
         self.lower = row[: len(row) // 2]
         self.upper = [stage(self, x) for x in row[len(row) // 2 :]]
 

@@ -1,5 +1,9 @@
 """The NTT's shuffle: from rows of 2b coefficients to b butterflies, and back.
 
+A butterfly takes two coefficients, u and v, that lie a span apart, and a level of a transform is one pass at one
+span. Each step of a pass reads one row. Its token holds its control signals, and its age is the cycles since that
+read was asked for; `NttMultiplier` lists the ages.
+
 A level whose span is less than a row finds both coefficients of each butterfly in one row. With b = 4:
 
     span    u of butterflies 0 to 3    v of butterflies 0 to 3
@@ -15,11 +19,14 @@ trade halves, which keeps every butterfly busy on one row a cycle:
     second  Y       X[b + i]    Y[b + i]    Y: the differences of both steps
 
 That is the shuffle for a span of b, except that the first step's upper half and the second's lower half belong
-to the other step. A token therefore has one code for each half, `lower` and `upper`: a position in the list of
-spans, or the code after those, which means "traded". A pointwise product is shuffled like a wide level, with a
-row of each factor as X and Y.
+to the other step. A token therefore has two codes, each a position in the list of spans, or the code after those,
+which means "traded". In `Deal`, `lower` chooses every u and `upper` every v; in `Gather` they choose the row's lower
+and upper half. They differ only in steps that trade. A pointwise product is shuffled like a wide level, with a row
+of each factor as X and Y, and only its first step writes.
 
-To add a shuffle, give it a code in `codes` and its wiring in `positions`. `deal` and `gather` follow from those.
+To add a shuffle within a row, add a key for it to `plan.inner_spans`, anywhere but first, and its wiring to
+`positions`, which must use each position once. The codes, `Deal` and `Gather` follow from those. A `Pass` asks for it
+by its `span`. To add a register to `Deal`, delay both `row` and `next_row`, and raise `tokens.DEAL`.
 """
 
 from migen import Cat, Module, Mux, Signal
@@ -32,7 +39,7 @@ GATHER_CYCLES = 1
 
 
 def codes(spans: list[int], span: int | None) -> tuple[tuple[int, int], tuple[int, int]]:
-    """(lower, upper) for the first and for the second of two steps. `spans` are those within a row."""
+    """(lower, upper) for the first and for the second of two steps. A product's `span` is None."""
     if span in spans:
         code = spans.index(span)
         return (code, code), (code, code)
@@ -41,7 +48,7 @@ def codes(spans: list[int], span: int | None) -> tuple[tuple[int, int], tuple[in
 
 
 def positions(span: int, butterfly: int) -> tuple[int, int]:
-    """Where in a row a butterfly's u and v are. Its sum and difference go back to the same places."""
+    """Where in a row a butterfly's u and v are. The sum goes back to u's place, and the difference to v's."""
     block, offset = divmod(butterfly, span)
     u = 2 * span * block + offset
     return u, u + span
@@ -52,17 +59,17 @@ class Deal(Module):
 
     Parameters:
         data:    The read port's row, of coefficients of `width` bits.
-        spans:   The spans within a row.
+        spans:   The spans within a row that some ring needs, widest first. The first is always b.
 
     Attributes:
         u, v:            For each butterfly, at age COMPUTE.
-        next_u, next_v:  Beside the first of two steps that trade halves: what the second will get.
+        next_u, next_v:  At age COMPUTE of the first of two steps that trade: the u and v of the second.
     """
 
     def __init__(self, data: Signal, width: int, spans: list[int], tokens: Tokens) -> None:
         b = spans[0]
         next_row = split(data, width)  # At age DEAL, the port already shows the next step's row.
-        # Zeros enter whenever nothing is read, which is what wipes the whole pipeline.
+        # Zeros enter whenever nothing is read, which wipes the whole pipeline: a wipe trades no halves.
         row = [stage(self, Mux(tokens.at(ARRIVE, "read"), x, 0), width) for x in next_row]
         last_upper_half = [stage(self, x) for x in row[b:]]
 
@@ -81,7 +88,7 @@ class Gather(Module):
 
     Parameters:
         sums, differences:  For each butterfly, at `age`.
-        spans:              The spans within a row.
+        spans:              As for `Deal`.
 
     Attributes:
         row:  At `age` + GATHER_CYCLES. It is not a register.
@@ -105,6 +112,6 @@ class Gather(Module):
         for position, traded in enumerate(last_differences + next_sums):
             choices[position].append(traded)
 
-        lower_half = [choose(tokens.at(age + 1, "lower"), c) for c in choices[:b]]
-        upper_half = [choose(tokens.at(age + 1, "upper"), c) for c in choices[b:]]
+        lower_half = [choose(tokens.at(age + GATHER_CYCLES, "lower"), c) for c in choices[:b]]
+        upper_half = [choose(tokens.at(age + GATHER_CYCLES, "upper"), c) for c in choices[b:]]
         self.row = Cat(wire(self, x, len(sums[0])) for x in lower_half + upper_half)

@@ -40,7 +40,7 @@ class Tokens(LiteXModule):
         read, slot, row:    Read this row of this slot.
         write, write_slot:  Write the results to the same row of that slot.
         last:               This is a job's last step.
-        lower, upper:       How each half of the row is shuffled; see `shuffle`.
+        lower, upper:       The shuffle's codes, for u and the lower half, and for v and the upper; see `shuffle`.
         second:             This is the second of two steps that belong together.
         inverse, factor, addend:    The butterflies' operation.
         begin, next_twiddles:       Go to a transform's first row of twiddles, or on to its next.
