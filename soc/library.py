@@ -26,17 +26,17 @@ def write_library(soc: Any, folder: str | Path) -> None:
     write_for(soc.pqc.config, Path(folder))
 
 
-def _remove_old_sources(folder: Path) -> None:
-    """Those that an earlier version listed and this one lacks, which would define its functions twice."""
-    if (folder / "litepqc.mk").is_file():
-        for name in re.findall(r"^    (lib/[\w/]+\.c)\b", (folder / "litepqc.mk").read_text(), re.MULTILINE):
-            if not (SOURCES / name).exists():
-                (folder / name).unlink(missing_ok=True)
+def outdated_sources(folder: Path) -> list[Path]:
+    """Those that an earlier version wrote to `folder` and this one lacks, which would define its functions twice."""
+    makefile = folder / "litepqc.mk"
+    listed = re.findall(r"(?m)^    (lib/[\w/]+\.c)\b", makefile.read_text()) if makefile.is_file() else []
+    return [folder / name for name in listed if not (SOURCES / name).exists()]
 
 
 def write_for(config: Config, folder: Path) -> None:
     """`write_library` without a SoC. Private to LitePQC."""
-    _remove_old_sources(folder)
+    for file in outdated_sources(folder):
+        file.unlink(missing_ok=True)
     for name in ("include", "lib"):
         shutil.copytree(SOURCES / name, folder / name, copy_function=shutil.copyfile, dirs_exist_ok=True)
     (folder / "include/generated").mkdir(exist_ok=True)

@@ -73,7 +73,7 @@ def require_kind(key: str, value: object, example: object) -> None:
 
 
 def custom_set(value: object) -> RlweSet:
-    if not isinstance(value, str):  # YAML reads a bare 256:17:3 as a number.
+    if not isinstance(value, str):
         raise ConfigError(f'rlwe must be N:Q:SIGMA in quotes, such as "1024:12289:3.2", not {value!r}')
     try:
         return rlwe.custom(value)
@@ -89,7 +89,6 @@ def _checked(key: str, value: object) -> object:
     if key != "rings":
         require_kind(key, value, getattr(PROFILES["default"], key))
         return value
-    # YAML reads a bare 512:17 as a number.
     if not isinstance(value, list | tuple) or not all(isinstance(ring, str | Ring) for ring in value):
         raise ConfigError(f'rings must be a list of N:Q in quotes, such as ["256:7681"], not {value!r}')
     return tuple(parse_ring(str(ring)) for ring in value)
@@ -102,6 +101,8 @@ def named(name: str = "default", **overrides: object) -> Profile:
     """
     if name not in PROFILES:
         raise ConfigError(f"there is no profile {name!r}; choose from {', '.join(PROFILES)}")
+    if overrides.get("rlwe", "") is None:
+        del overrides["rlwe"]
     overrides = {key: _checked(key, value) for key, value in overrides.items()}
     if name == "default":
         overrides = _SWAPS.get(overrides.get("multiplier"), {}) | overrides

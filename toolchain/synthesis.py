@@ -97,7 +97,9 @@ def between_registers(module: Any, inputs: Mapping[str, Any], outputs: Mapping[s
     top.submodules.dut = module
     sources, results = Cat(*inputs.values()), Cat(*outputs.values())
     data, load = Signal(), Signal()
-    driven, captured, shifted = Signal(len(sources)), Signal(len(results)), Signal(len(results))
+    driven = Signal(len(sources), name_override="inputs")
+    captured = Signal(len(results), name_override="outputs")
+    shifted = Signal(len(results), name_override="shifted_out")
     top.comb += sources.eq(driven)
     top.sync += [
         driven.eq(Cat(data, driven)),

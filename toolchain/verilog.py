@@ -6,6 +6,7 @@ from typing import Any
 
 from litex.gen.fhdl import verilog
 from migen import ClockDomain, Memory, Module, Signal
+from migen.fhdl import tracer
 from migen.fhdl.tools import list_signals, list_special_ios
 
 
@@ -18,13 +19,22 @@ def _identifier(name: str) -> str:
     return re.sub(r"\W", "", name, flags=re.ASCII) or "signal"
 
 
+def _within_design(backtrace: list[tuple[str, int]]) -> list[tuple[str, int]]:
+    """From the outermost module on. What comes before names the program that asked for the design."""
+    for depth, (name, _) in enumerate(backtrace):
+        if any(isinstance(maker, Module) for maker in tracer.classname_to_objs.get(name, [])[:1]):
+            return backtrace[depth:]
+    return [("signal", 0)]
+
+
 def _mend_names(fragment: Any) -> None:
     """Migen names things after the variables and functions that made them, which Verilog may not allow.
 
-    At a script's top level there may be neither; a lambda is "<lambda>"; pytest's variables begin with "@".
+    A lambda is "<lambda>", and pytest's variables begin with "@".
     """
     for signal in list_signals(fragment) | list_special_ios(fragment, True, True, True):
-        signal.backtrace = [(_identifier(name), number) for name, number in signal.backtrace or [("", 0)]]
+        backtrace = _within_design(signal.backtrace or [])
+        signal.backtrace = [(_identifier(name), number) for name, number in backtrace]
     for special in fragment.specials:
         if isinstance(special, Memory):
             special.name_override = _identifier(special.name_override)

@@ -88,7 +88,10 @@ def run(args: argparse.Namespace) -> None:
     with ThreadPoolExecutor(1) as pool, _spare(args) as spare, device.connect(args) as client:
         info = client.request("info")
         accelerated = info.items("accelerated")
-        s = max(asked or RLWE_SETS, key=lambda s: (s.name in accelerated, s.name == DEFAULT_SET))
+        on_board = [s for s in device.sets_in(accelerated) if isinstance(s, RlweSet)]
+        s = max(
+            asked or [*RLWE_SETS, *on_board], key=lambda s: (s.name in accelerated, s.name == DEFAULT_SET)
+        )
         _check_length(message, s.msg_bytes)
         trip = _Trip(s, message.ljust(s.msg_bytes, b"\0"))
         where = f"on {args.port}" if args.port else "in litex_sim"

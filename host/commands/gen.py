@@ -9,8 +9,8 @@ from typing import Any
 from litex.gen.fhdl.verilog import _ieee_1800_2017_verilog_reserved_keywords as _KEYWORDS
 
 from litepqc.host.errors import UsageError
-from litepqc.host.files import Guard, settings_file
-from litepqc.soc import profiles, standalone
+from litepqc.host.files import Guard, Output, settings_file
+from litepqc.soc import library, profiles, standalone
 
 _DEFAULTS = {
     "name": "litepqc",
@@ -58,5 +58,9 @@ def run(args: argparse.Namespace) -> None:
     config = profiles.named(profile, **settings).config
     with tempfile.TemporaryDirectory() as folder:
         standalone.write(config, Path(folder), name, bus, bursting, base)
+        outdated = library.outdated_sources(args.output_dir)
+        guard.check([Output(file, parents=True) for file in outdated])
         guard.copy_tree(Path(folder), args.output_dir)
+    for file in outdated:
+        file.unlink(missing_ok=True)
     print(args.output_dir / f"{name}.v")

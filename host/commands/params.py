@@ -21,7 +21,7 @@ def _how_often(rate: float) -> str:
         return f"below 2^{math.log2(RESOLUTION):.0f} of messages"
     if rate < 1e-4:
         return f"2^{math.log2(rate):.1f} of messages, at most"
-    return f"{100 * rate:.2f}% of messages, at most"
+    return f"{100 * rate:.2f}% of messages, at most" if rate < 1 else "up to every message"
 
 
 def _rows(s: ParameterSet) -> dict[str, object]:

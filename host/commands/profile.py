@@ -28,8 +28,9 @@ def run(args: argparse.Namespace) -> None:
     if args.operation not in steps:
         raise UsageError(f"{parameters.name} has no {args.operation}; choose from {', '.join(steps)}")
     if parameters not in profile.config.accelerated:
-        other = next(name for name, config in profiles.PROFILES.items() if parameters in config.accelerated)
-        raise UsageError(f"this build does not accelerate {parameters.name}; try --profile {other}")
+        others = [name for name, config in profiles.PROFILES.items() if parameters in config.accelerated]
+        advice = f"try --profile {others[0]}" if others else "nor does any profile"
+        raise UsageError(f"this build does not accelerate {parameters.name}; {advice}")
     guard = Guard(args, outputs=[Output(name) for name in (STREAM, args.svg) if name])
     recording = record(profile, parameters, steps.index(args.operation), args.trace)
     title = f"{parameters.name} {args.operation} on the {profile.name} profile"

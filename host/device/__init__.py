@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager, suppress
 
 from litepqc.host.device import waveform
 from litepqc.host.device.client import Client
-from litepqc.host.device.port import Port
+from litepqc.host.device.port import SerialPort
 from litepqc.host.errors import Failure, UsageError
 from litepqc.model.schemes.base import ParameterSet
 from litepqc.model.schemes.rlwe import CUSTOM_PREFIX
@@ -65,12 +65,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _refuse_simulator_flags(args: argparse.Namespace) -> None:
-    plain = argparse.ArgumentParser()
+    plain = argparse.ArgumentParser(add_help=False)
     profiles.add_arguments(plain)
-    defaults = vars(plain.parse_args([])) | {"trace": None}
-    if given := [
-        f"--{name.replace('_', '-')}" for name, value in defaults.items() if vars(args)[name] != value
-    ]:
+    waveform.add_argument(plain)
+    if given := [flag.option_strings[0] for flag in plain._actions if getattr(args, flag.dest) is not None]:
         raise UsageError(f"{given[0]} is for the simulator; a board runs what was loaded into it")
 
 
@@ -82,7 +80,7 @@ def connect(args: argparse.Namespace) -> Iterator[Client]:
         return
     _refuse_simulator_flags(args)
     timeout = args.timeout or PORT_TIMEOUT
-    with closing(Port(args.port, args.baud, timeout)) as port:
+    with closing(SerialPort(args.port, args.baud, timeout)) as port:
         client = Client(port, timeout, args.port)
         try:
             yield client

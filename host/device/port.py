@@ -20,7 +20,7 @@ _ADVICE = {
 }
 
 
-class Port:
+class SerialPort:
     """A link to the console. Every fault of the port becomes a `Failure` that names it."""
 
     def __init__(self, device: str, baud: int, timeout: float) -> None:

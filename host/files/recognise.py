@@ -7,7 +7,9 @@ import hashlib
 import re
 
 from litepqc.host.files import text
-from litepqc.model.formats.codings import packed
+from litepqc.model.formats.codings import packed, unpack
+from litepqc.model.formats.distributions import GAUSSIAN_TAIL
+from litepqc.model.schemes import rlwe
 from litepqc.model.schemes.base import SEED_BYTES
 from litepqc.model.schemes.mlkem import MLKEM_SETS
 from litepqc.model.sets import SETS
@@ -59,6 +61,17 @@ def _is_raw_kem_key(data: bytes) -> bool:
     return False
 
 
+def _is_raw_rlwe_key(data: bytes) -> bool:
+    """The private key of any custom set: fields of w bits, each within ±31 modulo some q."""
+    for n in rlwe.CUSTOM_DEGREES:
+        bits, rest = divmod(8 * len(data), n)
+        if not rest and 13 <= bits <= 16:
+            large = [x for x in unpack(data, bits) if x > GAUSSIAN_TAIL]
+            if large and max(large) - min(large) < GAUSSIAN_TAIL:
+                return True
+    return False
+
+
 def _has_size_of_key(data: bytes) -> bool:
     for s in MLKEM_SETS:
         if len(data) in (s.seed_bytes, s.sk_bytes + s.pk_bytes):
@@ -66,7 +79,7 @@ def _has_size_of_key(data: bytes) -> bool:
         # A ciphertext of mlkem1024 is as long as its public key, but does not pass for one.
         if len(data) == s.pk_bytes:
             return packed(s.ring).is_valid(data[:-SEED_BYTES])
-    return any(len(data) == s.sk_bytes for s in SETS.values())
+    return any(len(data) == s.sk_bytes for s in SETS.values()) or _is_raw_rlwe_key(data)
 
 
 def is_private_key(data: bytes) -> bool:

@@ -12,6 +12,7 @@ from litepqc.host.errors import Failure
 from litepqc.host.keys.material import FormatError, Material
 from litepqc.model.formats import codings
 from litepqc.model.schemes.base import SEED_BYTES
+from litepqc.model.schemes.rlwe import RlweSet
 
 
 def load_kem_key(client: Client, key: Material, path: str | None) -> None:
@@ -48,18 +49,21 @@ def _check_pair(client: Client, key: Material, path: str | None) -> None:
 
 
 def decrypt(client: Client, key: Material, ciphertext: Material, path: str | None) -> Reply:
-    """Decrypt an R-LWE ciphertext, and check that the key is the one that it was made for.
+    """Decrypt a ciphertext and, for R-LWE, check that the key is the one that it was made for.
 
     An R-LWE private key holds no public key to check it against, and the wrong one gives random bits, which pass
     for a padded message once in 256 times. But the right key leaves every coefficient near 0 or q/2, where the
     wrong one spreads them evenly. So adding q/8 to each changes a quarter of the wrong key's bits, and hardly
-    any of the right key's: 2% with the noisiest sets. The line is drawn at an eighth.
+    any of the right key's: 2% with the noisiest built-in set, and 9% with the noisiest custom one. The line is drawn
+    at an eighth.
     """
+    reply = client.request("decrypt", set=key.set.name, path=path, sk=key.data, ct=ciphertext.data)
+    if key.set.scheme != RlweSet.scheme:
+        return reply
     ring = key.set.ring
     packed = codings.packed(ring)
     c1, c2 = ciphertext.data[: packed.size], ciphertext.data[packed.size :]
     nudged = c1 + packed.encode([(x + ring.q // 8) % ring.q for x in packed.decode(c2)])
-    reply = client.request("decrypt", set=key.set.name, path=path, sk=key.data, ct=ciphertext.data)
     again = client.request("decrypt", path=path, ct=nudged)
     changed = (int.from_bytes(reply["msg"]) ^ int.from_bytes(again["msg"])).bit_count()
     if changed > ring.n // 8:

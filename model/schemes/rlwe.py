@@ -156,7 +156,7 @@ RLWE_SETS = (
 
 CUSTOM_ID = 10
 CUSTOM_PREFIX = "rlwe:"
-_DEGREES = (256, 512, 1024)
+CUSTOM_DEGREES = (256, 512, 1024)
 _MODULUS_LIMIT = 1 << 16
 _SIGMAS = (1, 5)
 _SIGMA_PLACES = 20
@@ -186,7 +186,7 @@ def custom_moduli(n: int) -> list[int]:
 
 
 def _degree_problem(n: int) -> str | None:
-    return None if n in _DEGREES else "N must be 256, 512 or 1024"
+    return None if n in CUSTOM_DEGREES else "N must be 256, 512 or 1024"
 
 
 def _modulus_problem(n: int, q: int) -> str | None:

@@ -58,8 +58,18 @@ def test_routing_afresh_tries_seeds_until_the_limit_is_met(limit, seed, product_
     assert len(tried) == (seed if limit < 400 else 3)
 
 
-def test_the_record_names_only_designs():
-    assert set(timing.recorded()) <= set(DESIGNS)
+def test_a_netlist_does_not_depend_on_who_asks_for_it():
+    """Or one seed would give another clock in each command, since a placement follows the signals' names."""
+
+    def another_command():
+        files = area.registered(DESIGNS["lpma-2"])
+        return files
+
+    assert another_command() == area.registered(DESIGNS["lpma-2"])
+
+
+def test_every_design_has_a_recorded_clock():
+    assert set(timing.recorded()) == set(DESIGNS)
 
 
 @pytest.mark.full

@@ -8,16 +8,11 @@ from litepqc.model.formats.codings import words
 from litepqc.model.schemes import rlwe
 from litepqc.model.sets import SETS
 from sw_tests.firmware.support import refused, round_trip, slow, with_field
+from sw_tests.support.custom_sets import random_custom_set
 from sw_tests.support.firmware.library import AUTO, CPU, Error, Out
 from sw_tests.support.firmware.machines import on_host
 
 FLAGS = ("-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
-
-
-def random_set(seed):
-    rng = random.Random(seed)
-    n = rng.choice((256, 512, 1024))
-    return f"{n}:{rng.choice(rlwe.custom_moduli(n))}:{rng.randint(1000, 5000) / 1000}"
 
 
 # The largest of all; the ends of q and sigma for each n; both sides of 2^14; and a built-in set's ring.
@@ -26,7 +21,9 @@ ENDS = ["256:7681:5", "256:64513:1", "512:12289:1", "512:64513:5", "1024:12289:5
 EDGES = ["256:15361:2", "256:17921:2"]
 
 
-@pytest.fixture(scope="module", params=[*QUICK, *map(slow, [*ENDS, *EDGES, *map(random_set, range(6))])])
+@pytest.fixture(
+    scope="module", params=[*QUICK, *map(slow, [*ENDS, *EDGES, *map(random_custom_set, range(6))])]
+)
 def custom(request):
     s = rlwe.custom(request.param)
     with on_host(FLAGS, more=[s]) as library:

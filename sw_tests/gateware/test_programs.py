@@ -8,9 +8,11 @@ import pytest
 from litepqc.gateware.control import dispatcher
 from litepqc.gateware.control.scoreboard import Usage
 from litepqc.model.rings import Ring
+from litepqc.model.schemes import rlwe
 from litepqc.soc.profiles import PROFILES
 from sw_tests.support.coprocessor.bench import Bench, fresh_bench, some_full
 from sw_tests.support.coprocessor.programs import check_random_program
+from sw_tests.support.custom_sets import random_custom_set
 
 LENGTH = 200
 
@@ -47,6 +49,13 @@ def test_profile(name):
 def test_variant(name):
     overrides, bursting = VARIANTS[name]
     run(Bench(replace(PROFILES["default"], **overrides), bursting), 1_600)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("seed", range(2))
+def test_a_random_custom_set(seed):
+    s = rlwe.custom(random_custom_set(seed))
+    run(Bench(replace(PROFILES["default"], rings=(s.ring,), sets=(s.name,), butterflies=2)), 1_000)
 
 
 @pytest.mark.full

@@ -12,7 +12,7 @@ import pytest
 
 from litepqc.host import cli
 from litepqc.host.device.client import Client
-from litepqc.host.device.port import Port
+from litepqc.host.device.port import SerialPort
 from litepqc.host.errors import Failure
 from sw_tests.support import native
 
@@ -39,7 +39,7 @@ def test_a_pipe_gets_only_the_replies(port):
     "left", [b'encrypt text="half a li', b"\x1b[", b"keygen\nbench\nhelp\n", b"reboot\n"]
 )
 def test_connecting_recovers_from_whatever_was_left(port, left):
-    with closing(Port(port, 115200, native.TIMEOUT)) as link:
+    with closing(SerialPort(port, 115200, native.TIMEOUT)) as link:
         link.write(left)
         assert Client(link, native.TIMEOUT).send(b"wipe") == ["ok"]
 
@@ -91,7 +91,7 @@ def test_a_file_is_no_port(capsys, tmp_path):
 
 
 def test_a_busy_port(capsys, port):
-    with closing(Port(port, 115200, 1)):
+    with closing(SerialPort(port, 115200, 1)):
         assert "busy" in failure(capsys, port)
 
 

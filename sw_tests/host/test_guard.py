@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, PrivateFormat
 
 from litepqc.host.errors import Failure
 from litepqc.host.files import Guard, Output, recognise
-from litepqc.model.sets import SETS
+from litepqc.model.sets import SETS, find
 from sw_tests.host.test_formats import PK, PRIVATE_PEM, SEED, SK, pkcs8, tlv
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -27,6 +27,7 @@ KEYS = {
     "raw seed": SEED,
     "raw public key": PK,
     "raw Saber": SETS["lightsaber"].keygen(bytes(96))[1],
+    "raw custom R-LWE": find("rlwe:1024:40961:3.2").keygen(bytes(32))[1],
     "raw R-LWE": SETS["rlwe256"].keygen(bytes(32))[1],
     "hex seed": SEED.hex().encode() + b"\n",
     "base64": base64.encodebytes(ENCRYPTED),

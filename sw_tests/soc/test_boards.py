@@ -318,9 +318,11 @@ def test_yosys_synthesises_a_xilinx_project_and_keeps_the_oscillators(tmp_path, 
 
 
 @pytest.mark.full
-@pytest.mark.timeout(4 * 3600)
+@pytest.mark.timeout(3600)
 def test_the_ulx3s_bitstream_meets_timing_and_keeps_the_oscillators(tmp_path):
-    assert cli.main(["build", "--board", "ulx3s", "--build", "--output-dir", str(tmp_path)]) == 0
+    """With `compact`, since nextpnr takes over an hour for a SoC with Keccak. test_area.py routes that apart."""
+    flags = ["--board", "ulx3s", "--profile", "compact", "--build", "--output-dir", str(tmp_path)]
+    assert cli.main(["build", *flags]) == 0
     gateware = tmp_path / "gateware"
     assert (gateware / "radiona_ulx3s.bit").stat().st_size > 100_000
     assert toolchains.reached_mhz((gateware / "build.log").read_text()) >= 50

@@ -81,6 +81,24 @@ def test_the_example_is_clean_and_its_library_compiles_without_litex(tmp_path):
     assert {name for name in needed if not name.startswith(("mem", "__"))} == {"flush_cpu_dcache"}
 
 
+def test_a_custom_set_reaches_c_and_an_older_library_leaves_no_source_behind(tmp_path):
+    out = tmp_path / "out"
+    (out / "lib").mkdir(parents=True)
+    (out / "litepqc.mk").write_text("LITEPQC_SOURCES := $(addprefix $(LITEPQC_DIR), \\\n    lib/sets.c)\n")
+    for name in ("sets.c", "mine.c"):
+        (out / "lib" / name).write_text("#error")
+    assert generate(tmp_path, "profile: mlkem\nbutterflies: 1\nrlwe: 1024:12289:3.2\n") == 0
+    assert not (out / "lib/sets.c").exists() and (out / "lib/mine.c").exists()
+
+    (out / "user.c").write_text(
+        "#include <litepqc.h>\n"
+        '_Static_assert(PQC_RLWE_CUSTOM == PQC_SET_LAST && PQC_RLWE_CUSTOM_PK_BYTES == 1792 + 32, "");\n'
+        '_Static_assert(PQC_MAX_CT_BYTES == 2 * 1792 && PQC_MAX_MSG_BYTES == 128, "");\n'
+    )
+    include = ["-Iinclude", f"-I{firmware.SOURCES}/platform/libc"]
+    tools.run([firmware.compiler(), "-ffreestanding", "-fsyntax-only", *include, "user.c"], out)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

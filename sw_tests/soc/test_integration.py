@@ -2,8 +2,10 @@
 
 import random
 import sys
+from types import SimpleNamespace
 
 import pytest
+from litedram.common import LiteDRAMNativePort
 from litedram.modules import MT48LC16M16
 from litedram.phy.model import SDRAMPHYModel
 from litex.build.sim import SimPlatform
@@ -11,7 +13,7 @@ from litex.soc.cores import cpu
 from litex.soc.integration.soc import SoCBusHandler, SoCRegion
 from litex.soc.integration.soc_core import SoCCore
 from litex.soc.interconnect import axi, wishbone
-from migen import Module, Signal, run_simulation
+from migen import Module, Signal, passive, run_simulation
 
 from litepqc.gateware.isa.commands import Fault
 from litepqc.gateware.units.bus.dma import Dma
@@ -167,6 +169,32 @@ def test_the_dma_takes_the_cpus_way_to_dram(make, traits, own_port, first):
     assert ("pqc" in soc.bus.masters) != ("coherent" in traits)
     assert reaches(soc, MAIN_RAM) == reaches(soc, SRAM) == (True, True)
     assert reaches(soc, UNMAPPED) == (False, False)
+
+
+def test_bytes_for_dram_pass_by_the_l2_cache_as_the_cpus_do(make):
+    """The bus's own main RAM stands for the L2 cache, and this test plays the DRAM."""
+    soc = attach(make({"own_memory_port": True}, integrated_main_ram_size=0x100))
+    dram, written, cached = LiteDRAMNativePort("both", address_width=6, data_width=32), [], []
+    soc.sdram = SimpleNamespace(crossbar=SimpleNamespace(get_port=lambda: dram))
+    soc.finalize()
+
+    @passive
+    def play_dram():
+        yield soc.dma.receiver.data.eq(int.from_bytes(b"sent", "little"))
+        yield [dram.cmd.ready.eq(1), dram.rdata.data.eq(int.from_bytes(b"DRAM", "little"))]
+        while True:
+            asked, writes = (yield dram.cmd.valid), (yield dram.cmd.we)
+            if asked and writes:
+                written.append((yield dram.cmd.addr))
+            if (yield dram.wdata.valid) and (yield dram.wdata.ready):
+                written.append((yield dram.wdata.data).to_bytes(4, "little"))
+            cached.append((yield soc.main_ram.bus.cyc))
+            yield [dram.wdata.ready.eq(asked and writes), dram.rdata.valid.eq(asked and not writes)]
+            yield
+
+    outcomes = transfer(soc, (MAIN_RAM + 8, 4, True), (MAIN_RAM + 4, 8, False), beside=[play_dram()])
+    assert (outcomes, written) == ([b"", b"DRAMDRAM"], [2, b"sent"])
+    assert not any(cached)
 
 
 def test_the_reach_is_the_final_map_without_memory_inside_the_cpu(make):

@@ -10,8 +10,7 @@ typedef struct {
     pqc_hash_alg alg;
     const uint8_t *prefix, *data;
     uint8_t *next, *digest;
-    size_t prefix_length; /* A multiple of 4. */
-    size_t length, digest_length;
+    size_t prefix_length, length, digest_length;
 } pqc_hash_job;
 
 typedef enum {

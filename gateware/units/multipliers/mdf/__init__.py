@@ -9,6 +9,7 @@ from litepqc.gateware.units.multipliers.mdf.stages import STAGE_CYCLES, Datapath
 from litepqc.gateware.units.multipliers.product import FETCH_LATENCY, ProductMultiplier, flowing
 from litepqc.model import ntt
 from litepqc.model.rings import RLWE512
+from litepqc.model.sets import SETS
 
 LANES = (2, 4, 8)
 _BEATS_PER_ROW = 4  # So that one port can serve three streams in turn.
@@ -55,7 +56,9 @@ class MdfMultiplier(ProductMultiplier):
             raise ConfigError(f"an MDF stage takes 2 or 7 cycles, not {config.stage_cycles}")
         ring = config.rings[0]
         if len(config.rings) > 1:
-            raise ConfigError(f"an MDF pipeline is built for one ring; choose one, such as {RLWE512}")
+            custom = [s.ring for s in config.accelerated if s.name not in SETS]
+            advice = f"add --ring {custom[0]}" if custom else f"choose one, such as {RLWE512}"
+            raise ConfigError(f"an MDF pipeline is built for one ring; {advice}")
         if ring.bits > 16:
             raise ConfigError(
                 f"ring {ring}: MDF needs q below 2^16, as in {RLWE512}; the NTT takes wider ones"

@@ -87,6 +87,8 @@ class Tokens(LiteXModule):
     def beside(self, butterfly: int, age: int, field: str) -> Value:
         """As `at`, from a register of that butterfly's own. An adder leaves no time for a wire across them all."""
         if (age, field) not in self._copies:
-            bits = [copies(self, bit, self._butterflies) for bit in self.at(age - 1, field)]
-            self._copies[age, field] = [Cat(own) for own in zip(*bits, strict=True)]
+            # Every copy looks at the first, so among many butterflies that one cannot stay beside its own.
+            spare = int(self._butterflies > 4)
+            bits = [copies(self, bit, spare + self._butterflies) for bit in self.at(age - 1, field)]
+            self._copies[age, field] = [Cat(own) for own in zip(*bits, strict=True)][spare:]
         return self._copies[age, field][butterfly]

@@ -1,4 +1,4 @@
-/* The rig calls library functions for a test, on the host or on the SoC. rig.py is its other end. */
+/* The rig calls library functions for a test, on the host or on the SoC. library.py is its other end. */
 #ifndef RIG_H
 #define RIG_H
 
