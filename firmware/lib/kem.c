@@ -41,7 +41,7 @@ int pqc_kem_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk)
     if (!p)
         return PQC_ERR_UNSUPPORTED;
     uint8_t seed[PQC_MAX_KEM_SEED_BYTES];
-    int result = pqc_has_set(set, path) ? pqc_random(seed, p->info.seed_bytes) : PQC_ERR_UNSUPPORTED;
+    int result = pqc_choose_for(set, path) ? pqc_random(seed, p->info.seed_bytes) : PQC_ERR_UNSUPPORTED;
     if (!result)
         result = pqc_kem_keygen_derand(set, path, pk, sk, seed);
     pqc_zero(seed, p->info.seed_bytes);
@@ -54,7 +54,7 @@ int pqc_kem_encaps(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, const u
     if (!p)
         return PQC_ERR_UNSUPPORTED;
     uint8_t coins[PQC_COINS_BYTES];
-    int result = pqc_has_set(set, path) ? pqc_random(coins, sizeof coins) : PQC_ERR_UNSUPPORTED;
+    int result = pqc_choose_for(set, path) ? pqc_random(coins, sizeof coins) : PQC_ERR_UNSUPPORTED;
     if (!result)
         result = pqc_kem_encaps_derand(set, path, ct, ss, pk, coins);
     pqc_zero(coins, sizeof coins);

@@ -41,7 +41,7 @@ int pqc_rlwe_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk)
     if (!p)
         return PQC_ERR_UNSUPPORTED;
     uint8_t seed[PQC_MAX_ENCRYPTION_SEED_BYTES];
-    int result = pqc_has_set(set, path) ? pqc_random(seed, p->info.seed_bytes) : PQC_ERR_UNSUPPORTED;
+    int result = pqc_choose_for(set, path) ? pqc_random(seed, p->info.seed_bytes) : PQC_ERR_UNSUPPORTED;
     if (!result)
         result = pqc_rlwe_keygen_derand(set, path, pk, sk, seed);
     pqc_zero(seed, sizeof seed);
@@ -54,7 +54,7 @@ int pqc_rlwe_encrypt(pqc_set set, pqc_path path, uint8_t *ct, const uint8_t *pk,
     if (!p)
         return PQC_ERR_UNSUPPORTED;
     uint8_t coins[PQC_COINS_BYTES];
-    int result = pqc_has_set(set, path) ? pqc_random(coins, sizeof coins) : PQC_ERR_UNSUPPORTED;
+    int result = pqc_choose_for(set, path) ? pqc_random(coins, sizeof coins) : PQC_ERR_UNSUPPORTED;
     if (!result)
         result = pqc_rlwe_encrypt_derand(set, path, ct, pk, msg, coins);
     pqc_zero(coins, sizeof coins);

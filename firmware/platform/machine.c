@@ -18,8 +18,7 @@ void machine_start(void)
     uart_start();
     irq_setie(1);
     main();
-    for (;;) /* Unlike an empty loop, this lets the simulator sleep. */
-        platform_read();
+    uart_ignore_input();
 }
 
 void platform_attach(unsigned interrupt, void (*handler)(void))

@@ -10,4 +10,7 @@ _Noreturn void machine_exception(void);
 void uart_start(void);
 void uart_drain(void);
 
+/* For when main has returned. Unlike an empty loop, it lets the simulator sleep. */
+_Noreturn void uart_ignore_input(void);
+
 #endif

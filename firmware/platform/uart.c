@@ -48,6 +48,24 @@ void uart_start(void)
     platform_attach(UART_INTERRUPT, receive);
 }
 
+/* Until a byte arrives. */
+static void let_the_simulator_sleep(void)
+{
+#ifdef CSR_SIM_IDLE_ADDR
+    sim_idle_write(1);
+#endif
+}
+
+void uart_ignore_input(void)
+{
+    uart_ev_enable_write(0);
+    for (;;) {
+        while (!uart_rxempty_read())
+            uart_ev_pending_write(RX_EVENT);
+        let_the_simulator_sleep();
+    }
+}
+
 static bool loss_is_next(void)
 {
     return lost_before[tail % RING_SIZE / 8] >> tail % 8 & 1;
@@ -60,9 +78,7 @@ static __attribute__((noinline)) int read_with_care(void)
     while (head == tail && !loss_is_next()) {
         receive();
         if (head == tail) {
-#ifdef CSR_SIM_IDLE_ADDR
-            sim_idle_write(1);
-#endif
+            let_the_simulator_sleep();
             irq_setie(enabled); /* Let other interrupts in. */
             irq_setie(0);
         }
