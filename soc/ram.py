@@ -8,6 +8,10 @@ from migen import Memory, Mux, Replicate, Signal
 
 from litepqc.gateware.lib.logic import register, wire
 
+MEMORY_NAME = "MainRam"
+"""It sorts before "VexRiscv". nextpnr hands out block RAM sites from the last name to the first, and the CPU's
+caches and registers, which bound the clock, need theirs close by more than this RAM does."""
+
 
 class Ram(LiteXModule):
     """As LiteX's `wishbone.SRAM`, cycle for cycle, but with less logic in front of the memory.
@@ -52,4 +56,4 @@ def replace_main_ram(soc: Any) -> None:
         return
     soc._submodules = [(name, module) for name, module in soc._submodules if module is not old]
     del soc.main_ram
-    soc.main_ram = Ram(old.bus, Memory(old.mem.width, old.mem.depth, init=old.mem.init, name="main_ram"))
+    soc.main_ram = Ram(old.bus, Memory(old.mem.width, old.mem.depth, init=old.mem.init, name=MEMORY_NAME))

@@ -98,11 +98,8 @@ def _ntt() -> list[Design]:
     for ring, (cycles, dsp, bram, period) in _NTT_OTHERS.items():
         published = {"product": cycles, "dsp": dsp, "bram18": bram, "mhz": 1000 / period}
         config = core("ntt", ring, butterflies=4)
-        designs.append(
-            Design(
-                f"ntt-{ring.n}-{ring.bits}bit", config, published, {"product": cycles - 1}, device="Spartan-6"
-            )
-        )
+        limits = {"product": cycles - 1, "dsp": dsp}
+        designs.append(Design(f"ntt-{ring.n}-{ring.bits}bit", config, published, limits, device="Spartan-6"))
     return designs
 
 

@@ -15,6 +15,7 @@ from typing import Self
 
 from litepqc.soc import firmware
 from litepqc.soc.profiles import Profile
+from litepqc.soc.ram import MEMORY_NAME
 from litepqc.soc.sim import build
 from litepqc.toolchain import cache, tools
 from litepqc.toolchain.errors import SimulatorError
@@ -112,7 +113,7 @@ class Simulator:
             for file in (gateware / "sim_config.js", *gateware.glob("*.init")):
                 (folder / file.name).write_bytes(file.read_bytes())
             image = "".join(f"{word:08x}\n" for word in firmware.words(self.firmware))
-            (folder / "sim_main_ram.init").write_text(image)
+            (folder / f"sim_{MEMORY_NAME}.init").write_text(image)
             (folder / "modules").symlink_to(Path("../..", runtime.relative_to(cache.root()), "modules"))
 
         return cache.cached("image", (gateware.parent.name, runtime.name, self.firmware.name), fill)

@@ -15,6 +15,7 @@ from litepqc.boards.catalogue import BOARDS
 from litepqc.gateware.entropy.oscillators import STAGES
 from litepqc.host import cli
 from litepqc.soc import profiles
+from litepqc.soc.ram import MEMORY_NAME
 from litepqc.toolchain import tools
 from litepqc.toolchain.errors import BuildError
 from sw_tests.soc.support import ROOT
@@ -84,7 +85,7 @@ def test_a_vivado_project_holds_the_firmware_and_can_be_moved(tmp_path, stand_in
     project = (tmp_path / "an output/gateware").rename(tmp_path / "elsewhere")
     shutil.rmtree(tmp_path / "an output")
 
-    words = [int(line, 16) for line in (project / f"{top}_main_ram.init").read_text().split()]
+    words = [int(line, 16) for line in (project / f"{top}_{MEMORY_NAME}.init").read_text().split()]
     assert struct.pack(f"<{len(words)}I", *words).startswith(image)
     assert b"pqc> " in image
     script, constraints = ((project / f"{top}.{kind}").read_text() for kind in ("tcl", "xdc"))

@@ -4,7 +4,10 @@
 int ON_PATH(polymul)(pqc_ring_id ring, uint8_t *d, size_t d_length, const uint8_t *a, const uint8_t *b,
                      const uint8_t *c)
 {
-    enum { A, B, D, SCRATCH, C = A };
+    enum { A, B, D, SCRATCH };
+    /* c is loaded while the multiplier works: over a once that is transformed, or else into the spare slot.
+     */
+    enum { C = OP_TRANSFORMS ? A : SCRATCH };
 
     op_ring(ring);
     op_load(A, PQC_CODING_WORDS, BAD_INPUT, NO_ABSORB, a);

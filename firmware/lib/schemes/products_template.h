@@ -31,16 +31,4 @@ PQC_INLINE void finish(unsigned sum)
         op_intt(sum, sum);
 }
 
-/* d += a * b. The factors are prepared, d is plain, and a is lost. */
-PQC_INLINE void add_product(unsigned d, unsigned a, unsigned b)
-{
-    if (OP_TRANSFORMS) {
-        op_pointwise(a, a, b);
-        op_intt(a, a);
-        op_add(d, d, a);
-    } else {
-        op_mul_add(d, a, b, d);
-    }
-}
-
 #endif

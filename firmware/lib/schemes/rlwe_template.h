@@ -85,7 +85,7 @@ PQC_INLINE void rlwe_encrypt_by_transforms(const pqc_params *set, uint8_t *ct, c
 PQC_INLINE void rlwe_encrypt_by_products(const pqc_params *set, uint8_t *ct, const uint8_t *msg)
 {
     enum { P = RLWE_P, A = RLWE_A, E1 = RLWE_E1, C2 = RLWE_FREE };
-    enum { M = P, C1 = P }; /* In turn, once p is spent. */
+    enum { M = P, C1 = P, E2 = C2 }; /* In turn, once p and c2 are spent. */
 
     rlwe_gaussian(set, C2, RLWE_COINS, 4);                            /* e3 = Gaussian(coins, 4) */
     op_mul_add(C2, P, E1, C2);                                        /* p * e1 + e3 */
@@ -93,8 +93,9 @@ PQC_INLINE void rlwe_encrypt_by_products(const pqc_params *set, uint8_t *ct, con
     op_add(C2, C2, M);                                                /* c2 = p * e1 + e3 + m */
     op_store(C2, PQC_CODING_PACKED, NO_ABSORB, ct + set->poly_bytes); /* ct = ... ‖ pack_w(c2) */
 
-    rlwe_gaussian(set, C1, RLWE_COINS, 3);          /* e2 = Gaussian(coins, 3) */
-    op_mul_add(C1, A, E1, C1);                      /* c1 = a * e1 + e2 */
+    op_mul(C1, A, E1);                              /* a * e1 */
+    rlwe_gaussian(set, E2, RLWE_COINS, 3);          /* e2 = Gaussian(coins, 3) */
+    op_add(C1, C1, E2);                             /* c1 = a * e1 + e2 */
     op_store(C1, PQC_CODING_PACKED, NO_ABSORB, ct); /* ct = pack_w(c1) ‖ ... */
 }
 
@@ -135,18 +136,19 @@ int ON_PATH(rlwe_encrypt)(const pqc_params *set, uint8_t *ct, const uint8_t *pk,
 
 int ON_PATH(rlwe_decrypt)(const pqc_params *set, uint8_t *msg, const uint8_t *sk, const uint8_t *ct)
 {
-    enum { R2, C1, C2 };
+    enum { R2, C1, C2, D };
+    const uint8_t *c1 = ct, *c2 = ct + set->poly_bytes; /* ct = pack_w(c1) ‖ pack_w(c2) */
 
     op_ring(set->ring);
     op_load(R2, PQC_CODING_SMALL31, BAD_INPUT, NO_ABSORB, sk); /* sk = pack_w(r2), within ±31 */
     prepare(R2);
-    op_load(C1, PQC_CODING_PACKED, BAD_CIPHERTEXT, NO_ABSORB, ct); /* ct = pack_w(c1) ‖ ... */
+    op_load(C1, PQC_CODING_PACKED, BAD_CIPHERTEXT, NO_ABSORB, c1);
     prepare(C1);
-    ct += set->poly_bytes;
-    op_load(C2, PQC_CODING_PACKED, BAD_CIPHERTEXT, NO_ABSORB, ct); /* ct = ... ‖ pack_w(c2) */
-
-    add_product(C2, C1, R2);                          /* d = c1 * r2 + c2, in C2 */
-    op_store(C2, PQC_CODING_MESSAGE, NO_ABSORB, msg); /* Bit i is 1 if q < 4 d[i] < 3q. */
+    accumulate(D, C1, R2, /* first */ true); /* c1 * r2 */
+    op_load(C2, PQC_CODING_PACKED, BAD_CIPHERTEXT, NO_ABSORB, c2);
+    finish(D);
+    op_add(D, D, C2);                                /* d = c1 * r2 + c2 */
+    op_store(D, PQC_CODING_MESSAGE, NO_ABSORB, msg); /* Bit i is 1 if q < 4 d[i] < 3q. */
     /* BAD_INPUT gives PQC_ERR_KEY, and wins over BAD_CIPHERTEXT, which gives PQC_ERR_CIPHERTEXT. */
     return op_end(PQC_ERR_KEY, msg, set->info.msg_bytes, NULL, 0);
 }

@@ -4,12 +4,16 @@ from litex.gen import LiteXModule
 from litex.soc.interconnect import stream
 from migen import Cat, If, Mux, Signal
 
-from litepqc.gateware.lib.fanout import copy_for_each
+from litepqc.gateware.lib.fanout import copies, copy_for_each
 from litepqc.gateware.lib.logic import choose, register, wire
 from litepqc.model.hashes import Hash
 
 LANE_BITS = 64
 RATE_LANES = max(h.rate for h in Hash) // 8
+
+PIECES = [slice(low, low + 16) for low in range(0, LANE_BITS, 16)]
+"""The bits of every lane that share a copy of a control signal. A round works mostly among equal positions of the
+lanes, so those lie together on the chip, and flip-flops can share a slice only if they share their controls."""
 
 
 class InputBlock(LiteXModule):
@@ -79,10 +83,12 @@ class OutputBlock(LiteXModule):
         # # #
 
         # The enables are high in reset, so a wipe copies the zeroed state and the lanes need no reset.
-        enables = copy_for_each(self, self.copy_next, [LANE_BITS] * RATE_LANES, reset=1)
+        enables = copies(self, self.copy_next, len(PIECES), reset=1)
         lanes = [Signal(LANE_BITS, reset_less=True) for _ in range(RATE_LANES)]
-        for lane, offered, enable in zip(lanes, self.offered, enables, strict=True):
-            self.sync += If(enable, lane.eq(offered))
+        for bits, enable in zip(PIECES, enables, strict=True):
+            self.sync += If(
+                enable, [to[bits].eq(of[bits]) for to, of in zip(lanes, self.offered, strict=True)]
+            )
 
         index, is_last = Signal(max=RATE_LANES), Signal()
         last_but_one = register(self, choose(function, [h.rate // 8 - 2 for h in Hash]))

@@ -3,9 +3,9 @@
 from litex.gen import LiteXModule
 from migen import Cat, If, Mux, Replicate, Signal
 
-from litepqc.gateware.lib.fanout import copy_for_each
+from litepqc.gateware.lib.fanout import copies
 from litepqc.gateware.lib.logic import Value, choose, register, wire
-from litepqc.gateware.units.hashing.blocks import LANE_BITS, RATE_LANES, InputBlock, OutputBlock
+from litepqc.gateware.units.hashing.blocks import LANE_BITS, PIECES, RATE_LANES, InputBlock, OutputBlock
 from litepqc.model import hashes
 
 _LAST_ROUND = hashes.ROUNDS - 1
@@ -43,18 +43,20 @@ class Keccak(LiteXModule):
         # # #
 
         step, constant = self._plan()
-        lane_loads = [LANE_BITS] * 25
-        steps = copy_for_each(self, step, lane_loads)
-        adds = copy_for_each(self, self.input.take_next, lane_loads[:RATE_LANES])
+        steps, adds = (copies(self, control, len(PIECES)) for control in (step, self.input.take_next))
         # Every reset of the state goes through these, so that it has a single, registered source.
-        clears = copy_for_each(self, self.restart, lane_loads, reset=1)
+        clears = copies(self, self.restart, len(PIECES), reset=1)
 
         state = [Signal(LANE_BITS, reset_less=True) for _ in range(25)]
         result = self._round(state, constant)
-        for i, (lane, add) in enumerate(zip(self.input.lanes, adds, strict=True)):
-            result[i] ^= lane & Replicate(add, LANE_BITS)
-        for lane, value, enable, clear in zip(state, result, steps, clears, strict=True):
-            self.sync += If(clear, lane.eq(0)).Elif(enable, lane.eq(value))
+        adding = wire(self, Cat(Replicate(add, LANE_BITS // len(PIECES)) for add in adds))
+        for i, lane in enumerate(self.input.lanes):
+            result[i] ^= lane & adding
+        result = [wire(self, value, LANE_BITS) for value in result]
+        for bits, enable, clear in zip(PIECES, steps, clears, strict=True):
+            self.sync += If(clear, [lane[bits].eq(0) for lane in state]).Elif(
+                enable, [lane[bits].eq(value[bits]) for lane, value in zip(state, result, strict=True)]
+            )
         self.comb += [self.running.eq(steps[0]), Cat(self.output.offered).eq(Cat(state[:RATE_LANES]))]
 
     def _plan(self) -> tuple[Signal, Signal]:
