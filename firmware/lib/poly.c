@@ -13,11 +13,10 @@ int pqc_polymul(const pqc_ring *ring, pqc_path path, uint8_t *d, const uint8_t *
     const pqc_ring_info *info = pqc_find_ring(ring);
     if (!info)
         return PQC_ERR_UNSUPPORTED;
-    size_t bytes = pqc_coded_bytes(info, PQC_CODING_WORDS);
     unsigned on = pqc_choose(path, pqc_ring_paths(info));
     if (!pqc_enter(on))
-        return pqc_refuse(on, d, bytes, NULL, 0);
-    return PQC_ON(on, PQC_ALL_PATHS, polymul, info->id, d, bytes, a, b, c);
+        return pqc_refuse(on, d, pqc_coded_bytes(info, PQC_CODING_WORDS), NULL, 0);
+    return PQC_ON(on, PQC_ALL_PATHS, polymul, info, d, a, b, c);
 }
 
 int pqc_poly_begin(const pqc_ring *ring, pqc_path path)

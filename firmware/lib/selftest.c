@@ -78,7 +78,7 @@ static int test_ring(const pqc_ring_info *info, unsigned path)
     pqc_zero(a, length);
     for (size_t i = 0; i < info->ring.n; i++)
         a[i * stride] = (i ^ i >> 3) & 3;
-    error = PQC_ON(path, PQC_ALL_PATHS, polymul, info->id, a, length, a, a, a);
+    error = PQC_ON(path, PQC_ALL_PATHS, polymul, info, a, a, a, a);
     return error ? error : expect(a, length, ring_answers[info->id.table], PQC_CAUSE_TEST_PRODUCT);
 }
 

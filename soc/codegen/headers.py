@@ -48,6 +48,7 @@ def _build(contents: Contents) -> Iterable[str]:
         "CODINGS": len(contents.cpu.coding_numbers),
         "HW": int(config is not None),
         "HW_SETS": mask(s.id for s in contents.accelerated),
+        "RING_COUNT": len(contents.rings),
         "HW_KECCAK": int("keccak" in present),
         "HW_TRANSFORMS": int("transforms" in present),
         "HW_TWIN_PRODUCTS": int("twin_products" in present),

@@ -27,10 +27,10 @@ int __wrap_pqc_cpu_hash(const pqc_hash_job *job)
     return result;
 }
 
-int __wrap_pqc_cpu_polymul(pqc_ring_id ring, uint8_t *d, size_t length, const uint8_t *a, const uint8_t *b,
+int __wrap_pqc_cpu_polymul(const pqc_ring_info *ring, uint8_t *d, const uint8_t *a, const uint8_t *b,
                            const uint8_t *c)
 {
-    int result = __real_pqc_cpu_polymul(ring, d, length, a, b, c);
+    int result = __real_pqc_cpu_polymul(ring, d, a, b, c);
     d[0] ^= spoils;
     interrupt();
     return result;

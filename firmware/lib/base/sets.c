@@ -14,17 +14,9 @@ bool pqc_has_set(pqc_set set, pqc_path path)
     return pqc_get_set(set) && pqc_choose_for(set, path);
 }
 
-const pqc_ring_info *pqc_find_ring(const pqc_ring *ring)
-{
-    for (size_t i = 0; ring && i < PQC_COUNT(pqc_rings); i++)
-        if (pqc_rings[i].ring.n == ring->n && pqc_rings[i].ring.q == ring->q)
-            return &pqc_rings[i];
-    return NULL;
-}
-
 const pqc_ring *pqc_get_ring(pqc_path path, size_t index)
 {
-    for (size_t i = 0; i < PQC_COUNT(pqc_rings); i++)
+    for (size_t i = 0; i < PQC_RING_COUNT; i++)
         if (pqc_choose(path, pqc_ring_paths(&pqc_rings[i])) && index-- == 0)
             return &pqc_rings[i].ring;
     return NULL;

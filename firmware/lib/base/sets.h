@@ -34,7 +34,7 @@ typedef struct {
 } pqc_params;
 
 extern const pqc_params pqc_sets[];
-extern const pqc_ring_info pqc_rings[];
+extern const pqc_ring_info pqc_rings[PQC_RING_COUNT];
 
 /* Whether a set that exists is in a mask of sets, such as PQC_KEM_SETS. */
 PQC_INLINE bool pqc_is_among(pqc_set set, unsigned among)
@@ -49,7 +49,13 @@ PQC_INLINE const pqc_params *pqc_find_set(pqc_set set, unsigned among)
 }
 
 /* NULL if the library does not know the ring. */
-const pqc_ring_info *pqc_find_ring(const pqc_ring *ring);
+PQC_INLINE const pqc_ring_info *pqc_find_ring(const pqc_ring *ring)
+{
+    for (const pqc_ring_info *known = pqc_rings; ring && known < pqc_rings + PQC_RING_COUNT; known++)
+        if (known->ring.n == ring->n && known->ring.q == ring->q)
+            return known;
+    return NULL;
+}
 
 PQC_INLINE unsigned pqc_ring_paths(const pqc_ring_info *ring)
 {

@@ -1,15 +1,14 @@
 /* A single product, and the steps of a caller's polynomial program. */
 #include "hash_template.h"
 
-int ON_PATH(polymul)(pqc_ring_id ring, uint8_t *d, size_t d_length, const uint8_t *a, const uint8_t *b,
+int ON_PATH(polymul)(const pqc_ring_info *ring, uint8_t *d, const uint8_t *a, const uint8_t *b,
                      const uint8_t *c)
 {
     enum { A, B, D, SCRATCH };
-    /* c is loaded while the multiplier works: over a once that is transformed, or else into the spare slot.
-     */
+    /* c is loaded while the multiplier works: over a, once that is transformed, or into the spare slot. */
     enum { C = OP_TRANSFORMS ? A : SCRATCH };
 
-    op_ring(ring);
+    op_ring(ring->id);
     op_load(A, PQC_CODING_WORDS, BAD_INPUT, NO_ABSORB, a);
     op_load(B, PQC_CODING_WORDS, BAD_INPUT, NO_ABSORB, b);
     op_product(D, A, B, SCRATCH);
@@ -18,7 +17,7 @@ int ON_PATH(polymul)(pqc_ring_id ring, uint8_t *d, size_t d_length, const uint8_
         op_add(D, D, C);
     }
     op_store(D, PQC_CODING_WORDS, NO_ABSORB, d);
-    return op_end(PQC_ERR_RANGE, d, d_length, NULL, 0);
+    return op_end(PQC_ERR_RANGE, d, pqc_coded_bytes(ring, PQC_CODING_WORDS), NULL, 0);
 }
 
 int ON_PATH(poly_begin)(pqc_ring_id ring)

@@ -40,11 +40,17 @@ int ON_PATH(rlwe_keygen)(const pqc_params *set, uint8_t *pk, uint8_t *sk, const 
     op_seed_store(RHO, pk + set->poly_bytes);       /* pk = ... ‖ rho */
     rlwe_gaussian(set, R2, NOISE, 1);               /* r2 = Gaussian(noise, 1) */
     op_store(R2, PQC_CODING_PACKED, NO_ABSORB, sk); /* sk = pack_w(r2) */
-    prepare(R2);                                    /* After the store, since this may transform it. */
-    rlwe_gaussian(set, R1, NOISE, 0);               /* r1 = Gaussian(noise, 0) */
 
-    accumulate(PRODUCT, A, R2, /* first */ true); /* a * r2 */
-    finish(PRODUCT);
+    /* A slow product runs beside the sampling of r1. With the NTT, only the transform of r2 has time to. */
+    if (OP_TRANSFORMS) {
+        op_ntt(R2, R2);
+        rlwe_gaussian(set, R1, NOISE, 0); /* r1 = Gaussian(noise, 0) */
+        op_pointwise(PRODUCT, A, R2);
+        op_intt(PRODUCT, PRODUCT); /* a * r2 */
+    } else {
+        op_mul(PRODUCT, A, R2);           /* a * r2 */
+        rlwe_gaussian(set, R1, NOISE, 0); /* r1 = Gaussian(noise, 0) */
+    }
     op_sub(R1, R1, PRODUCT);                        /* p = r1 - a * r2 */
     op_store(R1, PQC_CODING_PACKED, NO_ABSORB, pk); /* pk = pack_w(p) ‖ ... */
     /* No input can be invalid. */

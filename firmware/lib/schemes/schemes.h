@@ -37,7 +37,7 @@ typedef struct {
 
 /* hash_template.h and poly_template.h. poly_begin returns how many slots a program has. */
 typedef int pqc_hash_fn(const pqc_hash_job *job);
-typedef int pqc_polymul_fn(pqc_ring_id ring, uint8_t *d, size_t d_length, const uint8_t *a, const uint8_t *b,
+typedef int pqc_polymul_fn(const pqc_ring_info *ring, uint8_t *d, const uint8_t *a, const uint8_t *b,
                            const uint8_t *c);
 pqc_hash_fn pqc_hw_hash, pqc_cpu_hash;
 pqc_polymul_fn pqc_hw_polymul, pqc_cpu_polymul;

@@ -3,11 +3,11 @@
 
 __typeof__(pqc_hw_polymul) __real_pqc_hw_polymul, __wrap_pqc_hw_polymul;
 
-int __wrap_pqc_hw_polymul(pqc_ring_id ring, uint8_t *d, size_t length, const uint8_t *a, const uint8_t *b,
+int __wrap_pqc_hw_polymul(const pqc_ring_info *ring, uint8_t *d, const uint8_t *a, const uint8_t *b,
                           const uint8_t *c)
 {
     static bool spoiled;
-    int result = __real_pqc_hw_polymul(ring, d, length, a, b, c);
+    int result = __real_pqc_hw_polymul(ring, d, a, b, c);
     d[0] ^= !spoiled;
     spoiled = true;
     return result;
