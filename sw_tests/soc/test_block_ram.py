@@ -38,7 +38,7 @@ def test_one_memory(width, depth, rounded, exact):
 def memories_written(folder):
     """The depth of each of the CPU's memories in the project's Verilog."""
     verilog = (folder / "gateware/digilent_arty.v").read_text()
-    found = re.findall(r"reg \[31:0\] ((?:rom|sram|main_ram)\w*)\[0:(\d+)\];", verilog)
+    found = re.findall(r"reg \[31:0\] ((?:rom|sram|MainRam)\w*)\[0:(\d+)\];", verilog)
     return {name: int(last) + 1 for name, last in found}
 
 
@@ -55,7 +55,7 @@ def write_with_bios(folder, kib):
 def test_the_default_arty_fits_with_the_bios_once_its_memories_are_in_pieces(tmp_path):
     assert write_with_bios(tmp_path, BIOS_KIB) > 50
     assert memories_written(tmp_path) == {
-        **{"main_ram_part0": 16384, "main_ram_part1": 8192, "main_ram_part2": 4096},
+        **{"MainRam_part0": 16384, "MainRam_part1": 8192, "MainRam_part2": 4096},
         **{"rom_part0": 4096, "rom_part1": 2048, "sram": 1024},
     }
 
@@ -71,7 +71,7 @@ def test_the_default_arty_fits_with_the_real_bios(tmp_path):
     flags = "build --board arty --with-bios --build --no-compile-gateware --output-dir"
     assert cli.main([*flags.split(), str(tmp_path)]) == 0
     assert all(depth.bit_count() == 1 for depth in memories_written(tmp_path).values())
-    for memory, image in (("rom", "bios/bios.bin"), ("main_ram", "firmware/firmware.bin")):
+    for memory, image in (("rom", "bios/bios.bin"), ("MainRam", "firmware/firmware.bin")):
         pieces = sorted(tmp_path.glob(f"gateware/*_{memory}_part?.init"))
         words = [int(word, 16) for piece in pieces for word in piece.read_text().split()]
         held = b"".join(word.to_bytes(4, "little") for word in words)

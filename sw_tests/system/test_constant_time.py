@@ -57,7 +57,7 @@ def test_kem(runner, name):
 
 def test_the_comparison_sees_a_time_that_does_vary(soc):
     """Rejection sampling makes the time depend on rho, which is public."""
-    replies = [soc("default").request("keygen", set="rlwe256", seed=seed) for seed in secrets(32)]
+    replies = [soc("default").request("keygen", set="mlkem1024", seed=seed) for seed in secrets(64)]
     assert distinct(replies) > 1
 
 
