@@ -49,10 +49,14 @@ REGISTERED_BLOCK_RAM = """
     RAMB18E1 #(.DOA_REG(1), .READ_WIDTH_A(18), .WRITE_WIDTH_A(18)) block(
         .CLKARDCLK(sys_clk), .ENARDEN(1'b1), .REGCEAREGCE(1'b1), .ADDRARDADDR({chain[29:20], 4'b0}),
         .WEA({2{chain[31]}}), .DIADI(chain[15:0]), .DOADO(y));"""
-SHIFTER = """
-    reg [19:0] line;
-    always @(posedge sys_clk) line <= {line, x[31]};
-    assign y = line[19];"""
+
+
+def shifter(stages, tap):
+    return f"""
+        reg [{stages - 1}:0] line;
+        always @(posedge sys_clk) line <= {{line, x[31]}};
+        assign y = line[{tap}];"""
+
 
 # The block, and the cell that the worst path must go through, with its delay.
 KNOWN = {
@@ -71,7 +75,13 @@ KNOWN = {
         "RAMD32",
         (1.19,),
     ),
-    "shift register": (SHIFTER, "SRLC32E", (1.481,)),
+    "shift register": (shifter(20, 19), "SRLC32E", (1.481,)),
+    "chained shift registers": (shifter(90, 89), "SRLC32E", (1.481,)),
+    "a chain with a moving tap": (
+        shifter(64, "{6{io_load}} ^ {io_data, sys_rst}"),
+        "SRLC32E",
+        (1.481,),
+    ),
 }
 
 

@@ -9,7 +9,7 @@ from litepqc.toolchain import tools
 from litepqc.toolchain.cache import cached, contents
 from litepqc.toolchain.errors import BuildError
 from litepqc.toolchain.synthesis import ROUTING_SECONDS
-from litepqc.toolchain.xc7 import debian
+from litepqc.toolchain.xc7 import cascades, debian
 
 DEVICES = {"xc7a35t": "xc7a50t", "xc7a100t": "xc7a100t"}
 """The Arty's two parts, each with the die that it is cut from."""
@@ -73,9 +73,10 @@ def place_and_route(synthesised: Path, constraints: str, what: str, device: str,
 
     def build(folder: Path) -> None:
         (folder / "pins.xdc").write_text(pins)
+        (folder / "netlist.json").write_text(cascades.without_q31((synthesised / "netlist.json").read_text()))
         files = [
             *("--chipdb", str(root / _DATABASES / f"chipdb-{DEVICES[device]}.bin")),
-            *("--json", str(synthesised / "netlist.json"), "-o", "xdc=pins.xdc", "--post-route", str(_HOOK)),
+            *("--json", "netlist.json", "-o", "xdc=pins.xdc", "--post-route", str(_HOOK)),
             *("--write", "routed.json", "--sdf", "delays.sdf", "--log", "nextpnr.log", "--quiet"),
         ]
         try:
@@ -85,6 +86,7 @@ def place_and_route(synthesised: Path, constraints: str, what: str, device: str,
             if _TOO_LARGE.search(str(error)):
                 raise DoesNotFit(f"{what} does not fit the {device}: {error}") from None
             raise
+        (folder / "netlist.json").unlink()
         _compress(folder / "routed.json")
         _compress(folder / "delays.sdf")
 
