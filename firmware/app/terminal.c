@@ -8,7 +8,7 @@
 #define ESC 0x1b
 #define DEL 0x7f
 
-enum escape { NO_ABSORB, AFTER_ESC, INTERMEDIATE, SEQUENCE };
+enum escape { PLAIN, AFTER_ESC, INTERMEDIATE, SEQUENCE };
 
 bool terminal_echo = true;
 
@@ -30,10 +30,10 @@ static void echo(const char *text)
 static enum escape skip(enum escape state, int c)
 {
     if (state == SEQUENCE)
-        return c < '@' ? SEQUENCE : NO_ABSORB;
+        return c < '@' ? SEQUENCE : PLAIN;
     if (state == AFTER_ESC && (c == '[' || c == 'O'))
         return SEQUENCE;
-    return c < '0' ? INTERMEDIATE : NO_ABSORB;
+    return c < '0' ? INTERMEDIATE : PLAIN;
 }
 
 static void erase(void)
@@ -66,7 +66,7 @@ static void begin(void)
 
 bool terminal_read_line(void)
 {
-    enum escape escape = NO_ABSORB;
+    enum escape escape = PLAIN;
     bool intact = true;
     begin();
     for (;;) {
@@ -74,7 +74,7 @@ bool terminal_read_line(void)
         bool ends_crlf = after_cr;
         after_cr = false;
         /* First, so that no comparison below sees a digit of a key. */
-        if (escape == NO_ABSORB && c != PLATFORM_OVERRUN && request_add_digit((uint8_t)c)) {
+        if (escape == PLAIN && c != PLATFORM_OVERRUN && request_add_digit((uint8_t)c)) {
             if (terminal_echo)
                 platform_write((uint8_t)c);
         } else if (c == PLATFORM_OVERRUN) {
@@ -88,14 +88,14 @@ bool terminal_read_line(void)
         } else if (c == CTRL_C) {
             echo("^C\n");
             begin();
-            escape = NO_ABSORB;
+            escape = PLAIN;
             intact = true;
         } else if (c == ESC) {
             escape = AFTER_ESC;
         } else if (c == '\b' || c == DEL) {
-            escape = NO_ABSORB;
+            escape = PLAIN;
             erase();
-        } else if (escape != NO_ABSORB) {
+        } else if (escape != PLAIN) {
             escape = skip(escape, c);
         } else {
             add((uint8_t)c);

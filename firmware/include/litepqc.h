@@ -47,8 +47,8 @@ typedef enum { PQC_PATH_AUTO, PQC_PATH_HW, PQC_PATH_CPU } pqc_path;
 PQC_MUST_CHECK int pqc_init(void);
 
 /* Known-answer tests. On the coprocessor: each hash, one set of each scheme, and a product in each ring whose
- * polynomial takes at most 6 KiB. On the CPU: Keccak and the transforms. After a failure, every operation
- * returns PQC_ERR_HARDWARE until this passes. Its stack holds one private key, or for R-LWE also a
+ * polynomial fits PQC_SELFTEST_RING_BYTES. On the CPU: Keccak and the transforms. After a failure, every
+ * operation returns PQC_ERR_HARDWARE until this passes. Its stack holds one private key, or for R-LWE also a
  * ciphertext, and it fails if it sees no room for that. The DMA must be able to read the library's constants.
  */
 PQC_MUST_CHECK int pqc_selftest(void);

@@ -11,12 +11,18 @@
 #include "hw/driver.h"
 #include "schemes/schemes.h"
 
+/* False if the CPU would compute on this path, and the stack has no room for that. */
+PQC_INLINE bool pqc_has_stack_for(unsigned path)
+{
+    return !pqc_cpu_computes(path) || pqc_stack_has_room(PQC_CPU_STACK_BYTES);
+}
+
 /* Takes the library for one call, on the path that pqc_choose gave. */
 PQC_INLINE bool pqc_enter(unsigned path)
 {
     if (!path || (path == PQC_PATH_HW && !pqc_is_our_coprocessor()) || pqc_state.any)
         return false;
-    if (pqc_cpu_computes(path) && !pqc_stack_has_room(PQC_CPU_STACK_BYTES))
+    if (!pqc_has_stack_for(path))
         return false;
     pqc_state.running = 1;
     return true;

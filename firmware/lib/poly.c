@@ -36,6 +36,8 @@ int pqc_poly_end(void)
 {
     if (!program.ring)
         return PQC_ERR_USAGE;
+    if (!pqc_has_stack_for(program.path)) /* The program stays open, for a caller with more to end it. */
+        return pqc_hardware_error(PQC_CAUSE_STACK);
     program.ring = NULL;
     return PQC_ON(program.path, PQC_ALL_PATHS, poly_end, program.error);
 }
@@ -87,8 +89,10 @@ static int run(const pqc_step *step)
         return program.error = PQC_ERR_USAGE;
     if (!is_supported(step))
         return program.error = PQC_ERR_UNSUPPORTED;
+    if (!pqc_has_stack_for(program.path))
+        return program.error = pqc_hardware_error(PQC_CAUSE_STACK);
     program.error = PQC_ON(program.path, PQC_ALL_PATHS, poly_step, step);
-    if (program.path == PQC_PATH_CPU || PQC_CPU_HELPS)
+    if (pqc_cpu_computes(program.path))
         pqc_burn_stack();
     return program.error;
 }

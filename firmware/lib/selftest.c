@@ -1,6 +1,6 @@
 /* The known-answer self-test. soc/codegen/answers.py computes the answers from the model.
  *
- * It must be short enough for every boot, so the CPU's share is one permutation and its transform tables. It
+ * It must be short enough for every boot, so the CPU's share is one permutation and its transforms. It
  * must also fit the stack of a small SoC, so each test has one buffer, which outputs share in ways that the
  * public calls do not promise. It calls the back ends itself, and the public calls stay refused meanwhile.
  */
@@ -150,7 +150,7 @@ static int test_coprocessor(void)
     return error;
 }
 
-/* Products in `cpu_rings` reach every table of twiddles. */
+/* Products in `cpu_rings` run the transform modulo every prime. */
 static int test_cpu(void)
 {
     int error = test_hash(PQC_SHAKE256, PQC_PATH_CPU);

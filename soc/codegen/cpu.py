@@ -37,7 +37,7 @@ def _carriers(ring: Ring) -> tuple[Ring, ...]:
 
 
 def tested_rings(contents: Contents) -> list[Ring]:
-    """Enough rings to reach every table of twiddles."""
+    """Enough rings to run the transform modulo every prime. Of a carrier's table, Saber reads the first 256."""
     return [ring for ring in contents.cpu.rings if ring not in _CARRIERS]
 
 

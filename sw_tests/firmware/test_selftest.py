@@ -89,6 +89,15 @@ def test_the_cpu_path_refuses_a_stack_that_it_would_overrun():
         assert cause.startswith(TOO_LITTLE)
 
 
+def test_each_call_of_a_polynomial_program_checks_the_stack():
+    flags = ["-DPQC_SETS=(1<<PQC_MLKEM768)"]
+    with Simulator(profiles.named("default"), sources=[HERE / "deep_steps.c"], flags=flags) as simulator:
+        statuses = struct.unpack("<5b", Serial(simulator).read(5))
+    begun, deep_step, deep_end, ended, begun_again = statuses
+    assert (begun, begun_again) == (0, 0)
+    assert deep_step == deep_end == ended == Error.HARDWARE
+
+
 def test_no_call_gets_in_between_the_steps_of_the_self_test_or_the_generator():
     flags = ("-O0", "-Wl,--wrap=pqc_cpu_hash,--wrap=pqc_cpu_polymul")
     lines = tools.run([host_program([HERE / "between_steps.c"], flags)]).splitlines()
