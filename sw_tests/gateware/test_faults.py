@@ -131,7 +131,7 @@ def test_a_dma_that_writes_whole_words_is_caught(monkeypatch):
 
     def careless(self, *args, **options):
         build(self, *args, **options)
-        self.comb += self.bus.sel.eq(0b1111)
+        self.comb += self.master.next.sel.eq(0b1111)
 
     monkeypatch.setattr(Dma, "__init__", careless)
     bench = Bench(named("mlkem", butterflies=1).config)
