@@ -175,6 +175,8 @@ def test_another_seed_or_device_routes_again_but_does_not_synthesise_again(tmp_p
         ran.extend(flag for flag in ("-p", "--seed") if flag in command)
         for name in ("routed.json", "delays.sdf") if folder else ():
             (folder / name).touch()
+        if "-p" in command:
+            (folder / "netlist.json").write_text('{"modules": {}}')
 
     (tmp_path / "usr/lib/x86_64-linux-gnu").mkdir(parents=True)
     (tmp_path / "usr/lib/x86_64-linux-gnu/ld-linux-x86-64.so.2").touch()
