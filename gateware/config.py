@@ -9,8 +9,10 @@ from litepqc.model import sets
 from litepqc.model.formats import lfsr
 from litepqc.model.formats.codings import Coding, words
 from litepqc.model.formats.distributions import Distribution
+from litepqc.model.formats.roundings import Rounding
 from litepqc.model.rings import Ring
 from litepqc.model.schemes.base import ParameterSet
+from litepqc.model.schemes.mldsa import MldsaSet
 
 
 class ConfigError(ValueError):
@@ -67,14 +69,37 @@ class Config:
         return max(ring.n for ring in self.rings)
 
     @property
+    def listed_sets(self) -> list[ParameterSet]:
+        """Those of `sets` that encrypt or encapsulate. Raises ValueError for an unknown name."""
+        return [sets.find(name) for name in self.sets if name not in sets.SIGNATURE_SETS]
+
+    @property
     def known_sets(self) -> list[ParameterSet]:
         """The sets of this build's firmware: the built-in ones, and the custom one if there is one."""
-        return [sets.find(name) for name in dict.fromkeys([*sets.SETS, *self.sets])]
+        return list(dict.fromkeys([*sets.SETS.values(), *self.listed_sets]))
+
+    @property
+    def signature_sets(self) -> list[MldsaSet]:
+        """The signature sets of this build's firmware: those that it lists."""
+        return [s for name, s in sets.SIGNATURE_SETS.items() if name in self.sets]
 
     @property
     def accelerated(self) -> list[ParameterSet]:
-        """The sets that run on the coprocessor."""
-        return [s for s in map(sets.find, self.sets) if s.ring in self.rings]
+        """The sets that encrypt or encapsulate on the coprocessor."""
+        return [s for s in self.listed_sets if s.ring in self.rings]
+
+    @property
+    def signers(self) -> list[MldsaSet]:
+        """The sets that sign on the coprocessor."""
+        return [s for s in self.signature_sets if s.ring in self.rings]
+
+    @property
+    def _served(self) -> list[ParameterSet | MldsaSet]:
+        return [*self.accelerated, *self.signers]
+
+    @property
+    def _known(self) -> list[ParameterSet | MldsaSet]:
+        return [*self.known_sets, *self.signature_sets]
 
     @property
     def compares(self) -> bool:
@@ -83,27 +108,39 @@ class Config:
 
     @property
     def codings(self) -> list[Coding]:
-        wanted = [*map(words, self.rings), *(c for s in self.accelerated for c in s.codings)]
+        wanted = [*map(words, self.rings), *(c for s in self._served for c in s.codings)]
         return list(dict.fromkeys(wanted))
 
     @property
     def distributions(self) -> list[Distribution]:
         """A build that is fed by the CPU leaves rejection sampling to it: its length is not known ahead."""
-        wanted = dict.fromkeys(d for s in self.accelerated for d in s.distributions)
+        wanted = dict.fromkeys(d for s in self._served for d in s.distributions)
         return [d for d in wanted if self.keccak or self.insecure_lfsr or not d.rejection_sampling]
+
+    @property
+    def roundings(self) -> list[Rounding]:
+        return list(dict.fromkeys(r for s in self.signers for r in s.roundings))
 
     @property
     def coding_numbers(self) -> dict[str, int]:
         """By name, the `coding` operand of every coding that the firmware knows."""
-        return numbering(CodingId, (c.name for s in self.known_sets for c in s.codings))
+        return numbering(CodingId, (c.name for s in self._known for c in s.codings))
 
     @property
     def distribution_numbers(self) -> dict[str, int]:
         """By name, the `distribution` operand of every distribution that the firmware knows."""
-        return numbering(DistributionId, (d.name for s in self.known_sets for d in s.distributions))
+        return numbering(DistributionId, (d.name for s in self._known for d in s.distributions))
 
-    def number(self, form: Coding | Distribution) -> int:
-        """The operand that names a coding or a distribution in its ring."""
+    @property
+    def rounding_numbers(self) -> dict[str, int]:
+        """By name, the `rounding` operand of every rounding that the firmware knows. 0 is reserved."""
+        names = dict.fromkeys(r.name for s in self.signature_sets for r in s.roundings)
+        return {name: number for number, name in enumerate(names, 1)}
+
+    def number(self, form: Coding | Distribution | Rounding) -> int:
+        """The operand that names a coding, a distribution or a rounding in its ring."""
+        if isinstance(form, Rounding):
+            return self.rounding_numbers[form.name]
         return (self.coding_numbers if isinstance(form, Coding) else self.distribution_numbers)[form.name]
 
     def fed_bytes(self, distribution: Distribution) -> int:

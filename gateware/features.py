@@ -3,7 +3,7 @@
 from litepqc.gateware.config import Config, ConfigError
 from litepqc.gateware.isa.commands import COMMANDS, FIELDS, Command
 from litepqc.gateware.units.multipliers import engine
-from litepqc.model.sets import SETS, find
+from litepqc.model.sets import SETS
 
 NEEDS = {
     "transforms": "the NTT",
@@ -28,7 +28,7 @@ def check(config: Config) -> None:
             nearest = min(max(ring.n, 256), 4096)
             raise ConfigError(f"ring {ring}: n must be 256 to 4096; the nearest is {nearest}")
     try:
-        named = [find(name) for name in config.sets]
+        named = config.listed_sets
     except ValueError as error:
         raise ConfigError(error) from None
     if sum(s.name not in SETS for s in named) > 1:
@@ -49,6 +49,10 @@ def check(config: Config) -> None:
             raise ConfigError("without Keccak the CPU feeds the sampler through the port; add --no-dma")
         if any(s.is_kem for s in config.accelerated):
             raise ConfigError("ML-KEM and Saber need Keccak; add it, or list only R-LWE sets")
+    if config.signers and not (config.keccak and config.multiplier == "ntt"):
+        raise ConfigError(
+            "ML-DSA needs Keccak and the NTT multiplier; use --profile nist without --multiplier"
+        )
     if config.insecure_lfsr and (config.keccak or config.accelerated != [SETS["rlwe256"]]):
         raise ConfigError("the LFSR is only for rlwe256 on a build without Keccak; use --profile compact")
     engine(config).check(config)

@@ -2,7 +2,7 @@
 
 The forward transform is Cooley-Tukey with the twist folded into its twiddles, and leaves its result in
 bit-reversed order. Where q has an n-th root of unity but no 2n-th, it stops one level early and the pointwise
-product works on pairs. For q = 3329 that is exactly the transform of FIPS 203.
+product works on pairs. For q = 3329 that is exactly the transform of FIPS 203, and for 8380417 that of FIPS 204.
 """
 
 from functools import cache

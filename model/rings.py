@@ -32,6 +32,10 @@ class Ring:
         """The least of 2, 4 and 8 bytes that holds a residue."""
         return next(size for size in (2, 4, 8) if self.bits <= 8 * size)
 
+    def centred(self, x: int) -> int:
+        """The integer nearest to 0 that has this residue."""
+        return x - self.q if 2 * x > self.q else x
+
     def add(self, a: Poly, b: Poly) -> Poly:
         return [(x + y) % self.q for x, y in zip(a, b, strict=True)]
 
@@ -50,4 +54,5 @@ class Ring:
 RLWE256 = Ring(256, 7681)
 RLWE512 = Ring(512, 12289)
 MLKEM = Ring(256, 3329)
+MLDSA = Ring(256, 8380417)
 SABER = Ring(256, 8192)

@@ -10,12 +10,14 @@ from litepqc.gateware.units.multipliers.schoolbook import VARIANTS
 from litepqc.model import rings
 from litepqc.model.rings import Ring
 from litepqc.model.schemes import rlwe
+from litepqc.model.schemes.mldsa import MLDSA_SETS
 from litepqc.model.schemes.mlkem import MLKEM_SETS
 from litepqc.model.schemes.rlwe import RLWE_SETS, RlweSet
 from litepqc.model.schemes.saber import SABER_SETS
 
 _RLWE = tuple(s.name for s in RLWE_SETS)
 _MLKEM = tuple(s.name for s in MLKEM_SETS)
+_MLDSA = tuple(s.name for s in MLDSA_SETS)
 _SABER = tuple(s.name for s in SABER_SETS)
 
 PROFILES: dict[str, Config] = {
@@ -34,6 +36,7 @@ PROFILES: dict[str, Config] = {
     "mlkem": Config(rings=(rings.MLKEM,), sets=_MLKEM),
     "saber": Config(rings=(rings.SABER,), sets=_SABER, multiplier="lpma"),
     "mdf": Config(rings=(rings.RLWE512,), sets=_RLWE, multiplier="mdf", slots=8, banks=2),
+    "nist": Config(rings=(rings.MLKEM,), sets=_MLKEM + _MLDSA),
 }
 
 # What the default profile runs on a multiplier that cannot take all its rings, so that one flag swaps it in.

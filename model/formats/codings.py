@@ -7,8 +7,9 @@ neither gateware nor firmware divides.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
-from itertools import count, pairwise
+from itertools import pairwise
 
 from litepqc.model.rings import Poly, Ring
 
@@ -39,6 +40,22 @@ class Scale:
         return Scale(self.factor << extra, self.bias << extra, shift)
 
 
+def staircase(q: int, steps: Iterable[int], slope: Fraction) -> Scale:
+    """The scale with the least shift that takes each residue to the number of `steps` that it has reached.
+
+    A straight line that is right on both sides of each step is right everywhere, so only those are tried.
+    """
+    runs = pairwise([0, *(x for x in steps if x < q), q])
+    wanted = [(x, y) for y, (first, end) in enumerate(runs) for x in (first, end - 1)]
+    for shift in range(2 * q.bit_length() + 2):
+        exact = int(slope * (1 << shift))
+        for factor in (exact, exact + 1):
+            least_biases = [(y << shift) - x * factor for x, y in wanted]
+            if max(least_biases) - min(least_biases) < 1 << shift:
+                return Scale(factor, max(least_biases), shift)
+    raise ValueError(f"no line of slope {slope} has these steps")
+
+
 def common_shift(scales: Iterable[Scale | None]) -> int:
     """The least shift that all of these can be given."""
     return max((scale.shift for scale in scales if scale), default=0)
@@ -46,7 +63,7 @@ def common_shift(scales: Iterable[Scale | None]) -> int:
 
 @dataclass(frozen=True)
 class Coding:
-    """Each residue of `ring` in a field of `bits` bits. As it stands it is exact; its subclasses are lossy.
+    """Each residue of `ring` in a field of `bits` bits. As it stands it is exact.
 
     name:   What C calls it, after PQC_CODING_. It differs between the codings of one ring.
     limit:  The largest magnitude of a valid coefficient, if there is one.
@@ -127,22 +144,9 @@ class Nearest(Coding):
 
     @cached_property
     def encoder(self) -> Scale:
-        """With the least shift that is exact.
-
-        The result steps up at a few residues, and a straight line that is right on both sides of each step
-        is right everywhere. So only those are tried.
-        """
         q, bits = self.ring.q, self.bits
         steps = [-((q // 2 - y * q) >> bits) for y in range(1, (1 << bits) + 1)]
-        runs = pairwise([0, *(x for x in steps if x < q), q])
-        wanted = [(x, y) for y, (first, end) in enumerate(runs) for x in (first, end - 1)]
-        for shift in count():
-            exact = (1 << (bits + shift)) // q
-            for factor in (exact, exact + 1):
-                least_biases = [(y << shift) - x * factor for x, y in wanted]
-                if max(least_biases) - min(least_biases) < 1 << shift:
-                    return Scale(factor, max(least_biases), shift)
-        raise AssertionError("a shift of twice the bits of q is always exact")
+        return staircase(q, steps, Fraction(1 << bits, q))
 
     @property
     def decoder(self) -> Scale:
@@ -151,7 +155,7 @@ class Nearest(Coding):
 
 @dataclass(frozen=True)
 class Truncated(Coding):
-    """The top bits of x + offset, where q is a power of two.
+    """The top bits of x + offset. Unless q is a power of two, that sum must fit the width of q.
 
     centred:  Decode to the middle of the residues that share a field, and not to the first of them.
     """
@@ -171,3 +175,34 @@ class Truncated(Coding):
     def decoder(self) -> Scale:
         step = 1 << (self.ring.bits - self.bits)
         return Scale(step, step // 2 if self.centred else 0, 0)
+
+
+@dataclass(frozen=True)
+class Offset(Coding):
+    """How far a coefficient lies below `offset`: FIPS 204's BitPack. It has no encoder or decoder.
+
+    most:     The largest valid field.
+    modular:  Whether a residue with its top bit set stands for that less q. If not, the field holds the low bits
+              of the difference, which for ML-DSA's t is the low part of Power2Round.
+    """
+
+    offset: int = 0
+    most: int = 0
+    modular: bool = True
+
+    @property
+    def doc(self) -> str:
+        bound = f" Invalid if above {self.most}." if self.most + 1 < 1 << self.bits else ""
+        return f"{self.offset} less the {'coefficient' if self.modular else 'residue'}.{bound}"
+
+    def encode(self, *polys: Poly) -> bytes:
+        wrap, top = self.ring.q if self.modular else 0, self.ring.bits - 1
+        return pack(
+            [(self.offset - x + wrap * (x >> top)) % (1 << self.bits) for a in polys for x in a], self.bits
+        )
+
+    def decode(self, data: bytes) -> Poly:
+        return [(self.offset - y) % self.ring.q for y in unpack(data, self.bits)]
+
+    def is_valid(self, data: bytes) -> bool:
+        return all(y <= self.most for y in unpack(data, self.bits))

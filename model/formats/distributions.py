@@ -30,7 +30,7 @@ class Distribution(ABC):
     ring: Ring
 
     rejection_sampling: ClassVar[bool] = False
-    """Whether the time may depend on the stream, which must then be public."""
+    """Whether the time may depend on which fields are dropped, which must then be no secret."""
 
     @property
     @abstractmethod
@@ -103,6 +103,68 @@ class Binomial(Distribution):
 
 def binomial(ring: Ring, eta: int) -> Binomial:
     return Binomial(f"BINOMIAL{eta}", ring, eta)
+
+
+@dataclass(frozen=True)
+class Bounded(Distribution):
+    """Uniform on -eta to eta, from half bytes: FIPS 204's RejBoundedPoly."""
+
+    eta: int
+
+    rejection_sampling = True
+
+    @property
+    def doc(self) -> str:
+        return f"{self.eta} less a field of 4 bits modulo {2 * self.eta + 1}. Drops fields of {self.kept} or more."
+
+    @property
+    def field_bits(self) -> int:
+        return 4
+
+    @property
+    def drops(self) -> bool:
+        return True
+
+    @property
+    def kept(self) -> int:
+        """Fields below this are kept."""
+        return 16 - 16 % (2 * self.eta + 1)
+
+    def value(self, field: int) -> int | None:
+        return self.eta - field % (2 * self.eta + 1) if field < self.kept else None
+
+
+@dataclass(frozen=True)
+class Challenge(Distribution):
+    """`tau` coefficients of 1 or -1, and zeros: FIPS 204's SampleInBall. Its fields are places, not values."""
+
+    tau: int
+
+    rejection_sampling = True
+
+    @property
+    def doc(self) -> str:
+        return f"{self.tau} coefficients of 1 or -1: 64 bits of signs, then a byte for each try at a place."
+
+    @property
+    def field_bits(self) -> int:
+        return 8
+
+    @property
+    def drops(self) -> bool:
+        return True
+
+    def value(self, field: int) -> int:
+        return field
+
+    def sample(self, stream: Stream) -> Poly:
+        result = [0] * self.ring.n
+        for i, sign in zip(range(self.ring.n - self.tau, self.ring.n), unpack(stream(8), 1), strict=False):
+            while (j := stream(1)[0]) > i:
+                pass
+            result[i] = result[j]
+            result[j] = self.ring.q - 1 if sign else 1
+        return result
 
 
 @dataclass(frozen=True)
