@@ -21,8 +21,6 @@ def run(args: argparse.Namespace) -> None:
     guard = Guard(args, [args.key_file, args.in_file], [secret])
     key = session.load_key(args.key_file, Kind.PRIVATE, args.set, kem=True)
     ciphertext = session.load_ciphertext(args.in_file, key)
-    with session.connect(args, key.set, key=args.key_file) as client:
-        with session.blaming(args.key_file):
-            soundness.load_kem_key(client, key, args.path)
-        reply = client.request("decaps", path=args.path, ct=ciphertext.data)
-    guard.write({secret: reply["ss"]})
+    with session.connect(args, key.set, key=args.key_file) as soc, session.blaming(args.key_file):
+        ss = soundness.decaps(soc, key, ciphertext.data, args.path)
+    guard.write({secret: ss})

@@ -17,7 +17,6 @@ def run(args: argparse.Namespace) -> None:
     guard = Guard(args, [args.key_file, args.in_file], [out])
     key = session.load_key(args.key_file, Kind.PRIVATE, args.set, kem=False)
     ciphertext = session.load_ciphertext(args.in_file, key)
-    with session.connect(args, key.set, key=args.key_file, ciphertext=args.in_file) as client:
-        reply = soundness.decrypt(client, key, ciphertext, args.path)
-    session.warn(reply)
-    guard.write({out: padding.unpad(reply["msg"])})
+    with session.connect(args, key.set, key=args.key_file, ciphertext=args.in_file) as soc:
+        block = soundness.decrypt(soc, key, ciphertext, args.path)
+    guard.write({out: padding.unpad(block)})

@@ -5,10 +5,11 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from litepqc.host import device
-from litepqc.host.device.client import Client, Reply
+from litepqc.host.device.api import Device, Path, attach
+from litepqc.host.device.client import Client
 from litepqc.host.errors import Failure, UsageError
 from litepqc.host.reports import tables
 from litepqc.model.schemes.base import SEED_BYTES
@@ -34,29 +35,40 @@ def _excerpt(data: bytes) -> str:
     return f"{data[:16].hex()}... ({len(data)} bytes)"
 
 
+class _Step(NamedTuple):
+    outputs: tuple[bytes, ...]
+    cycles: int
+
+
 @dataclass(frozen=True)
 class _Trip:
-    """The three requests, with the same inputs on either path."""
+    """The three operations, with the same inputs on either path."""
 
     s: RlweSet
     block: bytes
     seed: bytes = field(default_factory=lambda: os.urandom(SEED_BYTES))
     coins: bytes = field(default_factory=lambda: os.urandom(SEED_BYTES))
 
-    def keygen(self, client: Client, path: str) -> Reply:
-        return client.request("keygen", set=self.s.name, path=path, seed=self.seed)
+    def keygen(self, soc: Device, path: Path) -> _Step:
+        return _Step(soc.keygen(self.s.name, seed=self.seed, path=path), soc.cycles)
 
-    def encrypt(self, client: Client, path: str) -> Reply:
-        return client.request("encrypt", path=path, msg=self.block, coins=self.coins)
+    def encrypt(self, soc: Device, path: Path, pk: bytes) -> _Step:
+        return _Step((soc.encrypt(self.s.name, pk, self.block, coins=self.coins, path=path),), soc.cycles)
 
-    def whole(self, client: Client, path: str) -> list[Reply]:
-        return [self.keygen(client, path), self.encrypt(client, path), client.request("decrypt", path=path)]
+    def decrypt(self, soc: Device, path: Path, sk: bytes, ct: bytes) -> _Step:
+        return _Step((soc.decrypt(self.s.name, sk, ct, path=path),), soc.cycles)
 
-    def encrypt_on(self, simulator: Simulator, timeout: float) -> Reply:
+    def whole(self, soc: Device, path: Path) -> list[_Step]:
+        keys = self.keygen(soc, path)
+        pk, sk = keys.outputs
+        sealed = self.encrypt(soc, path, pk)
+        return [keys, sealed, self.decrypt(soc, path, sk, *sealed.outputs)]
+
+    def encrypt_on(self, simulator: Simulator, timeout: float) -> _Step:
         """The CPU's encryption, which is half of all the demo's cycles."""
-        client = Client(simulator, timeout, "the simulator")
-        self.keygen(client, "hw")
-        return self.encrypt(client, "cpu")
+        soc = Device(Client(simulator, timeout, "the simulator"), warn=lambda _: None)
+        pk, _ = self.keygen(soc, "hw").outputs
+        return self.encrypt(soc, "cpu", pk)
 
 
 def _spare(args: argparse.Namespace) -> AbstractContextManager[Simulator | None]:
@@ -66,10 +78,10 @@ def _spare(args: argparse.Namespace) -> AbstractContextManager[Simulator | None]
     return Simulator(profiles.from_arguments(args))
 
 
-def _cycles(trips: dict[str, list[Reply]]) -> str:
+def _cycles(trips: dict[Path, list[_Step]]) -> str:
     rows: list[dict[str, Any]] = []
     for i, operation in enumerate(_OPERATIONS):
-        cycles = {path: replies[i].cycles for path, replies in trips.items()}
+        cycles = {str(path): steps[i].cycles for path, steps in trips.items()}
         speedup = cycles["cpu"] / cycles["hw"] if "hw" in cycles else None
         rows.append({"operation": operation, **cycles, "speedup": speedup})
     headings: dict[str, tables.Heading] = {
@@ -85,9 +97,14 @@ def run(args: argparse.Namespace) -> None:
     message = os.fsencode(args.text)
     asked = [] if args.rlwe is None else [profiles.custom_set(args.rlwe)]
     _check_length(message, max(s.msg_bytes for s in asked or RLWE_SETS))
-    with ThreadPoolExecutor(1) as pool, _spare(args) as spare, device.connect(args) as client:
-        info = client.request("info")
-        accelerated = info.items("accelerated")
+    warnings: list[str] = []
+    with (
+        ThreadPoolExecutor(1) as pool,
+        _spare(args) as spare,
+        device.connect(args) as client,
+        attach(client, warnings.append, on_board=args.port is not None) as soc,
+    ):
+        accelerated = soc.info["accelerated"].split(",")
         on_board = [s for s in device.sets_in(accelerated) if isinstance(s, RlweSet)]
         s = max(
             asked or [*RLWE_SETS, *on_board], key=lambda s: (s.name in accelerated, s.name == DEFAULT_SET)
@@ -95,30 +112,29 @@ def run(args: argparse.Namespace) -> None:
         _check_length(message, s.msg_bytes)
         trip = _Trip(s, message.ljust(s.msg_bytes, b"\0"))
         where = f"on {args.port}" if args.port else "in litex_sim"
-        print(f"LitePQC {info.values['version']} {where}, profile {info.values['profile']}, set {s.name}\n")
-        path = "hw" if s.name in accelerated else "cpu"
+        print(f"LitePQC {soc.info['version']} {where}, profile {soc.info['profile']}, set {s.name}\n")
+        path: Path = "hw" if s.name in accelerated else "cpu"
         shared = pool.submit(trip.encrypt_on, spare, client.timeout) if spare and path == "hw" else None
-        trips = {path: trip.whole(client, path)}
-        keys, sealed, opened = trips[path]
-        text = opened["msg"].rstrip(b"\0").decode(errors="backslashreplace")
+        trips: dict[Path, list[_Step]] = {path: trip.whole(soc, path)}
+        (pk, sk), (ct,), (block,) = outputs = [step.outputs for step in trips[path]]
+        text = block.rstrip(b"\0").decode(errors="backslashreplace")
         print(f"message     {message.decode(errors='backslashreplace')}")
-        print(f"public key  {_excerpt(keys['pk'])}\nciphertext  {_excerpt(sealed['ct'])}")
+        print(f"public key  {_excerpt(pk)}\nciphertext  {_excerpt(ct)}")
         print(f"decrypted   {text}\n", flush=True)
         if shared:
-            keys, opened_again = trip.keygen(client, "cpu"), client.request("decrypt", path="cpu")
-            trips["cpu"] = [keys, shared.result(), opened_again]
+            keys, opened = trip.keygen(soc, "cpu"), trip.decrypt(soc, "cpu", sk, ct)
+            trips["cpu"] = [keys, shared.result(), opened]
         elif path == "hw":
-            trips["cpu"] = trip.whole(client, "cpu")
-        client.request("wipe")
+            trips["cpu"] = trip.whole(soc, "cpu")
 
-    if [reply.values for reply in trips["cpu"]] != [reply.values for reply in trips[path]]:
+    if [step.outputs for step in trips["cpu"]] != outputs:
         raise Failure("the coprocessor and the CPU gave different bytes")
-    if s.reliable and opened["msg"] != trip.block:
+    if s.reliable and block != trip.block:
         raise Failure("the message came back changed")
     print(_cycles(trips))
     if "hw" in trips:
         print("\nBoth paths gave the same keys, ciphertext and message.")
     else:
         print("\nThis build does not accelerate R-LWE; litepqc bench shows what it does.")
-    if not s.reliable:
-        print(f"Warning: {opened.values['warning']}.")
+    for warning in dict.fromkeys(warnings):
+        print(f"Warning: {warning}.")

@@ -20,7 +20,7 @@ def run(args: argparse.Namespace) -> None:
     out, secret = Output(args.out_file), Output(args.secret_file, secret=True)
     guard = Guard(args, [args.pub_file], [out, secret])
     key = session.load_key(args.pub_file, Kind.PUBLIC, args.set, kem=True)
-    with session.connect(args, key.set, key=args.pub_file) as client:
-        reply = client.request("encaps", set=key.set.name, path=args.path, pk=key.data)
-    ciphertext = Material(Kind.CIPHERTEXT, key.set, reply["ct"], key_id=key.key_id)
-    guard.write({out: formats.write(ciphertext), secret: reply["ss"]})
+    with session.connect(args, key.set, key=args.pub_file) as soc:
+        ct, ss = soc.encaps(key.set.name, key.data, path=args.path)
+    ciphertext = Material(Kind.CIPHERTEXT, key.set, ct, key_id=key.key_id)
+    guard.write({out: formats.write(ciphertext), secret: ss})

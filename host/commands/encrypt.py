@@ -23,8 +23,7 @@ def run(args: argparse.Namespace) -> None:
     if len(message) > limit:
         raise Failure(f"{files.title(args.in_file)} is too long: {key.set.name} takes at most {limit} bytes")
     block = padding.pad(message, key.set.msg_bytes)
-    with session.connect(args, key.set, key=args.pub_file) as client:
-        reply = client.request("encrypt", set=key.set.name, path=args.path, pk=key.data, msg=block)
-    session.warn(reply)
-    ciphertext = Material(Kind.CIPHERTEXT, key.set, reply["ct"], key_id=key.key_id)
+    with session.connect(args, key.set, key=args.pub_file) as soc:
+        ct = soc.encrypt(key.set.name, key.data, block, path=args.path)
+    ciphertext = Material(Kind.CIPHERTEXT, key.set, ct, key_id=key.key_id)
     guard.write({out: formats.write(ciphertext)})

@@ -18,10 +18,8 @@ def run(args: argparse.Namespace) -> None:
     key, pub = Output(args.key_file, secret=True, key=True), Output(args.pub_file, key=True)
     guard = Guard(args, [], [key, pub])
     seed = os.urandom(args.set.seed_bytes)  # Drawn here, because an ML-KEM key file holds the seed.
-    with session.connect(args, args.set) as client:
-        reply = client.request("keygen", set=args.set.name, path=args.path, seed=seed)
-    session.warn(reply)
-    key_id = formats.key_id(reply["pk"])
-    private = Material(Kind.PRIVATE, args.set, reply["sk"], seed, key_id)
-    public = Material(Kind.PUBLIC, args.set, reply["pk"], key_id=key_id)
+    with session.connect(args, args.set) as soc:
+        pk, sk = soc.keygen(args.set.name, seed=seed, path=args.path)
+    private = Material(Kind.PRIVATE, args.set, sk, seed, formats.key_id(pk))
+    public = Material(Kind.PUBLIC, args.set, pk, key_id=private.key_id)
     guard.write({key: formats.write(private), pub: formats.write(public)})

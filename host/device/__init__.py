@@ -1,21 +1,16 @@
-"""Choosing between the simulator and a board, for the commands that run the SoC."""
+"""The flags that choose between the simulator and a board, for the commands that run the SoC."""
 
 import argparse
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager
 
-from litepqc.host.device import waveform
+from litepqc.host.device import transports, waveform
 from litepqc.host.device.client import Client
-from litepqc.host.device.port import SerialPort
-from litepqc.host.errors import Failure, UsageError
+from litepqc.host.device.transports import BAUD, PORT_TIMEOUT, SIMULATOR_TIMEOUT
+from litepqc.host.errors import UsageError
 from litepqc.model.schemes.base import ParameterSet
 from litepqc.model.schemes.rlwe import CUSTOM_PREFIX
 from litepqc.model.sets import SETS, find
 from litepqc.soc import profiles
-from litepqc.soc.sim import Simulator
-
-PORT_TIMEOUT = 20
-SIMULATOR_TIMEOUT = 600
 
 
 def positive(text: str) -> int:
@@ -53,7 +48,7 @@ def sets_in(names: list[str]) -> list[ParameterSet]:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("where to run (the simulator, unless --port is given)")
     group.add_argument("--port", metavar="DEVICE", help="a board's serial port, such as /dev/ttyUSB1")
-    group.add_argument("--baud", type=positive, default=115200, help="its baud rate (default: %(default)s)")
+    group.add_argument("--baud", type=positive, default=BAUD, help="its baud rate (default: %(default)s)")
     group.add_argument(
         "--timeout",
         type=positive,
@@ -72,18 +67,9 @@ def _refuse_simulator_flags(args: argparse.Namespace) -> None:
         raise UsageError(f"{given[0]} is for the simulator; a board runs what was loaded into it")
 
 
-@contextmanager
-def connect(args: argparse.Namespace) -> Iterator[Client]:
+def connect(args: argparse.Namespace) -> AbstractContextManager[Client]:
+    """The console that the flags ask for. `api.attach` gives it typed calls."""
     if args.port is None:
-        with Simulator(profiles.from_arguments(args), trace=args.trace) as simulator:
-            yield Client(simulator, args.timeout or SIMULATOR_TIMEOUT, "the simulator")
-        return
+        return transports.simulator(profiles.from_arguments(args), args.timeout, args.trace)
     _refuse_simulator_flags(args)
-    timeout = args.timeout or PORT_TIMEOUT
-    with closing(SerialPort(args.port, args.baud, timeout)) as port:
-        client = Client(port, timeout, args.port)
-        try:
-            yield client
-        finally:
-            with suppress(Failure):  # For whoever opens a terminal next.
-                port.write(b"\x03echo on=1\n")
+    return transports.board(args.port, args.baud, args.timeout)

@@ -26,11 +26,25 @@ class Link(Protocol):
 
 
 class DeviceError(Failure):
-    """The console refused a request."""
+    """The device refused a request. `code` is the console's word for why, and `cause` says more."""
 
     def __init__(self, code: str, cause: str) -> None:
-        super().__init__(f"error {code}: {cause}")
+        super().__init__(code, cause)
         self.code, self.cause = code, cause
+
+    def __str__(self) -> str:
+        return f"error {self.code}: {self.cause}"
+
+
+class LinkError(DeviceError):
+    """The device cannot be reached, has gone, or does not talk sense."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__("connection", cause)
+        self.args = (cause,)
+
+    def __str__(self) -> str:
+        return self.cause
 
 
 @dataclass(frozen=True)
@@ -45,7 +59,7 @@ class Reply:
         try:
             return bytes.fromhex(self.values[name])
         except (KeyError, ValueError):
-            raise Failure(f"the device's reply has no sound {name}=; check the cable") from None
+            raise LinkError(f"the device's reply has no sound {name}=; check the cable") from None
 
     def items(self, name: str) -> list[str]:
         """A comma-separated list."""
@@ -57,6 +71,7 @@ class Client:
 
     def __init__(self, link: Link, timeout: float, name: str = "the device") -> None:
         self.link, self.timeout, self._name = link, timeout, name
+        self._in_step = False
         self.synchronise()
 
     def synchronise(self) -> None:
@@ -65,6 +80,7 @@ class Client:
         An unknown command is quoted in its error, which marks where stale output ends. It is sent again at
         growing intervals, since a device that is booting or busy may lose it.
         """
+        self._in_step = False
         deadline, interval, heard = time.monotonic() + self.timeout, 2.0, b""
         while (now := time.monotonic()) < deadline:
             mark = b"sync" + os.urandom(4).hex().encode()
@@ -75,12 +91,13 @@ class Client:
                 heard = heard[-256:] + self.link.read(left)
                 if answer.search(heard):
                     self._exchange(b"seed data=" + os.urandom(32).hex().encode())
+                    self._in_step = True
                     return
         if heard:
-            raise Failure(
+            raise LinkError(
                 f"{self._name} is not answering as a LitePQC console; check the firmware and baud rate"
             )
-        raise Failure(f"{self._name} is silent after {self.timeout:g} s; check that the design is loaded")
+        raise LinkError(f"{self._name} is silent after {self.timeout:g} s; check that the design is loaded")
 
     def _exchange(self, line: bytes) -> list[str]:
         self.link.write(line + b"\n")
@@ -88,23 +105,28 @@ class Client:
         while heard != PROMPT and not heard.endswith(b"\n" + PROMPT):
             data = self.link.read(self.timeout)
             if not data:
-                raise Failure(f"{self._name} stopped answering: nothing came for {self.timeout:g} s")
+                raise LinkError(f"{self._name} stopped answering: nothing came for {self.timeout:g} s")
             if time.monotonic() > deadline:
-                raise Failure(f"{self._name} sent a reply that does not end")
+                raise LinkError(f"{self._name} sent a reply that does not end")
             heard += data
         return heard.decode(errors="replace").split("\r\n")[:-1]
 
     def send(self, line: bytes) -> list[str]:
         """The lines that answer `line`, the closing one included. A blank line gets none."""
         line = line.rpartition(CTRL_C)[2]  # As the console would, but without its second prompt.
+        if not self._in_step:  # The last request was cut short, and its reply would pass for this one's.
+            self.synchronise()
+        self._in_step = False
         lines = self._exchange(line)
         end = next((i + 1 for i, text in enumerate(lines) if _CLOSING.fullmatch(text)), 0)
-        if lines and not end:
-            raise Failure(f"{self._name} restarted, or its reply was damaged")
+        # A prompt before the closing line is that of a new start, which has forgotten the keys.
+        if (lines and not end) or any(text.startswith(PROMPT.decode()) for text in lines[:end]):
+            raise LinkError(f"{self._name} restarted, or its reply was damaged")
         if end < len(lines):  # A banner follows: it rebooted.
             self.synchronise()
         elif re.search(rb"echo|[\x08\x1b\x7f]", line, re.IGNORECASE):
             self._exchange(b"echo on=0")
+        self._in_step = bool(lines) or not line.strip()
         return lines[:end]
 
     def request(self, command: str, **arguments: bytes | str | int | None) -> Reply:
@@ -117,7 +139,7 @@ class Client:
         *lines, last = self.send(" ".join([command, *words]).encode()) or [""]
         closing = _CLOSING.fullmatch(last)
         if not closing:
-            raise Failure(f"{self._name} did not answer {command}")
+            raise LinkError(f"{self._name} did not answer {command}")
         if closing["code"]:
             raise DeviceError(closing["code"], closing["cause"])
         values = {name: value for name, equals, value in (line.partition("=") for line in lines) if equals}

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import serial
 
 from litepqc.host.device import holders
-from litepqc.host.errors import Failure
+from litepqc.host.device.client import LinkError
 
 _ADVICE = {
     errno.ENOENT: "there is no such device; check that the board is plugged in",
@@ -21,27 +21,27 @@ _ADVICE = {
 
 
 class SerialPort:
-    """A link to the console. Every fault of the port becomes a `Failure` that names it."""
+    """A link to the console. Every fault of the port becomes a `LinkError` that names it."""
 
     def __init__(self, device: str, baud: int, timeout: float) -> None:
         self._device = device
         # The lock below stops only programs that also take it, and litex_term does not.
         if programs := holders.others(device):
-            raise Failure(f"cannot open {device}: it is busy; close {' and '.join(programs)}")
+            raise LinkError(f"cannot open {device}: it is busy; close {' and '.join(programs)}")
         try:
             self._serial = serial.Serial(device, baud, exclusive=True, write_timeout=timeout)
         except (OSError, ValueError) as error:
             advice = _ADVICE.get(error.errno) if isinstance(error, OSError) else None
-            raise Failure(f"cannot open {device}: {advice or error}") from None
+            raise LinkError(f"cannot open {device}: {advice or error}") from None
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
         try:
             yield
         except serial.SerialTimeoutException:
-            raise Failure(f"{self._device} has stopped taking input") from None
+            raise LinkError(f"{self._device} has stopped taking input") from None
         except (OSError, termios.error):
-            raise Failure(
+            raise LinkError(
                 f"lost {self._device}: it was unplugged, or another program is reading it"
             ) from None
 

@@ -4,9 +4,10 @@ import argparse
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 from litepqc.host import device, files
-from litepqc.host.device.client import Client, DeviceError, Reply
+from litepqc.host.device.api import Device, DeviceError, attach
 from litepqc.host.errors import Failure
 from litepqc.host.keys import formats
 from litepqc.host.keys.material import FormatError, Kind, Material
@@ -62,46 +63,33 @@ def load_ciphertext(name: str, key: Material) -> Material:
     return ciphertext
 
 
-def warn(reply: Reply) -> None:
-    if "warning" in reply.values:
-        print(f"warning: {reply.values['warning']}", file=sys.stderr)
+def _warn(text: str) -> None:
+    print(f"warning: {text}", file=sys.stderr)
 
 
-def _wipe(client: Client, interrupted: bool) -> None:
-    try:
-        if interrupted:  # A request or its reply may be under way.
-            client.synchronise()
-        client.request("wipe")
-    except Failure as error:
-        print(f"warning: the board may still hold the key, so reset it: {error}", file=sys.stderr)
-
-
-def _explain_unsupported(client: Client, args: argparse.Namespace, s: ParameterSet) -> None:
+def _explain_unsupported(soc: Device, args: argparse.Namespace, s: ParameterSet) -> None:
     """Raise a Failure that says what the build lacks, with advice in this command's flags."""
-    info = client.request("info")
     another = "load another build" if args.port else "use another --profile"
-    if s.name not in info.items("sets"):
+    if s.name not in soc.info["sets"].split(","):
         raise Failure(f"this build has no {s.name}; {another}")
-    if args.path == "hw" and s.name not in info.items("accelerated"):
+    if args.path == "hw" and s.name not in soc.info["accelerated"].split(","):
         raise Failure(f"this build does not accelerate {s.name}; leave out --path, or {another}")
     if args.path == "cpu":
         raise Failure(f"this build has no CPU code for {s.name}; leave out --path, or {another}")
 
 
 @contextmanager
-def connect(args: argparse.Namespace, s: ParameterSet, **culprits: str) -> Iterator[Client]:
+def connect(args: argparse.Namespace, s: ParameterSet, **culprits: str) -> Iterator[Device]:
     """The SoC. A board is wiped however the work ends. `culprits` gives the file to blame for each error code."""
     device.include_sets(args, s)
-    with device.connect(args) as client:
+    warn_once = cache(_warn)
+    with device.connect(args) as client, attach(client, warn_once, on_board=args.port is not None) as soc:
         try:
-            yield client
+            yield soc
         except DeviceError as error:
             if error.code in culprits:
                 name = files.title(culprits[error.code])
                 raise Failure(f"{name} holds an invalid {error.code}: {error.cause}") from None
             if error.code == "unsupported":
-                _explain_unsupported(client, args, s)
+                _explain_unsupported(soc, args, s)
             raise
-        finally:
-            if args.port:
-                _wipe(client, interrupted=sys.exception() is not None)

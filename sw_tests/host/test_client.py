@@ -131,6 +131,7 @@ def test_a_device_that_is_something_else():
         (b"", "stopped answering"),
         (b"x", "does not end"),
         (b"\r\nLitePQC\r\npqc> ", "restarted"),
+        (b"\r\nLitePQC\r\npqc> keygen\r\npk=00\r\nok\r\npqc> ", "restarted"),
         (b"pk=0g\r\nok\r\npqc> ", "no sound pk="),
     ],
 )

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from litepqc.host import device
 from litepqc.host.bench.timing import Timer
+from litepqc.host.device import transports
 from litepqc.host.device.client import Client, DeviceError
 from litepqc.host.errors import Failure
 from litepqc.model import sets
@@ -86,7 +86,7 @@ def test_its_name_chooses_the_simulator(litepqc, monkeypatch):
         yield
 
     litepqc(f"keygen --set {NAME} --key k --pub p")
-    monkeypatch.setattr(device, "Simulator", simulator)
+    monkeypatch.setattr(transports, "Simulator", simulator)
     for line, profile in (
         (f"keygen --set {NAME} --key k2 --pub p2", "default"),
         (f"bench --set mlkem512,{NAME}", "default"),

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from litepqc.host.device.api import Device
 from litepqc.host.errors import Failure
 from litepqc.host.keys import formats, padding, soundness
 from litepqc.host.keys.material import Kind, Material
@@ -104,12 +105,12 @@ def test_an_rlwe_key_whose_wrong_block_passes_for_a_message(litepqc):
 
 @pytest.mark.parametrize("s", RLWE_SETS, ids=lambda s: s.name)
 def test_an_rlwe_key_fits_unless_it_is_damaged(console, s):
-    rng = random.Random(2)
+    rng, soc = random.Random(2), Device(console, warn=print)
     for _ in range(10):
         sk = console.request("keygen", set=s.name, seed=rng.randbytes(32))["sk"]
         ct = console.request("encrypt", msg=rng.randbytes(s.msg_bytes), coins=rng.randbytes(32))["ct"]
         key, ciphertext = Material(Kind.PRIVATE, s, sk), Material(Kind.CIPHERTEXT, s, ct)
-        assert soundness.decrypt(console, key, ciphertext, None)["msg"] == s.decrypt(sk, ct)
+        assert soundness.decrypt(soc, key, ciphertext, None) == s.decrypt(sk, ct)
         damaged = replace(key, data=with_one_coefficient_changed(s, sk, rng.randrange(s.ring.n)))
         with pytest.raises(Failure, match="do not fit together"):
-            soundness.decrypt(console, damaged, ciphertext, None)
+            soundness.decrypt(soc, damaged, ciphertext, None)
