@@ -6,6 +6,7 @@ from typing import Any
 
 from litepqc.boards import clocks
 from litepqc.boards.board import Board
+from litepqc.soc import entropy_source
 from litepqc.toolchain import tools
 from litepqc.toolchain.errors import BuildError
 
@@ -92,12 +93,7 @@ def read_settings_when_run(build_script: Path) -> None:
 
 def add_commands(soc: Any, board: Board) -> None:
     """Allow the ring oscillators' loops, and make a failure of timing a failure of the build."""
-    for tap in soc.noise.taps:
-        soc.platform.add_platform_command(
-            "set_property ALLOW_COMBINATORIAL_LOOPS TRUE [get_nets {tap}]\n"
-            "set_false_path -through [get_nets {tap}]",
-            tap=tap,
-        )
+    entropy_source.allow_loops(soc.platform, soc.noise)
     slower = sorted(clocks.up_to(board, soc.sys_clk_freq / 1e6 * clocks.MARGIN, hasattr(soc, "sdram")))
     check = (
         _TIMING_CHECK.replace("PERIOD_NS", f"{1e9 / soc.sys_clk_freq:.3f}")

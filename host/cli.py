@@ -22,6 +22,7 @@ COMMANDS: dict[str, str] = {
     "build": "build the SoC for a board or the simulator",
     "demo": "encrypt and decrypt a message on the SoC, and show the cycles",
     "console": "open the firmware's console, or send it lines from a pipe",
+    "run": "run your own firmware on the simulator",
     "bench": "time the CPU alone against the coprocessor",
     "reproduce": "simulate the published designs, beside their papers' cycles",
     "sweep": "compare the multipliers in one ring",

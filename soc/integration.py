@@ -8,19 +8,23 @@ from litex.soc.integration.soc import SoCRegion
 
 from litepqc.gateware.config import ConfigError
 from litepqc.gateware.coprocessor import Coprocessor
-from litepqc.soc import coherence, profiles
+from litepqc.soc import coherence, entropy_source, profiles
 from litepqc.soc.attachment import Attachment
 from litepqc.soc.profiles import Profile
 
 _PORT_BYTES = 0x100
 
 
-def add_litepqc(soc: Any, profile: str | Profile = "default", *, trust_cpu: bool = False) -> None:
+def add_litepqc(
+    soc: Any, profile: str | Profile = "default", *, trust_cpu: bool = False, entropy: Any = False
+) -> None:
     """Add the coprocessor to `soc` as `soc.pqc`, with its CSRs, its interrupt and its bus port.
 
     profile:    A profile's name, or what `profiles.named` returned.
     trust_cpu:  Use DMA even with a CPU that is not known to see what a DMA writes. Otherwise such a CPU moves
                 the bytes itself, which is slower.
+    entropy:    True adds ring oscillators and their health tests, as the source of the library's generator. In
+                their place it takes a module that raises `valid` with one bit in `sample` every `period` cycles.
     """
     config = (profiles.named(profile) if isinstance(profile, str) else profile).config
     soc.check_if_exists("pqc")
@@ -34,6 +38,7 @@ def add_litepqc(soc: Any, profile: str | Profile = "default", *, trust_cpu: bool
     if config.dma and not trust_cpu and (obstacle := coherence.obstacle(cpu)):
         logging.getLogger("LitePQC").warning("Building the coprocessor without DMA: %s.", obstacle)
         config = replace(config, dma=False)
+    noise = None if entropy is False else entropy_source.noise_for(soc.platform, entropy)
 
     bus = getattr(soc, "dma_bus", soc.bus)
     bursting = bus.bursting and bus.standard == "wishbone" and bus.data_width == 32
@@ -46,6 +51,8 @@ def add_litepqc(soc: Any, profile: str | Profile = "default", *, trust_cpu: bool
         soc.bus.add_slave("pqc_port", soc.pqc.bus, _port_region(soc))
     if soc.irq.enabled:
         soc.irq.add("pqc", use_loc_if_exists=True)
+    if noise is not None:
+        entropy_source.add(soc, noise)
 
 
 def _port_region(soc: Any) -> Any:

@@ -13,7 +13,7 @@ from typing import Any
 from litex.soc.integration.soc import SoCError
 
 from litepqc.gateware.config import ConfigError
-from litepqc.soc import firmware
+from litepqc.soc import application, firmware
 from litepqc.soc.profiles import Profile
 from litepqc.toolchain import tools
 from litepqc.toolchain.errors import BuildError
@@ -71,19 +71,26 @@ def build(builder: Any, **options: Any) -> None:
         builder.build(**options)
 
 
-def write(builder: Any, profile: Profile, **options: Any) -> None:
-    """Build a finalized SoC with the console in its RAM, and gather its sources in the gateware folder."""
+def write(builder: Any, profile: Profile, folder: Path | None = None, **options: Any) -> None:
+    """Build a finalized SoC with its firmware, and gather its sources in the gateware folder.
+
+    folder:  A user's firmware, in place of the console.
+    """
     soc, built = builder.soc, None
-    if builder.compile_software:
-        with tempfile.TemporaryDirectory() as include:
+    with tempfile.TemporaryDirectory() as include, tempfile.TemporaryDirectory() as scratch:
+        if builder.compile_software:
             firmware.write_headers(soc, profile.config, Path(include))
-            built = firmware.build(Path(include))
-        if soc.integrated_main_ram_size:
-            soc.init_ram("main_ram", firmware.words(built))
-    build(builder, **options)
-    firmware.write_headers(soc, profile.config, Path(builder.include_dir))
-    if built:
-        firmware.export(built, Path(builder.software_dir, "firmware"))
+            built = (
+                application.build(Path(include), folder, Path(scratch))
+                if folder
+                else firmware.build(Path(include))
+            )
+            if soc.integrated_main_ram_size:
+                soc.init_ram("main_ram", firmware.words(built))
+        build(builder, **options)
+        firmware.write_headers(soc, profile.config, Path(builder.include_dir))
+        if built:
+            firmware.export(built, Path(builder.software_dir, "firmware"))
 
     gateware = Path(builder.gateware_dir)
     scripts = [file for file in gateware.glob(f"{soc.get_build_name()}.*") if file.suffix in (".tcl", ".ys")]

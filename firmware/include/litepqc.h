@@ -153,7 +153,9 @@ PQC_MUST_CHECK int pqc_hash(pqc_hash_alg alg, pqc_path path, uint8_t *digest, si
 
 /* ---- Random bytes, from a SHAKE256 generator ----
  *
- * It fails with PQC_ERR_ENTROPY until it has a seed or a source, and once its state was overwritten. */
+ * It fails with PQC_ERR_ENTROPY until it has a seed or a source, and once its state was overwritten. In a
+ * SoC with `entropy`, the noise source seeds it at the first draw, and no draw succeeds after a failed health
+ * test. pqc_random_source takes the place of that. */
 
 PQC_MUST_CHECK int pqc_random(uint8_t *out, size_t length);
 

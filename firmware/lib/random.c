@@ -8,6 +8,7 @@
  * boot.
  */
 #include "call.h"
+#include "hw/entropy.h"
 
 enum { MIX = 1, DRAW = 2 };
 
@@ -23,6 +24,11 @@ static struct {
     entropy_source *source;
     uintptr_t source_checksum;
 } state;
+
+#if PQC_HAS_ENTROPY
+/* Whether the key holds a whole seed from the SoC's entropy source. */
+static bool gathered;
+#endif
 
 /* Whether the checksum is that of the key and of `seeded`. With `renew` it is made so. A change to any one
  * word changes the sum, and no part of the key stays in a register. */
@@ -54,6 +60,9 @@ PQC_INLINE int step(unsigned on, uint32_t purpose, const pqc_hash_job *job, bool
     state.prefix.purpose = purpose;
     int result = PQC_ON(on, PQC_HASH_PATHS, hash, job);
     state.seeded = (state.seeded || seeds) && !result; /* A hash that fails loses the key. */
+#if PQC_HAS_ENTROPY
+    gathered &= !result;
+#endif
     check_key(true);
     return result;
 }
@@ -96,11 +105,33 @@ void pqc_random_source(entropy_source *source)
     state.source_checksum = checksum_of(source);
 }
 
+#if PQC_HAS_ENTROPY
+/* A whole seed takes milliseconds, so only a key without one waits for it. After that a draw takes the
+ * samples that there are, and still fails once a health test has. */
+static bool ask_hardware(uint8_t fresh[PQC_SEED_BYTES])
+{
+    if (!gathered) {
+        uint32_t samples[PQC_ENTROPY_WORDS];
+        gathered =
+            pqc_entropy_gather(samples) && pqc_random_seed((const uint8_t *)samples, sizeof samples) == 0;
+        pqc_zero(samples, sizeof samples);
+    }
+    uint32_t latest = pqc_entropy_take();
+    for (size_t i = 0; i < sizeof latest; i++)
+        fresh[i] = (uint8_t)(latest >> 8 * i);
+    return gathered && pqc_entropy_healthy();
+}
+#endif
+
 /* Fills `fresh` from the source, if there is one. False if that fails, or if its address was overwritten. */
 static bool ask_source(uint8_t fresh[PQC_SEED_BYTES])
 {
     if (state.source_checksum != checksum_of(state.source))
         return false;
+#if PQC_HAS_ENTROPY
+    if (!state.source)
+        return ask_hardware(fresh);
+#endif
     return !state.source || state.source(fresh, PQC_SEED_BYTES) == 0;
 }
 

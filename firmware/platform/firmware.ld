@@ -1,14 +1,13 @@
-/* The whole firmware in one RAM. The build defines RAM_ORIGIN and RAM_BYTES. */
+/* The whole firmware in one RAM. The build defines the names in capitals, and checks that the stack has room. */
 OUTPUT_ARCH(riscv)
 ENTRY(_start)
 
-/* The self-test of the largest R-LWE set takes 6.5 KiB. */
-MIN_STACK_BYTES = 8K;
+PHDRS { code PT_LOAD; variables PT_LOAD; }
 
 SECTIONS
 {
     . = RAM_ORIGIN;
-    .text : { KEEP(*(.text.start)) *(.text .text.*) }
+    .text : { KEEP(*(.text.start)) *(.text .text.*) } :code
     .rodata : { *(.rodata .rodata.* .srodata .srodata.*) . = ALIGN(8); }
 
     /* Nothing reloads the RAM at a reset, so the initial values of the variables are kept apart from them. */
@@ -19,7 +18,7 @@ SECTIONS
         *(.data .data.* .sdata .sdata.*)
         . = ALIGN(8);
         _data_end = .;
-    }
+    } :variables
     .bss (NOLOAD) : {
         __global_pointer$ = . + 0x400;
         *(.sbss .sbss.* .bss .bss.* COMMON)
@@ -27,9 +26,8 @@ SECTIONS
     }
     _ebss = .;
     _stack_bottom = .;
+    PROVIDE(_stack_limit = _stack_bottom + SPARE_STACK_BYTES);
     _stack_top = RAM_ORIGIN + RAM_BYTES;
 
     /DISCARD/ : { *(.eh_frame .comment) }
 }
-
-ASSERT(_stack_bottom + MIN_STACK_BYTES <= _stack_top, "the firmware with its stack does not fit the on-chip RAM")

@@ -30,6 +30,13 @@ void platform_attach(unsigned interrupt, void (*handler)(void))
     irq_setie(enabled);
 }
 
+bool platform_interrupts(bool on)
+{
+    bool before = irq_getie();
+    irq_setie(on);
+    return before;
+}
+
 void machine_interrupt(void)
 {
     unsigned pending = irq_pending() & irq_getmask();

@@ -1,31 +1,14 @@
-/* All that an application sees of the machine. Private to LitePQC.
+/* What LitePQC's own programs see of the machine, beyond <litepqc/platform.h>. Private to LitePQC.
  *
- * The start-up code calls `int main(void)` with interrupts on. A CPU trap prints one line,
- * "error hardware: CPU trap ...", and reboots. Firmware is freestanding: of the C library there is only
- * <string.h> with memcpy, memmove, memset, memcmp, strlen, strcmp and strncmp.
+ * They are linked without ../runtime. So they have no <stdio.h> or <stdlib.h> and start the library
+ * themselves, and a CPU trap prints one line, "error hardware: CPU trap ...", and reboots.
  */
 #ifndef PLATFORM_H
 #define PLATFORM_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-/* The console */
-
-/* Returned by platform_read at the place in the input where bytes were lost. */
-#define PLATFORM_OVERRUN (-1)
-
-/* Waits for input, and returns the next byte (0 to 255) or PLATFORM_OVERRUN. */
-int platform_read(void);
-
-/* Sends one byte, unchanged. */
-void platform_write(uint8_t byte);
+#include <litepqc/platform.h>
 
 /* Measuring */
-
-/* The CPU's cycle counter, which wraps. */
-uint32_t platform_cycles(void);
 
 /* Masks interrupts and flushes both caches, so that a count of cycles repeats exactly. Does not nest. */
 void platform_measure_begin(void);
@@ -55,12 +38,5 @@ bool platform_raw_samples(uint8_t *samples, size_t size);
 /* The machine */
 
 const char *platform_profile(void);
-uint32_t platform_clock_hz(void);
-
-/* Has `handler` called on one of the SoC's interrupts, such as PQC_INTERRUPT, and unmasks it. */
-void platform_attach(unsigned interrupt, void (*handler)(void));
-
-/* Finishes sending, then resets the whole SoC. Input that has not been read is lost. */
-_Noreturn void platform_reboot(void);
 
 #endif

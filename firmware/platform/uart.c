@@ -114,6 +114,12 @@ int platform_read(void)
     return result;
 }
 
+bool platform_readable(void)
+{
+    return head != tail || *(volatile uint8_t *)&lost_before[tail % RING_SIZE / 8] >> tail % 8 & 1 ||
+           !uart_rxempty_read();
+}
+
 void platform_write(uint8_t byte)
 {
     while (uart_txfull_read()) {

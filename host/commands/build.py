@@ -15,11 +15,11 @@ from litepqc.boards import design, fit, programmers, toolchains, vivado
 from litepqc.boards.board import Board
 from litepqc.boards.catalogue import BOARDS
 from litepqc.host import files
-from litepqc.host.commands import console
+from litepqc.host.commands import console, run
 from litepqc.host.device import waveform
 from litepqc.host.errors import UsageError
 from litepqc.host.files import litex_outputs
-from litepqc.soc import firmware, profiles, project
+from litepqc.soc import application, firmware, profiles, project
 from litepqc.soc.sim import Simulator
 from litepqc.soc.sim.design import SimSoC, sim_config
 from litepqc.soc.system import core_options
@@ -38,8 +38,17 @@ def _parser(platform: Any = None) -> Any:
     parser.description = "Build, load and flash the LitePQC SoC."
     parser.set_defaults(log_level="warning")
     _add_choices(parser)
+    parser.add_argument(
+        "--firmware", type=Path, metavar="FOLDER", help="your own C files, in place of the console"
+    )
     files.add_arguments(parser)
     return parser
+
+
+def _guard(args: argparse.Namespace) -> files.Guard:
+    if args.firmware and (args.no_compile or args.no_compile_software):
+        raise UsageError("--firmware has to be compiled; to skip only synthesis, use --no-compile-gateware")
+    return litex_outputs.guard_for(args, application.sources(args.firmware) if args.firmware else [])
 
 
 def _build_board(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
@@ -60,9 +69,11 @@ def _build_board(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
     flags = {name: value for name, value in defaults.items() if name not in flagless}
     parser.set_defaults(**flags, no_timer=not defaults["with_timer"], no_ident_version=True)
     args = parser.parse_args(argv)
-    guard = litex_outputs.guard_for(args)
+    guard = _guard(args)
     if not (args.build or args.load or args.flash):
         raise UsageError("nothing to do: give --build, --load or --flash")
+    if args.firmware and not args.build:
+        raise UsageError("--firmware goes into the bitstream; add --build")
     if args.build_backend != "litex":
         raise UsageError(
             f"--build-backend {args.build_backend} is not supported, since nothing would check its timing"
@@ -92,18 +103,20 @@ def _build_board(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
 
     if args.build:
         litex_outputs.check(guard, builder)
-        _make_bitstream(board, builder, profile, parser.toolchain_argdict)
+        _make_bitstream(board, builder, profile, args.firmware, parser.toolchain_argdict)
     for wanted, memory in ((args.load, "sram"), (args.flash, "flash")):
         if wanted:
             bitstream = builder.get_bitstream_filename(memory)
             programmers.program(args.programmer, board, args.variant, bitstream, flash=memory == "flash")
 
 
-def _make_bitstream(board: Board, builder: Any, profile: profiles.Profile, options: dict[str, Any]) -> None:
+def _make_bitstream(
+    board: Board, builder: Any, profile: profiles.Profile, folder: Path | None, options: dict[str, Any]
+) -> None:
     """Write the project, run it unless the user said not to, and print where the result is."""
     if board.toolchain == "trellis":
         options |= {"ignoreloops": True, "timingstrict": True}
-    project.write(builder, profile, run=False, **options)
+    project.write(builder, profile, folder, run=False, **options)
     gateware, name = Path(builder.gateware_dir), builder.soc.get_build_name()
     if board.toolchain == "vivado":
         vivado.read_settings_when_run(gateware / f"build_{name}.sh")
@@ -112,7 +125,7 @@ def _make_bitstream(board: Board, builder: Any, profile: profiles.Profile, optio
     print(builder.get_bitstream_filename() if builder.compile_gateware else gateware)
 
 
-def _build_simulator(argv: list[str]) -> None:
+def _build_simulator(argv: list[str]) -> int:
     parser = _parser()
     parser.add_argument("--build", action="store_true", help="also write the Verilog and the firmware out")
     parser.add_argument("--load", action="store_true", help="open the console, which is the default")
@@ -124,7 +137,7 @@ def _build_simulator(argv: list[str]) -> None:
         if (flag := word.partition("=")[0]) in ("--flash", "--variant", "--sys-clk-freq", "--programmer"):
             raise UsageError(f"{flag} is for a board; the simulator has no FPGA, and counts in cycles")
     args = parser.parse_args(argv)
-    guard = litex_outputs.guard_for(args)
+    guard = _guard(args)
     profile = profiles.from_arguments(args)
     if args.with_dram:
         raise UsageError("the simulator has no DRAM; try --with-bios")
@@ -137,27 +150,32 @@ def _build_simulator(argv: list[str]) -> None:
         soc.finalize()
         builder = Builder(soc, **parser.builder_argdict)
         litex_outputs.check(guard, builder)
-        project.write(builder, profile, run=False, sim_config=sim_config())
+        project.write(builder, profile, args.firmware, run=False, sim_config=sim_config())
         print(builder.gateware_dir, file=sys.stderr if runs else sys.stdout)
     if runs and args.pty:
-        with Simulator(profile, trace=args.trace, bios=args.with_bios, pty=True) as simulator:
+        with Simulator(
+            profile, folder=args.firmware, trace=args.trace, bios=args.with_bios, pty=True
+        ) as simulator:
             print(simulator.port, flush=True)
             print(f"The console is on {simulator.port} until Ctrl-C.", file=sys.stderr)
             simulator.wait()
+    elif runs and args.firmware:
+        return run.run(argparse.Namespace(**vars(args), folder=args.firmware))
     elif runs:
         plain = argparse.ArgumentParser()
         console.add_arguments(plain)
         console.run(plain.parse_args([], args))  # Adds the defaults of the console's own options.
+    return 0
 
 
-def main(argv: list[str]) -> None:
+def main(argv: list[str]) -> int:
     first = argparse.ArgumentParser("litepqc build", add_help=False, allow_abbrev=False)
     _add_choices(first)
     choices = first.parse_known_args(argv)[0]
     if choices.board is None and not {"-h", "--help"} & set(argv):
         first.error(f"choose a --board: sim, {', '.join(BOARDS)}")
     if choices.board == "sim":
-        _build_simulator(argv)
-    else:
-        bios = choices.with_bios or choices.with_dram
-        _build_board(BOARDS[choices.board or "arty"], argv, bios, choices.with_dram)
+        return _build_simulator(argv)
+    bios = choices.with_bios or choices.with_dram
+    _build_board(BOARDS[choices.board or "arty"], argv, bios, choices.with_dram)
+    return 0

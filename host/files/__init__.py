@@ -125,6 +125,12 @@ class Guard:
         if _identity(output.name, sys.stdout) in self._inputs:
             raise Failure(message)
 
+    def refuse_inputs_in(self, folder: Name) -> None:
+        """For a folder that another program may delete."""
+        for file in sorted(self._named_inputs):
+            if file.is_relative_to(os.path.realpath(folder)):
+                raise UsageError(f"{file} is an input, and the build may delete all of {folder}; move it")
+
     def check_folder(self, folder: Name, deep: bool) -> None:
         """For a folder in which another program will write or delete whatever it likes."""
         if self._force:

@@ -8,12 +8,12 @@ import subprocess
 import tempfile
 import threading
 import tty
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
-from litepqc.soc import firmware
+from litepqc.soc import application, firmware
 from litepqc.soc.profiles import Profile
 from litepqc.soc.ram import MEMORY_NAME
 from litepqc.soc.sim import build
@@ -31,8 +31,9 @@ class Simulator:
     """A running SoC, as a context manager. Entering it builds what is not cached.
 
     noise:    What the entropy source sees: one of NOISES.
-    sources:  The C files of an application to run in place of the console.
-    flags:    More arguments for the firmware's compiler.
+    sources:  The C files of one of our own programs, to run in place of the console.
+    flags:    More arguments for their compiler.
+    folder:   A user's firmware, to run in place of the console. Without `pty`, the simulator ends when that does.
     trace:    A file for an FST waveform of the whole run. It shows the keys, so its mode is 0600.
     baud:     Use a serial line at this rate, which like a board's has no flow control.
     bios:     Boot through LiteX's BIOS.
@@ -48,16 +49,18 @@ class Simulator:
         noise: str = "os",
         sources: Sequence[Path] | None = None,
         flags: Sequence[str] = (),
+        folder: Path | None = None,
         trace: Path | None = None,
         baud: int = 0,
         bios: bool = False,
         pty: bool = False,
     ) -> None:
-        self.profile, self._bios = profile, bios
+        self.profile, self._bios, self._folder = profile, bios, folder
         self._sources, self._flags, self._trace, self._pty = sources, list(flags), trace, pty
         self._environment = {
             "LITEPQC_SIM_NOISE": str(NOISES.index(noise)),
             "LITEPQC_SIM_TUNING_WORD": str((baud << 32) // build.CLOCK_HZ),
+            "LITEPQC_SIM_ONE_RUN": str(int(folder is not None and not pty)),
             "LITEPQC_SIM_TRACE": str(Path(trace).absolute()) if trace else "",
         }
         self._output: queue.SimpleQueue[bytes] = queue.SimpleQueue()
@@ -68,10 +71,15 @@ class Simulator:
         if self._trace:
             Path(self._trace).touch(0o600)  # Fail now if it cannot be written.
         design = build.design(self.profile, self._bios)
-        self.firmware = firmware.build(design / "include", self._sources, self._flags)
-        executable = build.model(design / "gateware", trace=bool(self._trace))
         with ExitStack() as stack:
-            self._start(stack, executable, self._working_folder(design / "gateware"))
+            if self._folder:
+                scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+                self.firmware = application.build(design / "include", self._folder, scratch)
+                folder = self._fill(scratch, design / "gateware", build.runtime())
+            else:
+                self.firmware = firmware.build(design / "include", self._sources, self._flags)
+                folder = self._shared_folder(design / "gateware")
+            self._start(stack, build.model(design / "gateware", trace=bool(self._trace)), folder)
             self._stack = stack.pop_all()
         return self
 
@@ -100,21 +108,37 @@ class Simulator:
             raise self._stopped()
         return data
 
+    def converse(self, descriptor: int) -> Iterator[bytes]:
+        """All the output until the simulator ends, while what can be read from `descriptor` is its input."""
+        threading.Thread(target=self._feed, args=[descriptor], daemon=True).start()
+        yield from iter(self._output.get, b"")
+
+    def last_words(self) -> str:
+        """After `converse`, the line that says why the firmware ended, or "" if it was waiting for input."""
+        if self._process.wait(_TRACE_SECONDS):
+            raise self._stopped()
+        return self._log_ending().rpartition("\n")[2]
+
     def wait(self) -> None:
         """Wait for as long as the simulator runs, and raise SimulatorError if it stops."""
         self._process.wait()
         raise self._stopped()
 
-    def _working_folder(self, gateware: Path) -> Path:
-        """What the simulator reads as it starts. It writes nothing there, so runs can share the folder."""
+    def _fill(self, folder: Path, gateware: Path, runtime: Path) -> Path:
+        """Put into `folder` what the simulator reads as it starts."""
+        for file in (gateware / "sim_config.js", *gateware.glob("*.init")):
+            (folder / file.name).write_bytes(file.read_bytes())
+        image = "".join(f"{word:08x}\n" for word in firmware.words(self.firmware))
+        (folder / f"sim_{MEMORY_NAME}.init").write_text(image)
+        (folder / "modules").symlink_to(runtime / "modules")
+        return folder
+
+    def _shared_folder(self, gateware: Path) -> Path:
+        """The simulator writes nothing where it runs, so runs of one cached firmware can share a folder."""
         runtime = build.runtime()
 
         def fill(folder: Path) -> None:
-            for file in (gateware / "sim_config.js", *gateware.glob("*.init")):
-                (folder / file.name).write_bytes(file.read_bytes())
-            image = "".join(f"{word:08x}\n" for word in firmware.words(self.firmware))
-            (folder / f"sim_{MEMORY_NAME}.init").write_text(image)
-            (folder / "modules").symlink_to(Path("../..", runtime.relative_to(cache.root()), "modules"))
+            self._fill(folder, gateware, Path("../..", runtime.relative_to(cache.root())))
 
         return cache.cached("image", (gateware.parent.name, runtime.name, self.firmware.name), fill)
 
@@ -162,6 +186,15 @@ class Simulator:
             if not data:
                 return
 
+    def _feed(self, descriptor: int) -> None:
+        with suppress(OSError):  # The input is closed, or the simulator has ended.
+            while rest := os.read(descriptor, 4096):
+                while rest:
+                    with suppress(TimeoutError):
+                        rest = rest[self._socket.send(rest) :]
+        with suppress(OSError):
+            self._hang_up()
+
     def _finish(self) -> None:
         """Let the simulator end by itself if it has a waveform to complete."""
         if self._trace:
@@ -169,11 +202,13 @@ class Simulator:
                 self._hang_up()
                 self._process.wait(_TRACE_SECONDS)
 
+    def _log_ending(self) -> str:
+        self._log.seek(0)
+        return self._log.read().decode(errors="replace")[-1000:].strip()
+
     def _stopped(self) -> SimulatorError:
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(5)
-        self._log.seek(0)
-        log = self._log.read().decode(errors="replace")[-1000:].strip()
         return SimulatorError(
-            f"the simulator stopped with status {self._process.returncode}: {log}".rstrip(": ")
+            f"the simulator stopped with status {self._process.returncode}: {self._log_ending()}".rstrip(": ")
         )

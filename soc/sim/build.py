@@ -17,12 +17,14 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
 
+from litepqc.soc.firmware import SOURCES
 from litepqc.soc.profiles import Profile
 from litepqc.toolchain import cache, packages, tools, verilator
 
 CLOCK_HZ = 100_000_000
 
 _HERE = Path(__file__).parent
+_LAST_WORDS = SOURCES / "runtime/last_words.h"
 _VERILATE = (
     *("--cc", "--top-module", "sim", "-O3", "--no-timing", "--x-assign", "fast", "--x-initial", "fast"),
     *("-Wno-fatal", "-Wno-lint", "-Wno-style", "-Wno-COMBDLY", "-Wno-BLKANDNBLK", "--unroll-count", "256"),
@@ -68,7 +70,7 @@ def runtime(trace: bool = False) -> Path:
     """The objects that every model links, and the modules/ that it loads."""
 
     def compile_runtime(folder: Path) -> None:
-        core, gcc = _core(), ["gcc", "-std=gnu17", "-O2", "-w", f"-I{_core()}"]
+        core, gcc = _core(), ["gcc", "-std=gnu17", "-O2", "-w", f"-I{_core()}", f"-I{_LAST_WORDS.parent}"]
         verilator.require_headers(folder, _HEADERS)
         (folder / "modules").mkdir()
         with tools.progress("Compiling the simulation core"):
@@ -79,7 +81,9 @@ def runtime(trace: bool = False) -> Path:
                 tools.run([*gcc, "-shared", "-fPIC", source, "-ljson-c", "-o", output], folder)
 
     versions = [*verilator.versions(), tools.version("gcc"), packages.digest(_core())]
-    return cache.cached("runtime", (trace, versions, cache.contents([_HERE / "host.c"])), compile_runtime)
+    return cache.cached(
+        "runtime", (trace, versions, cache.contents([_HERE / "host.c", _LAST_WORDS])), compile_runtime
+    )
 
 
 def model(gateware: Path, trace: bool = False) -> Path:

@@ -3,6 +3,9 @@
  * It joins the console to a file descriptor, with flow control both ways, sleeps while the firmware is
  * idle, ends the simulation at the end of input, and plays the noise source. Its settings are in the
  * environment: LITEPQC_SIM_CONSOLE (the descriptor), LITEPQC_SIM_TUNING_WORD and LITEPQC_SIM_NOISE.
+ *
+ * With LITEPQC_SIM_ONE_RUN the firmware's last words end the simulation and go to standard error, and the
+ * end of input ends it only when the firmware waits for more.
  */
 #include <errno.h>
 #include <poll.h>
@@ -13,6 +16,7 @@
 #include <unistd.h>
 
 #include "error.h"
+#include "last_words.h"
 #include "modules.h"
 
 #define NOISE_PERIOD 4
@@ -22,7 +26,7 @@
 enum noise { NOISE_OS, NOISE_NONE, NOISE_STUCK, NOISE_BIASED, NOISE_DYING };
 
 struct buffer {
-    uint8_t bytes[4096];
+    uint8_t bytes[POLL_PERIOD + LAST_WORDS_MARK_BYTES];
     size_t next, end;
 };
 
@@ -35,7 +39,9 @@ static struct {
 static struct buffer input, output;
 static int console;
 static enum noise noise;
-static uint64_t cycle;
+static bool one_run;
+static uint64_t cycle, last_output_cycle;
+static unsigned held; /* The output ends with so many bytes of the mark, which are not passed on yet. */
 
 static long setting(const char *name)
 {
@@ -55,8 +61,36 @@ static void flush_output(void)
     output.next = output.end = 0;
 }
 
+static void release_held(void)
+{
+    for (unsigned i = 0; i < held; i++)
+        output.bytes[output.end++] = last_words_mark(i);
+    held = 0;
+}
+
+static void take_output(uint8_t byte)
+{
+    last_output_cycle = cycle;
+    if (held == LAST_WORDS_MARK_BYTES && one_run) {
+        flush_output();
+        fputc(byte, stderr);
+        *pads.finish |= byte == '\n';
+        return;
+    }
+    held %= LAST_WORDS_MARK_BYTES;
+    if (byte != last_words_mark(held))
+        release_held();
+    if (byte == last_words_mark(held))
+        held++;
+    else
+        output.bytes[output.end++] = byte;
+}
+
 static void exchange(bool wait)
 {
+    /* The mark comes without a pause. */
+    if (held < LAST_WORDS_MARK_BYTES && (wait || cycle - last_output_cycle > POLL_PERIOD))
+        release_held();
     flush_output();
     struct pollfd readable = {.fd = console, .events = POLLIN};
     if (input.next < input.end || *pads.finish || poll(&readable, 1, wait ? -1 : 0) <= 0)
@@ -64,7 +98,7 @@ static void exchange(bool wait)
     ssize_t count = read(console, input.bytes, sizeof input.bytes);
     input.next = 0;
     input.end = count > 0 ? count : 0;
-    *pads.finish = count == 0 || (count < 0 && errno != EINTR);
+    *pads.finish = (count == 0 && (wait || !one_run)) || (count < 0 && errno != EINTR);
     if (noise == NOISE_DYING)
         noise = NOISE_STUCK;
 }
@@ -94,7 +128,7 @@ static int tick(void *session, uint64_t time_ps)
     cycle++;
 
     if (*pads.output_valid)
-        output.bytes[output.end++] = *pads.output_data;
+        take_output(*pads.output_data);
     if (*pads.idle || cycle % POLL_PERIOD == 0) /* At a byte a cycle, the buffer lasts that long. */
         exchange(*pads.idle);
 
@@ -127,6 +161,7 @@ static int new_session(void **session, char *arguments)
     (void)arguments;
     *session = NULL;
     console = setting("LITEPQC_SIM_CONSOLE");
+    one_run = setting("LITEPQC_SIM_ONE_RUN");
     noise = setting("LITEPQC_SIM_NOISE");
     return RC_OK;
 }

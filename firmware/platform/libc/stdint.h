@@ -1,6 +1,8 @@
 /* Debian's GCC 15 leaves this header to a C library, and the firmware has none. So where it is missing, the
  * usual part of it is made here from what the compiler predefines. */
-#if __has_include_next(<stdint.h>)
+#if __has_include(<stdint-gcc.h>)
+#include <stdint-gcc.h>
+#elif __has_include_next(<stdint.h>)
 #include_next <stdint.h>
 #elif !defined PLATFORM_STDINT_H
 #define PLATFORM_STDINT_H

@@ -11,6 +11,7 @@ from litex.soc.integration.soc import SoCRegion
 from litex.tools.litex_sim import SimSoC
 
 from litepqc.soc import add_litepqc, firmware, profiles, write_library
+from sw_tests.soc.stock.noise import Noise
 from sw_tests.soc.stock.slave import Slave
 
 SMP = {"cpu_type": "vexriscv_smp", "with_sdram": True}
@@ -19,10 +20,11 @@ SHAPES = {
     "axi": {"bus_standard": "axi", "integrated_main_ram_size": 0x4000, "slow": True},
     "smp-dram": SMP | {"bus_bursting": True, "bus_interconnect": "crossbar"},
     "smp-dma-bus": SMP | {"coherent": True, "bus_timeout": 10_000, "dead": True},
+    "entropy": {"integrated_main_ram_size": 0x4000, "noise": True},
 }
 
 
-def write(folder, coherent=False, dead=False, slow=False, **options):
+def write(folder, coherent=False, dead=False, slow=False, noise=False, **options):
     VexRiscvSMP.coherent_dma = coherent
     soc = SimSoC(
         uart_name="sim",
@@ -32,7 +34,7 @@ def write(folder, coherent=False, dead=False, slow=False, **options):
         **options,
     )
     soc.rom.mem.init = [0]  # So that the simulator reads the ROM from a file.
-    add_litepqc(soc, profiles.named("mlkem", butterflies=1))
+    add_litepqc(soc, profiles.named("mlkem", butterflies=1), entropy=noise and Noise())
     if dead or slow:
         soc.extra = Slave(70_000 if slow else None)
         soc.bus.add_slave(

@@ -60,10 +60,50 @@ static void hash(const char *name, uintptr_t address, size_t length)
     report(name, "", error, digest, sizeof digest);
 }
 
+#ifdef CSR_PQC_ENTROPY_BASE
+static void new_key(const char *name, struct exchange *m)
+{
+    m->sk[0] = m->sk[1] = 1;
+    int error = pqc_kem_keygen(PQC_MLKEM768, PQC_PATH_HW, m->pk, m->sk);
+    if (error == PQC_ERR_ENTROPY && !m->sk[0] && !m->sk[1]) {
+        print(name);
+        print(" entropy, and no key\n");
+    } else {
+        report(name, "", error, m->sk, 16);
+    }
+}
+
+static void entropy(struct exchange *m)
+{
+    pqc_noise_silent_write(1);
+    new_key("missing", m);
+    pqc_noise_silent_write(0);
+    new_key("first", m);
+    pqc_noise_silent_write(1);
+    new_key("second", m);
+
+    /* A fault loses the generator's key, and no seed of the caller's then stands in for the source. */
+    if (pqc_random((uint8_t *)(ROM_BASE + 64), 4) == PQC_ERR_HARDWARE && !pqc_random_seed(m->coins, 32))
+        new_key("lost", m);
+    pqc_noise_silent_write(0);
+    new_key("again", m);
+
+    pqc_noise_stuck_write(1);
+    for (volatile int i = 0; i < 1000; i++)
+        ;
+    new_key("stuck", m);
+    pqc_noise_stuck_write(0);
+    new_key("healed", m);
+}
+#endif
+
 int main(void)
 {
     static struct exchange in_sram;
     report("init", "", pqc_init(), NULL, 0);
+#ifdef CSR_PQC_ENTROPY_BASE
+    entropy(&in_sram);
+#endif
     exchanges("sram", &in_sram);
     exchanges("main", (struct exchange *)(MAIN_RAM_BASE + 0xf01));
 

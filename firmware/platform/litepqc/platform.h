@@ -1,0 +1,47 @@
+/* The machine, as firmware on LitePQC's own SoC sees it.
+ *
+ * `int main(void)` starts with interrupts on, pqc_init done and the generator seeded. Of the C library there
+ * are the compiler's own headers, and the small <stdio.h>, <stdlib.h> and <string.h> in ../libc.
+ */
+#ifndef LITEPQC_PLATFORM_H
+#define LITEPQC_PLATFORM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* ---- The UART ---- */
+
+/* Returned by platform_read at the place in the input where bytes were lost. */
+#define PLATFORM_OVERRUN (-1)
+
+/* Waits for input, and returns the next byte (0 to 255) or PLATFORM_OVERRUN. */
+int platform_read(void);
+
+/* Whether platform_read would return at once. */
+bool platform_readable(void);
+
+/* Sends one byte, unchanged. */
+void platform_write(uint8_t byte);
+
+/* ---- Time ---- */
+
+/* The CPU's cycle counter, which wraps. */
+uint32_t platform_cycles(void);
+
+uint32_t platform_clock_hz(void);
+
+/* ---- Interrupts and reset ---- */
+
+/* Has `handler` called on one of the SoC's interrupts, and unmasks it. <generated/soc.h> has their numbers,
+ * such as PQC_INTERRUPT. */
+void platform_attach(unsigned interrupt, void (*handler)(void));
+
+/* Turns all interrupts on or off, and returns whether they were on. */
+bool platform_interrupts(bool on);
+
+/* Finishes sending, then resets the whole SoC. Input that has not been read is lost. */
+_Noreturn void platform_reboot(void);
+
+#endif

@@ -1,0 +1,166 @@
+"""A user's own firmware: `litepqc run`, and `build --firmware`."""
+
+import random
+import re
+import struct
+import sys
+from pathlib import Path
+
+import pytest
+import serial
+
+from litepqc.host import cli
+from litepqc.soc import firmware, profiles
+from litepqc.soc.ram import MEMORY_NAME
+from litepqc.soc.sim import Simulator
+from litepqc.toolchain import tools
+from sw_tests.soc.support import PATIENCE, ROOT, litepqc
+
+PROGRAMS = Path(__file__).with_name("programs")
+ENDINGS = PROGRAMS / "endings"
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capfdbinary):
+    """Runs `litepqc` with this input, and returns its status, its output and its messages."""
+
+    def command(*arguments, typed=b""):
+        (tmp_path / "typed").write_bytes(typed)
+        with (tmp_path / "typed").open() as source:
+            monkeypatch.setattr(sys, "stdin", source)
+            status = cli.main(list(map(str, arguments)))
+        output, messages = capfdbinary.readouterr()
+        return status, output, messages.decode()
+
+    return command
+
+
+def test_the_first_example_draws_a_new_secret_each_time():
+    first, second = (litepqc("run", "examples/hello", cwd=ROOT, input="") for _ in range(2))
+    assert first.returncode == 0, first.stderr
+    assert (second.returncode, second.stderr) == (0, "")
+    secrets = [
+        re.search(r"(?m)^Both sides have the secret (\w{8})", run.stdout)[1] for run in (first, second)
+    ]
+    assert secrets[0] != secrets[1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "status"), [("r", 42), ("n", 253), ("x", 8), ("?", 0), ("p!", 7), ("i", 0), ("a", 7)]
+)
+def test_the_status_is_what_main_returns(command, typed, status):
+    assert command("run", ENDINGS, typed=typed.encode())[:2] == (status, b"")
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("D", r"stack overflow at 0x\w+, in descend \(main.c:\d+\)"),
+        ("F", r"stack overflow at 0x\w+, in large_frame"),
+        ("A", r"too long for the stack\) at 0x\w+, in long_array"),
+        ("I", r"illegal instruction\) at 0x\w+, in main"),
+        ("M", r"misaligned load\) at 0x\w+, in main"),
+        ("N", r"an address with no memory behind it"),
+        ("", r"waits for input, and standard input has ended"),
+    ],
+)
+def test_a_crash_is_reported_with_its_cause(command, typed, message):
+    status, output, messages = command("run", ENDINGS, typed=typed.encode())
+    assert (status, output) == (1, b"")
+    assert re.search(message, messages), messages
+
+
+def test_any_bytes_pass_both_ways(command):
+    almost_the_mark = bytes(0x80 | (0x79 + 37 * i) & 0xFF for i in range(15))
+    data = random.Random(1).randbytes(5000) + almost_the_mark[:1] + 2 * almost_the_mark
+    assert command("run", ENDINGS, typed=b"e" + data)[:2] == (1, data)
+
+
+def test_printf_agrees_with_the_hosts(command, tmp_path):
+    tools.run(["gcc", "-w", PROGRAMS / "formats/main.c", "-o", "formats"], tmp_path)
+    expected = tools.run([tmp_path / "formats"])
+    status, output, _ = command("run", PROGRAMS / "formats")
+    assert (status, output.decode()) == (0, expected)
+
+
+def test_an_edit_compiles_only_the_users_files(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("@my firmware").mkdir()
+    Path("@my firmware/main.c").write_text("int answer(void);\nint main(void) { return answer(); }\n")
+    Path("@my firmware/more.c").write_text('#include "../answer.h"\nint answer(void) { return ANSWER; }\n')
+    for answer in (3, 4):
+        Path("answer.h").write_text(f"#define ANSWER {answer}\n")
+        status, _, messages = command("run", "@my firmware")
+        assert status == answer
+    assert messages == ""
+
+
+def test_the_compilers_messages_come_through(command, tmp_path):
+    (tmp_path / "main.c").write_text("int main(void)\n{\n    int unused;\n" + "    no such;\n" * 40 + "}\n")
+    status, _, messages = command("run", tmp_path)
+    assert status == 1
+    assert f"{tmp_path}/main.c:4:5: error: unknown type name" in messages
+    assert "warning: unused variable" in messages
+    assert messages.endswith("did not build, for the reason above\n")
+
+
+def test_too_large_a_firmware_is_told_by_how_much(command, tmp_path):
+    def run(size):
+        (tmp_path / "main.c").write_text(f"volatile char a[{size}]; int main(void) {{ return a[1]; }}")
+        return command("run", tmp_path)
+
+    status, _, messages = run(firmware.RAM_BYTES)
+    assert status == 1
+    excess = int(re.search(r"does not fit the on-chip RAM, by ([\d,]+) bytes", messages)[1].replace(",", ""))
+    assert run(firmware.RAM_BYTES - excess)[0] == 0
+    assert "by 16 bytes" in run(firmware.RAM_BYTES - excess + 16)[2]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("run missing", "missing is not a folder"),
+        ("run software/main.c", "is not a folder"),
+        ("run .", "there is no C file"),
+        ("build --board arty --load --firmware software", "add --build"),
+        ("build --board arty --build --no-compile --firmware software", "has to be compiled"),
+        ("build --board sim --profile compact --build --firmware software --output-dir .", "may delete all"),
+    ],
+)
+def test_what_cannot_work_is_refused(command, tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    Path("software").mkdir()
+    Path("software/main.c").write_text("int main(void) {}")
+    status, _, messages = command(*arguments.split())
+    assert status == 2
+    assert message in messages
+    assert Path("software/main.c").exists()
+
+
+@pytest.mark.parametrize("noise", ["none", "stuck", "biased", "dying"])
+def test_a_bad_source_gives_an_error_and_no_key(noise):
+    """The dying one gets stuck at the first input, when the generator has its seed."""
+    with (
+        Simulator(profiles.named(), folder=ENDINGS, noise=noise, pty=True) as simulator,
+        serial.Serial(simulator.port, timeout=PATIENCE) as port,
+    ):
+        port.write(b"k")
+        assert port.read_until(b"\n") == b"0" * 32 + b"exit: status 6\n"
+
+
+def test_the_simulator_as_a_board_runs_it_too(command):
+    assert command("build", "--board", "sim", "--firmware", ENDINGS, typed=b"r")[0] == 42
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("board", "top"), [("arty", "digilent_arty"), ("kc705", "xilinx_kc705"), ("ulx3s", "radiona_ulx3s")]
+)
+def test_a_boards_ram_holds_it_in_place_of_the_console(command, tmp_path, board, top):
+    flags = ["--build", "--no-compile-gateware", "--firmware", ROOT / "examples/hello"]
+    assert command("build", "--board", board, *flags, "--output-dir", tmp_path)[0] == 0
+    image = (tmp_path / "software/firmware/firmware.bin").read_bytes()
+    words = [int(line, 16) for line in (tmp_path / f"gateware/{top}_{MEMORY_NAME}.init").read_text().split()]
+    assert struct.pack(f"<{len(words)}I", *words).startswith(image)
+    assert b"Hello from my own firmware" in image
+    assert b"pqc> " not in image
