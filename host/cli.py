@@ -27,10 +27,12 @@ COMMANDS: dict[str, str] = {
     "reproduce": "simulate the published designs, beside their papers' cycles",
     "sweep": "compare the multipliers in one ring",
     "keygen": "make a key pair",
-    "encrypt": "encrypt a short message with R-LWE",
-    "decrypt": "decrypt a message",
+    "encrypt": "encrypt a file with ML-KEM, or a short message with R-LWE",
+    "decrypt": "decrypt a file or a message",
     "encaps": "make a shared secret and its ciphertext with ML-KEM or Saber",
     "decaps": "recover a shared secret",
+    "sign": "sign a file with ML-DSA",
+    "verify": "check a file's signature",
     "params": "show a set's sizes, and how often it decrypts wrongly",
     "profile": "draw one operation as a timeline of the units",
     "synth": "measure area with Yosys, and the clock rate with nextpnr",
@@ -104,6 +106,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     except BrokenPipeError:  # The reader has left, as `head` does, and wants no message.
+        return 1
+    except MemoryError:
+        print(f"litepqc {name}: there is not enough memory", file=stderr)
         return 1
     except (UsageError, ConfigError, Failure, LitepqcError, OSError) as error:
         cause = (

@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     secret = Output(args.secret_file, secret=True)
     guard = Guard(args, [args.key_file, args.in_file], [secret])
-    key = session.load_key(args.key_file, Kind.PRIVATE, args.set, kem=True)
+    key = session.load_key(args.key_file, Kind.PRIVATE, args.set, "decaps")
     ciphertext = session.load_ciphertext(args.in_file, key)
     with session.connect(args, key.set, key=args.key_file) as soc, session.blaming(args.key_file):
         ss = soundness.decaps(soc, key, ciphertext.data, args.path)

@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     key, pub = Output(args.key_file, secret=True, key=True), Output(args.pub_file, key=True)
     guard = Guard(args, [], [key, pub])
-    seed = os.urandom(args.set.seed_bytes)  # Drawn here, because an ML-KEM key file holds the seed.
+    seed = os.urandom(args.set.seed_bytes)  # Drawn here, because a PKCS#8 key file holds the seed.
     with session.connect(args, args.set) as soc:
         pk, sk = soc.keygen(args.set.name, seed=seed, path=args.path)
     private = Material(Kind.PRIVATE, args.set, sk, seed, formats.key_id(pk))

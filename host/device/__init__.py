@@ -1,15 +1,15 @@
 """The flags that choose between the simulator and a board, for the commands that run the SoC."""
 
 import argparse
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 
 from litepqc.host.device import transports, waveform
 from litepqc.host.device.client import Client
 from litepqc.host.device.transports import BAUD, PORT_TIMEOUT, SIMULATOR_TIMEOUT
 from litepqc.host.errors import UsageError
-from litepqc.model.schemes.base import ParameterSet
+from litepqc.model.schemes.base import ParameterSet, SignatureSet
 from litepqc.model.schemes.rlwe import CUSTOM_PREFIX
-from litepqc.model.sets import SETS, find
+from litepqc.model.sets import SETS, SIGNATURE_SETS, find, find_signature
 from litepqc.soc import profiles
 
 
@@ -28,10 +28,25 @@ def parameter_set(text: str) -> ParameterSet:
         raise argparse.ArgumentTypeError(str(error)) from None
 
 
-def include_sets(args: argparse.Namespace, *sets: ParameterSet) -> None:
-    """Have the simulator built with the custom set among these, as if --rlwe had named it."""
-    custom = {s.name for s in sets if s.name not in SETS}
-    if not custom or getattr(args, "port", None):
+def any_set(text: str) -> ParameterSet | SignatureSet:
+    """The same, for a flag that also takes the sets that sign."""
+    with suppress(ValueError):
+        return find_signature(text)
+    try:
+        return find(text)
+    except ValueError as error:
+        signing = "" if text.lower().startswith(CUSTOM_PREFIX) else f"; to sign, {', '.join(SIGNATURE_SETS)}"
+        raise argparse.ArgumentTypeError(f"{error}{signing}") from None
+
+
+def include_sets(args: argparse.Namespace, *sets: ParameterSet | SignatureSet) -> None:
+    """Have the simulator built for these: as if --rlwe had named the custom set, and on `nist` if one signs."""
+    if getattr(args, "port", None):
+        return
+    if args.profile is None and any(isinstance(s, SignatureSet) for s in sets):
+        args.profile = "nist"
+    custom = {s.name for s in sets if s.name.startswith(CUSTOM_PREFIX)}
+    if not custom:
         return
     if args.rlwe is not None:
         custom.add(profiles.custom_set(args.rlwe).name)

@@ -1,5 +1,6 @@
 """The console's operations as typed calls, alike on the simulator and on a board; see docs/python.md."""
 
+import hashlib
 import math
 import operator
 import os
@@ -15,6 +16,8 @@ from typing import Literal, SupportsIndex
 from litepqc.host.device import transports
 from litepqc.host.device.client import Client, DeviceError, LinkError, Reply
 from litepqc.model.rings import Ring
+from litepqc.model.schemes.base import MAX_CONTEXT_BYTES, MU_BYTES, SignatureSet
+from litepqc.model.sets import find_signature
 from litepqc.soc import profiles
 from litepqc.toolchain.errors import LitepqcError
 
@@ -25,14 +28,20 @@ Path = Literal["hw", "cpu"] | None
 Warn = Callable[[str], None]
 
 _REMEMBERED = ("pk", "sk", "ct")
+_LONGEST_MESSAGE = 2048
+"""What the console's `sign` and `verify` take whole."""
+
+
+def _view(name: str, value: Bytes) -> memoryview:
+    """The console would read a string as hex, and take None for the key that it remembers."""
+    try:
+        return memoryview(value)
+    except TypeError:
+        raise TypeError(f"{name} must be bytes, not {type(value).__name__}") from None
 
 
 def _bytes(name: str, value: Bytes) -> bytes:
-    """The console would read a string as hex, and take None for the key that it remembers."""
-    try:
-        return memoryview(value).tobytes()
-    except TypeError:
-        raise TypeError(f"{name} must be bytes, not {type(value).__name__}") from None
+    return _view(name, value).tobytes()
 
 
 def _optional(name: str, value: Bytes | None) -> bytes | None:
@@ -55,6 +64,18 @@ def _words(ring: Ring, name: str, coefficients: Sequence[SupportsIndex]) -> byte
     if not all(0 <= x < ring.q for x in residues):
         raise DeviceError("range", f"{name} has a coefficient outside 0 to {ring.q - 1}")
     return b"".join(x.to_bytes(ring.word_bytes, "little") for x in residues)
+
+
+def _message(s: SignatureSet, tr: bytes, msg: Bytes, context: Bytes) -> dict[str, bytes]:
+    """The arguments for a message: itself if it fits a request, and else its hash."""
+    message, ctx = _view("msg", msg), _bytes("context", context)
+    if len(ctx) > MAX_CONTEXT_BYTES:
+        raise DeviceError("length", f"context may be at most {MAX_CONTEXT_BYTES} bytes, not {len(ctx)}")
+    if message.nbytes <= _LONGEST_MESSAGE:
+        return {"msg": message.tobytes(), "ctx": ctx}
+    sponge = hashlib.shake_256(s.mu_prefix(tr, ctx))
+    sponge.update(message if message.c_contiguous else message.tobytes())
+    return {"mu": sponge.digest(MU_BYTES)}
 
 
 @contextmanager
@@ -147,6 +168,52 @@ class Device:
         """The block in an R-LWE ciphertext."""
         given = {"sk": _bytes("sk", sk), "ct": _bytes("ct", ct)}
         return self._run("decrypt", path, set=_word("set", set), **given)["msg"]
+
+    def _signature_set(self, name: str) -> SignatureSet:
+        try:
+            s = find_signature(_word("set", name))
+        except ValueError as error:
+            raise DeviceError("unsupported", str(error)) from None
+        if s.name not in self.info.get("signature_sets", "").split(","):
+            raise DeviceError("unsupported", f"this build has no {s.name}; the profile nist has it")
+        return s
+
+    def sign(
+        self,
+        set: str,
+        sk: Bytes,
+        msg: Bytes,
+        context: Bytes = b"",
+        *,
+        coins: Bytes | None = None,
+        path: Path = None,
+    ) -> bytes:
+        """The signature of a message of any length. It is hedged, unless `coins` are 32 zeros."""
+        s, key = self._signature_set(set), _bytes("sk", sk)
+        message = _message(s, s.stored_tr(key), msg, context)
+        return self._run("sign", path, set=set, sk=key, coins=_optional("coins", coins), **message)["sig"]
+
+    def verify(
+        self, set: str, pk: Bytes, msg: Bytes, sig: Bytes, context: Bytes = b"", *, path: Path = None
+    ) -> None:
+        """Raise DeviceError, with the code `signature`, unless the signature is right."""
+        s, key = self._signature_set(set), _bytes("pk", pk)
+        self._run(
+            "verify", path, set=set, pk=key, sig=_bytes("sig", sig), **_message(s, s.tr(key), msg, context)
+        )
+
+    def sign_mu(
+        self, set: str, sk: Bytes, mu: Bytes, *, coins: Bytes | None = None, path: Path = None
+    ) -> bytes:
+        """As `sign`, given FIPS 204's hash of the public key, the context and the message."""
+        self._signature_set(set)
+        given = {"sk": _bytes("sk", sk), "mu": _bytes("mu", mu), "coins": _optional("coins", coins)}
+        return self._run("sign", path, set=set, **given)["sig"]
+
+    def verify_mu(self, set: str, pk: Bytes, mu: Bytes, sig: Bytes, *, path: Path = None) -> None:
+        """As `verify`, given that hash."""
+        self._signature_set(set)
+        self._run("verify", path, set=set, pk=_bytes("pk", pk), mu=_bytes("mu", mu), sig=_bytes("sig", sig))
 
     def hash(self, alg: str, data: Bytes, length: int | None = None, *, path: Path = None) -> bytes:
         """The digest by sha3-256, sha3-512, shake128 or shake256. `length` is for the last two."""

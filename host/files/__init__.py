@@ -4,13 +4,14 @@ import argparse
 import errno
 import os
 import re
+import select
 import stat
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 from litepqc.host.errors import Failure, UsageError
 from litepqc.host.files import recognise
@@ -21,6 +22,7 @@ Name = str | Path
 STREAM = "-"
 LIMIT = 64 * 1024
 
+_PIECE_BYTES = 1 << 18
 _SEARCHED_BYTES = 1 << 20
 _DESCRIPTOR = re.compile(r"/dev/std(out|err)|/(dev|proc/self)/fd/\d+")
 
@@ -41,13 +43,53 @@ def reporting(action: str, name: Name) -> Iterator[None]:
         raise Failure(f"cannot {action} {name}: {cause}") from None
 
 
+@contextmanager
+def _opened(name: Name) -> Iterator[BinaryIO]:
+    with ExitStack() as stack:
+        with reporting("read", title(name)):
+            file = sys.stdin.buffer if name == STREAM else stack.enter_context(open(name, "rb"))
+        yield file
+
+
+def _pieces(name: Name, file: BinaryIO, most: int = sys.maxsize) -> Iterator[bytes]:
+    with reporting("read", title(name)):
+        while wanted := min(most, _PIECE_BYTES):
+            piece = file.read(wanted)
+            if piece is None:  # The pipe was left non-blocking, and has nothing yet. That is not its end.
+                select.select([file], [], [])
+                continue
+            yield piece
+            if not piece or (len(piece) < wanted and file.isatty()):  # A terminal ends only once, at Ctrl-D.
+                return
+            most -= len(piece)
+
+
+@contextmanager
+def in_pieces(name: Name) -> Iterator[Iterator[bytes]]:
+    """The content of a file of any size. It is opened at once, so that a missing one fails before other work."""
+    with _opened(name) as file:
+        yield _pieces(name, file)
+
+
 def read(name: Name, limit: int = LIMIT) -> bytes:
     """The content, cut off one byte past `limit`, so that an endless file is no trouble."""
-    with reporting("read", title(name)):
-        if name == STREAM:
-            return sys.stdin.buffer.read(limit + 1)
-        with open(name, "rb") as file:
-            return file.read(limit + 1)
+    with _opened(name) as file:
+        return b"".join(_pieces(name, file, limit + 1))
+
+
+def read_whole(name: Name, limit: int, rule: str) -> bytearray:
+    """The content. More than `limit` bytes are a Failure that quotes `rule`, and unread if their number is known."""
+    too_long = Failure(f"{title(name)} is too long: {rule}")
+    content = bytearray()
+    with _opened(name) as file:
+        with suppress(OSError):  # A pipe has no size.
+            if os.fstat(file.fileno()).st_size - file.tell() > limit:
+                raise too_long
+        for piece in _pieces(name, file, limit + 1):
+            content += piece
+    if len(content) > limit:
+        raise too_long
+    return content
 
 
 def _identity(name: Name, stream: TextIO) -> tuple[int, int] | None:
@@ -139,7 +181,7 @@ class Guard:
             if file.is_file() and recognise.is_private_key(read(file, _SEARCHED_BYTES)):
                 raise Failure(f"{file} holds a key, where the build writes; move it, or use --force")
 
-    def write(self, contents: Mapping[Output, bytes]) -> None:
+    def write(self, contents: Mapping[Output, bytes | bytearray]) -> None:
         """Write every file beside its place first, so that a full disk leaves all the old ones as they were."""
         self.check(list(contents))  # Again, since the work may have taken hours.
         with ExitStack() as cleanup, ExitStack() as undo:
@@ -201,17 +243,21 @@ def _refuse_precious(output: Output) -> None:
         raise Failure(f"{output} is read-only; use --force to replace it")
 
 
-def _append(output: Output, data: bytes) -> None:
+def _append(output: Output, data: bytes | bytearray) -> None:
     if output.name == STREAM:
         sys.stdout.flush()
-        sys.stdout.buffer.write(data)
+        rest = memoryview(data)
+        while rest:  # Under PYTHONUNBUFFERED a write may take only a part, as when the disk fills.
+            if (taken := sys.stdout.buffer.write(rest)) is None:
+                raise BlockingIOError(errno.EAGAIN, os.strerror(errno.EAGAIN))
+            rest = rest[taken:]
         sys.stdout.buffer.flush()
     else:
         with open(output.name, "ab") as file:
             file.write(data)
 
 
-def _stage(output: Output, data: bytes, cleanup: ExitStack) -> Path:
+def _stage(output: Output, data: bytes | bytearray, cleanup: ExitStack) -> Path:
     if output.parents:
         output.path.parent.mkdir(parents=True, exist_ok=True)
     temporary = output.path.with_name(f".litepqc-{os.urandom(8).hex()}")

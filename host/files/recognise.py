@@ -12,7 +12,7 @@ from litepqc.model.formats.distributions import GAUSSIAN_TAIL
 from litepqc.model.schemes import rlwe
 from litepqc.model.schemes.base import SEED_BYTES
 from litepqc.model.schemes.mlkem import MLKEM_SETS
-from litepqc.model.sets import SETS
+from litepqc.model.sets import SETS, SIGNATURE_SETS
 
 _EDGE = r"[-\u2010-\u2015]\s*(?:BEGIN|END)\W.{0,60}?"  # A word processor turns hyphens into dashes.
 _PRIVATE_TEXT = re.compile(
@@ -61,6 +61,14 @@ def _is_raw_kem_key(data: bytes) -> bool:
     return False
 
 
+def _is_raw_signing_key(data: bytes) -> bool:
+    """The parts of an expanded ML-DSA key follow from each other."""
+    return any(
+        len(data) in (s.sk_bytes, s.sk_bytes + s.pk_bytes) and not s.key_fault(data[: s.sk_bytes])
+        for s in SIGNATURE_SETS.values()
+    )
+
+
 def _is_raw_rlwe_key(data: bytes) -> bool:
     """The private key of any custom set: fields of w bits, each within ±31 modulo some q."""
     for n in rlwe.CUSTOM_DEGREES:
@@ -73,6 +81,8 @@ def _is_raw_rlwe_key(data: bytes) -> bool:
 
 
 def _has_size_of_key(data: bytes) -> bool:
+    if any(len(data) in (s.pk_bytes, s.sk_bytes, s.sk_bytes + s.pk_bytes) for s in SIGNATURE_SETS.values()):
+        return True
     for s in MLKEM_SETS:
         if len(data) in (s.seed_bytes, s.sk_bytes + s.pk_bytes):
             return True
@@ -87,7 +97,10 @@ def is_private_key(data: bytes) -> bool:
     words = text.decode(data)
     if _PRIVATE_TEXT.search(words):
         return True
-    return any(_PRIVATE_START.match(raw) or _is_raw_kem_key(raw) for raw in _spellings(data, words))
+    return any(
+        _PRIVATE_START.match(raw) or _is_raw_kem_key(raw) or _is_raw_signing_key(raw)
+        for raw in _spellings(data, words)
+    )
 
 
 def may_be_key(data: bytes) -> bool:

@@ -1,22 +1,26 @@
-"""ML-KEM keys in DER: SubjectPublicKeyInfo, alone or in a certificate, and every form of PKCS#8."""
+"""ML-KEM and ML-DSA keys in DER: SubjectPublicKeyInfo, alone or in a certificate, and every form of PKCS#8."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from pyasn1.codec.der import decoder, encoder
 from pyasn1.error import PyAsn1Error
 from pyasn1.type import tag, univ
 from pyasn1.type.namedtype import NamedType, NamedTypes, OptionalNamedType
 
-from litepqc.host.keys.material import FormatError, Kind, Material
-from litepqc.model.schemes.mlkem import MLKEM_SETS, MlkemSet
+from litepqc.host.keys.material import FormatError, Kind, Material, StandardSet
+from litepqc.model.schemes.mldsa import MLDSA_SETS
+from litepqc.model.schemes.mlkem import MLKEM_SETS
 
-_SETS = {f"2.16.840.1.101.3.4.4.{i}": s for i, s in enumerate(MLKEM_SETS, 1)}
+_SETS: dict[str, StandardSet] = {
+    **{f"2.16.840.1.101.3.4.4.{i}": s for i, s in enumerate(MLKEM_SETS, 1)},
+    **{f"2.16.840.1.101.3.4.3.{i}": s for i, s in enumerate(MLDSA_SETS, 17)},
+}
 _OIDS = {s.name: oid for oid, s in _SETS.items()}
 
 
 class OtherAlgorithm(FormatError):
-    """A sound key, but not of ML-KEM."""
+    """A sound key, but not of ML-KEM or ML-DSA."""
 
 
 def _sequence(*fields: Any) -> Any:
@@ -67,10 +71,10 @@ def _decode(data: bytes, schema: Any) -> Any:
     return None if rest or not value.isValue else value
 
 
-def _set(info: Any) -> MlkemSet:
+def _set(info: Any) -> StandardSet:
     oid = ".".join(str(arc) if arc < 1 << 128 else "?" for arc in info["algorithm"]["oid"][:16])
     if oid not in _SETS:
-        raise OtherAlgorithm(f"holds a key of the algorithm {oid}, which is not ML-KEM")
+        raise OtherAlgorithm(f"holds a key of the algorithm {oid}, which is not ML-KEM or ML-DSA")
     return _SETS[oid]
 
 
@@ -81,7 +85,7 @@ def _public(info: Any) -> Material:
     return Material(Kind.PUBLIC, s, info["key"].asOctets())
 
 
-def _untagged(s: MlkemSet, data: bytes) -> Material | None:
+def _untagged(s: StandardSet, data: bytes) -> Material | None:
     """A private key that is told by its size: the seed, the expanded key, or that and then the public key."""
     if len(data) == s.seed_bytes:
         return Material(Kind.PRIVATE, s, seed=data)
@@ -90,7 +94,7 @@ def _untagged(s: MlkemSet, data: bytes) -> Material | None:
     return None
 
 
-def _private_key(s: MlkemSet, content: bytes) -> Material:
+def _private_key(s: StandardSet, content: bytes) -> Material:
     """The three standard forms, and what Bouncy Castle and the OQS provider wrote before there was a standard.
 
     They put an untagged key here, bare or in an OCTET STRING. Sizes go first, since a bare key may pass for DER,
@@ -117,11 +121,24 @@ def _private(info: Any) -> Material:
     return replace(key, public=info["public"].asOctets()) if info["public"].isValue else key
 
 
-def _certified(certificate: Any) -> Material | None:
-    """The subject's key, in a certificate or a request for one. No other field has the shape of a key."""
-    for field in certificate["signed"]:
-        if (info := _decode(bytes(field), _PUBLIC)) is not None:
-            return _public(info)
+class Certificate(NamedTuple):
+    """Three of its fields, each in DER. A request for a certificate has no issuer."""
+
+    issuer: bytes
+    subject: bytes
+    key: bytes
+
+
+def certificate(data: bytes) -> Certificate | None:
+    """None unless `data` is a certificate or a request for one. Nothing in it is validated."""
+    if (value := _decode(data, _CERTIFICATE)) is None:
+        return None
+    fields = [bytes(field) for field in value["signed"]]
+    for i, field in enumerate(fields):
+        # No other field has the shape of a key. The issuer, the dates and the subject come before it.
+        if _decode(field, _PUBLIC) is not None:
+            issuer, _, subject = [b"", b"", b"", *fields[:i]][-3:]
+            return Certificate(issuer, subject, field)
     return None
 
 
@@ -131,8 +148,8 @@ def read(data: bytes) -> Material | None:
         return _public(info)
     if (info := _decode(data, _PRIVATE)) is not None:
         return _private(info)
-    if (certificate := _decode(data, _CERTIFICATE)) is not None:
-        return _certified(certificate)
+    if certified := certificate(data):
+        return read(certified.key)
     if _decode(data, _ENCRYPTED) is not None:
         raise FormatError("is encrypted; decrypt it first, such as with openssl pkey")
     return None

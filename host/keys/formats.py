@@ -1,4 +1,4 @@
-"""Reading and writing keys and ciphertexts. ML-KEM has standard formats; the other sets have ours."""
+"""Keys, ciphertexts and signatures in files. ML-KEM and ML-DSA have standard formats; the other sets have ours."""
 
 import base64
 import hashlib
@@ -8,13 +8,19 @@ from contextlib import suppress
 
 from litepqc.host.files import text
 from litepqc.host.keys import der
-from litepqc.host.keys.material import FormatError, Kind, Material
-from litepqc.model.schemes.base import ParameterSet
+from litepqc.host.keys.material import AnySet, FormatError, Kind, Material, StandardSet
+from litepqc.model.schemes.base import ParameterSet, SignatureSet
+from litepqc.model.schemes.mldsa import MLDSA_SETS, MldsaSet
 from litepqc.model.schemes.mlkem import MLKEM_SETS, MlkemSet
 from litepqc.model.schemes.rlwe import CUSTOM_PREFIX
 from litepqc.model.sets import find
 
 VERSION = "1"
+
+_STANDARDS: dict[str, tuple[StandardSet, ...]] = {"ML-KEM": MLKEM_SETS, "ML-DSA": MLDSA_SETS}
+_STANDARD_SETS = (*MLKEM_SETS, *MLDSA_SETS)
+_SEEDS = {MlkemSet.seed_bytes: "ML-KEM", MldsaSet.seed_bytes: "ML-DSA"}
+_GLANCE_BYTES = 512
 
 _OURS = "LITEPQC "
 _BOUNDARY = re.compile(r"-----\s*(BEGIN|END)\s+([A-Z0-9][A-Z0-9\s]{0,60})-----", re.IGNORECASE)
@@ -38,7 +44,7 @@ def _armour(label: str, headers: str, body: str) -> bytes:
 
 def write(item: Material) -> bytes:
     label = item.kind.value.upper()
-    if not isinstance(item.set, MlkemSet):
+    if not isinstance(item.set, StandardSet):
         headers = f"Version: {VERSION}\nSet: {item.set.name}\nKey-Id: {item.key_id}\n\n"
         return _armour(_OURS + label, headers, item.data.hex())
     if item.kind is Kind.CIPHERTEXT:
@@ -82,15 +88,25 @@ def _read_pem(body: str) -> Material:
     return key
 
 
+def _end_of_chain(bodies: list[str]) -> str:
+    """The certificate that issued none of the others, in whatever order they come."""
+    chain = {found: body for body in bodies if (found := der.certificate(text.from_base64(body) or b""))}
+    ends = [one for one in chain if all(other.issuer != one.subject for other in chain if other != one)]
+    if len(ends) != 1:
+        raise FormatError(f"holds {len(bodies)} certificates that are not one chain; keep one")
+    return chain[ends[0]]
+
+
 def _read_certificates(bodies: list[str]) -> Material:
-    """The one ML-KEM key in a chain. Such a key cannot sign, so the issuers have keys of other algorithms."""
+    """The key that a chain is for, and never an issuer's. An ML-KEM key cannot sign, so it is no issuer's."""
     keys = set()
     for body in bodies:
         with suppress(der.OtherAlgorithm):
-            keys.add(_read_pem(body))
+            if isinstance((key := _read_pem(body)).set, MlkemSet):
+                keys.add(key)
     if len(keys) > 1:
         raise FormatError(f"holds certificates for {len(keys)} ML-KEM keys; keep one")
-    return keys.pop() if keys else _read_pem(bodies[0])  # Which fails, and names the algorithm.
+    return keys.pop() if keys else _read_pem(_end_of_chain(bodies) if bodies[1:] else bodies[0])
 
 
 def _read_armoured(boundaries: list[re.Match[str]], kind: Kind) -> Material:
@@ -116,29 +132,41 @@ def _read_armoured(boundaries: list[re.Match[str]], kind: Kind) -> Material:
     raise FormatError(f"holds a {_LABELS[label].value if label in _LABELS else label}, not a {kind.value}")
 
 
-def _read_bare(data: bytes, kind: Kind, expected: ParameterSet | None) -> Material:
-    """ML-KEM alone comes without a label, so its size tells the set."""
-    for s in MLKEM_SETS:
-        if len(data) == kind.size(s):
-            return Material(kind, s, data)
-    if kind is Kind.PRIVATE and len(data) == MlkemSet.seed_bytes:
-        if not isinstance(expected, MlkemSet):
-            raise FormatError(
-                "is the size of an ML-KEM seed, which does not tell its set; name that with --set"
-            )
-        return Material(kind, expected, seed=data)
+def _read_seed(data: bytes, expected: AnySet | None) -> Material:
+    seed = f"is the size of an {_SEEDS[len(data)]} seed"
+    if expected is None:
+        raise FormatError(f"{seed}, which does not tell its set; name that with --set")
+    if expected not in _STANDARDS[_SEEDS[len(data)]]:
+        raise FormatError(f"{seed}, so it is no key for {expected.name}")
+    return Material(Kind.PRIVATE, expected, seed=data)
+
+
+def _read_bare(data: bytes, kind: Kind, expected: AnySet | None) -> Material:
+    """Only the standard sets come without a label. DER goes first, since a certificate may have any size."""
     if key := der.read(data):
         return key
-    for other, s in ((other, s) for other in Kind for s in MLKEM_SETS if len(data) == other.size(s)):
-        raise FormatError(f"is the size of an {s.name} {other.value}, not of a {kind.value}")
-    sizes = ", ".join(str(kind.size(s)) for s in MLKEM_SETS)
+    for s in _STANDARD_SETS:
+        if len(data) == kind.size(s):
+            return Material(kind, s, data)
+    if kind is Kind.PRIVATE and len(data) in _SEEDS:
+        return _read_seed(data, expected)
+    for s in _STANDARD_SETS:
+        for other in Kind:
+            if len(data) == other.size(s):
+                raise FormatError(f"is the size of an {s.name} {other.value}, not of a {kind.value}")
+        if isinstance(s, SignatureSet) and len(data) == s.sig_bytes:
+            raise FormatError(f"is the size of an {s.name} signature, not of a {kind.value}")
+    sizes = " or ".join(
+        f"{standard}'s ({', '.join(str(kind.size(s)) for s in sets)})"
+        for standard, sets in _STANDARDS.items()
+        if kind.size(sets[0])
+    )
     raise FormatError(
-        f"is not a {kind.value}: it has no BEGIN line, is not DER, and its {len(data)} bytes are no size of "
-        f"ML-KEM's ({sizes})"
+        f"is not a {kind.value}: it has no BEGIN line, is not DER, and its {len(data)} bytes are no size of {sizes}"
     )
 
 
-def _read_unarmoured_text(words: str, kind: Kind, expected: ParameterSet | None) -> Material:
+def _read_unarmoured_text(words: str, kind: Kind, expected: AnySet | None) -> Material:
     if (data := text.from_base64(words)) is None:
         raise FormatError(
             f"is not a {kind.value}: it is text, but has no BEGIN line and is not hex or base64"
@@ -149,7 +177,7 @@ def _read_unarmoured_text(words: str, kind: Kind, expected: ParameterSet | None)
         raise FormatError(f"is not all hex, and as base64 it {error}") from None
 
 
-def read(data: bytes, kind: Kind, expected: ParameterSet | None = None) -> Material:
+def read(data: bytes, kind: Kind, expected: AnySet | None = None) -> Material:
     """The `kind` in a file's content, which must be of the set `expected` if one is given."""
     if not data.strip():
         raise FormatError("is empty")
@@ -164,7 +192,7 @@ def read(data: bytes, kind: Kind, expected: ParameterSet | None = None) -> Mater
         if (decoded := text.from_hex(words)) is None:
             raise FormatError("has an odd number of hex digits")
         item = _read_bare(decoded, kind, expected)
-    elif len(words) > MlkemSet.seed_bytes and text.is_legible(words):
+    elif len(data) not in _SEEDS and text.is_legible(words):  # A seed is short enough to pass for text.
         item = _read_unarmoured_text(words, kind, expected)
     else:
         item = _read_bare(data, kind, expected)
@@ -173,3 +201,30 @@ def read(data: bytes, kind: Kind, expected: ParameterSet | None = None) -> Mater
     if expected and item.set != expected:
         raise FormatError(f"holds a {kind.value} for {item.set.name}, not for {expected.name}")
     return item
+
+
+def unlabelled(data: bytes | bytearray, noun: str) -> bytes | bytearray:
+    """The content of a file that is hundreds of random bytes or more: raw, or spelt in hex or base64."""
+    if not data:
+        raise FormatError("is empty")
+    glance = text.decode(bytes(data[:_GLANCE_BYTES]))
+    if not text.is_legible(glance[:-1]):  # The last character may have been cut in two.
+        return data
+    words = text.decode(bytes(data))
+    if mark := _BOUNDARY.search(words):
+        raise FormatError(f"is labelled {' '.join(mark[2].split())}, so it is no {noun}")
+    if (spelt := text.from_hex(words) or text.from_base64(words)) is None:
+        raise FormatError(f"is not a {noun}: it is text, but not hex or base64")
+    return spelt
+
+
+def read_signature(data: bytes, s: AnySet) -> bytes:
+    """The signature in a file's content, which must have the size of that set's."""
+    signature = bytes(unlabelled(data, "signature"))
+    sizes = {other.name: other.sig_bytes for other in MLDSA_SETS}
+    if len(signature) == sizes[s.name]:
+        return signature
+    for name, size in sizes.items():
+        if len(signature) == size:
+            raise FormatError(f"is the size of an {name} signature, but the key is for {s.name}")
+    raise FormatError(f"holds {len(signature)} bytes, but an {s.name} signature has {sizes[s.name]}")

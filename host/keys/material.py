@@ -4,7 +4,13 @@ from dataclasses import dataclass
 from enum import Enum
 
 from litepqc.host.errors import Failure
-from litepqc.model.schemes.base import ParameterSet
+from litepqc.model.schemes.base import ParameterSet, SignatureSet
+from litepqc.model.schemes.mldsa import MldsaSet
+from litepqc.model.schemes.mlkem import MlkemSet
+
+AnySet = ParameterSet | SignatureSet
+StandardSet = MlkemSet | MldsaSet
+"""Those whose keys have standard formats. The others have ours."""
 
 
 class FormatError(Failure):
@@ -16,22 +22,25 @@ class Kind(Enum):
     PRIVATE = "private key"
     CIPHERTEXT = "ciphertext"
 
-    def size(self, s: ParameterSet) -> int:
-        return {Kind.PUBLIC: s.pk_bytes, Kind.PRIVATE: s.sk_bytes, Kind.CIPHERTEXT: s.ct_bytes}[self]
+    def size(self, s: AnySet) -> int | None:
+        """None where the set has no such thing."""
+        if self is Kind.CIPHERTEXT:
+            return s.ct_bytes if isinstance(s, ParameterSet) else None
+        return s.pk_bytes if self is Kind.PUBLIC else s.sk_bytes
 
 
 @dataclass(frozen=True, repr=False)
 class Material:
     """A key or ciphertext.
 
-    data:    The bytes that the console takes. Empty for an ML-KEM private key of which there is only the seed.
-    seed:    An ML-KEM private key's d and z, if known.
+    data:    The bytes that the console takes. Empty for a private key of which there is only the seed.
+    seed:    What a private key was made from, if known.
     key_id:  Names the key pair, in the formats that do so.
     public:  The public key that some forms of a private key carry beside it.
     """
 
     kind: Kind
-    set: ParameterSet
+    set: AnySet
     data: bytes = b""
     seed: bytes = b""
     key_id: str = ""

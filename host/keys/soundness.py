@@ -1,6 +1,7 @@
-"""Finding damage in a private key, which would otherwise give a wrong secret and no error.
+"""Finding damage in a private key, which would otherwise give a wrong secret or signature and no error.
 
-Whatever needs arithmetic on the key is left to the SoC, which does it in constant time.
+Whatever needs arithmetic on the key is left to the SoC, which does it in constant time. The one exception is
+in `signing_pair`.
 """
 
 import hashlib
@@ -13,6 +14,7 @@ from litepqc.host.keys.material import FormatError, Material
 from litepqc.model.formats import codings
 from litepqc.model.schemes.base import SEED_BYTES
 from litepqc.model.schemes.rlwe import RlweSet
+from litepqc.model.sets import find_signature
 
 
 def decaps(soc: Device, key: Material, ct: bytes, path: Path) -> bytes:
@@ -23,6 +25,26 @@ def decaps(soc: Device, key: Material, ct: bytes, path: Path) -> bytes:
         _check_pair(soc, key, path)
         sk = key.data
     return soc.decaps(key.set.name, sk, ct, path=path)
+
+
+def signing_pair(soc: Device, key: Material, path: Path) -> tuple[bytes, bytes]:
+    """The public and the expanded key, from an ML-DSA private key that has passed its checks.
+
+    No request finds the public key of an expanded one, so without a seed the model does that. Nothing can check K,
+    which only goes into the choice of the masks.
+    """
+    s = find_signature(key.set.name)
+    if key.seed:
+        pk, sk = _expand_seed(soc, key, path)
+        if s.stored_tr(sk) != s.tr(pk):
+            raise Failure("the SoC gave two keys that are no pair; check the cable")
+        return pk, sk
+    if fault := s.key_fault(key.data):
+        raise FormatError(f"is damaged: {fault}")
+    pk = s.public_key(key.data)
+    if key.public and key.public != pk:
+        raise FormatError("is damaged: its private key does not give the public key beside it")
+    return pk, key.data
 
 
 def _expand_seed(soc: Device, key: Material, path: Path) -> tuple[bytes, bytes]:
@@ -60,7 +82,7 @@ def decrypt(soc: Device, key: Material, ciphertext: Material, path: Path) -> byt
     at an eighth.
     """
     block = soc.decrypt(key.set.name, key.data, ciphertext.data, path=path)
-    if key.set.scheme != RlweSet.scheme:
+    if not isinstance(key.set, RlweSet):
         return block
     ring = key.set.ring
     packed = codings.packed(ring)

@@ -73,12 +73,12 @@ def test_the_forms_of_pkcs8(wrap, der, data, seed):
 def test_the_one_ml_kem_key_in_a_chain_of_certificates():
     leaf = (Path(__file__).parent / "samples/mlkem768/cert.der").read_bytes()
     issuer = pem(
-        leaf.replace(bytes.fromhex("608648016503040402"), bytes.fromhex("608648016503040312")), "CERTIFICATE"
+        leaf.replace(bytes.fromhex("608648016503040402"), bytes.fromhex("608648016503040314")), "CERTIFICATE"
     )
     ours, other = (pem(der, "CERTIFICATE") for der in (leaf, leaf.replace(PK[-32:], bytes(32))))
     for chain in (ours + issuer, issuer + ours, PRIVATE_PEM + ours):
         assert formats.read(chain, Kind.PUBLIC) == PUBLIC
-    for chain, cause in ((issuer, "3.18, which is not ML-KEM"), (ours + other, "for 2 ML-KEM keys")):
+    for chain, cause in ((issuer, "3.20, which is not ML-KEM"), (ours + other, "for 2 ML-KEM keys")):
         with pytest.raises(FormatError, match=cause):
             formats.read(chain, Kind.PUBLIC)
 

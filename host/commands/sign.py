@@ -1,0 +1,31 @@
+"""`litepqc sign`."""
+
+import argparse
+
+from litepqc.host import files
+from litepqc.host.files import Guard, Output
+from litepqc.host.keys import session, signing
+from litepqc.host.keys.material import Kind
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    flags = {
+        "--key": "an ML-DSA private key",
+        "--in": "the file to sign, of any size",
+        "--out": "the signature to write, raw",
+    }
+    session.add_arguments(parser, flags)
+    session.add_context_argument(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    out = Output(args.out_file)
+    guard = Guard(args, [args.key_file, args.in_file], [out])
+    key = session.load_key(args.key_file, Kind.PRIVATE, args.set, "sign")
+    with (
+        files.in_pieces(args.in_file) as message,
+        session.connect(args, key.set, key=args.key_file) as soc,
+        session.blaming(args.key_file),
+    ):
+        signature = signing.sign(soc, key, message, args.context, args.path)
+    guard.write({out: signature})
