@@ -31,6 +31,9 @@ _FLAGS = (
     *("-ffreestanding", "-fbuiltin", "-ffunction-sections", "-fdata-sections"),
 )
 
+CONSOLE_FLAGS = ("-DPQC_SETS=PQC_CONSOLE_SETS", "-DPQC_RING_SETS=PQC_CONSOLE_SETS")
+"""A console with ML-DSA has room only for the sets that its build lists. Any other keeps them all."""
+
 
 def compiler() -> str:
     return tools.require(*_COMPILERS)
@@ -117,6 +120,8 @@ def build(include: Path, sources: Sequence[Path] | None = None, flags: Sequence[
         if not source.is_file():
             raise BuildError(f"there is no firmware source {source}")
     units = [*shared_units(), *program]
+    if not sources and not any(flag.startswith("-DPQC_SETS=") for flag in flags):
+        flags = [*flags, *CONSOLE_FLAGS]
 
     def link(folder: Path) -> None:
         with tools.progress("Compiling the firmware"):

@@ -8,6 +8,7 @@
 static command run_help;
 
 #define SET_AND_PATH (ARG(SET) | ARG(PATH))
+#define WHAT_IS_SIGNED (ARG(MSG) | ARG(TEXT) | ARG(MU) | ARG(CTX))
 
 static const struct entry {
     const char *name;
@@ -20,6 +21,10 @@ static const struct entry {
     {"decrypt", run_decrypt, 0, SET_AND_PATH | ARG(SK) | ARG(CT), "R-LWE"},
     {"encaps", run_encaps, 0, SET_AND_PATH | ARG(PK) | ARG(COINS), "ML-KEM and Saber"},
     {"decaps", run_decaps, 0, SET_AND_PATH | ARG(SK) | ARG(CT), "ML-KEM and Saber"},
+#if PQC_SIGNS
+    {"sign", run_sign, 0, SET_AND_PATH | WHAT_IS_SIGNED | ARG(SK) | ARG(COINS), "ML-DSA"},
+    {"verify", run_verify, 0, SET_AND_PATH | WHAT_IS_SIGNED | ARG(PK) | ARG(SIG), "ML-DSA"},
+#endif
     {"polymul", run_polymul, ARG(N) | ARG(Q) | ARG(A) | ARG(B), ARG(PATH) | ARG(C), "a*b + c"},
     {"hash", run_hash, ARG(ALG) | ARG(DATA), ARG(PATH) | ARG(LEN), "SHA-3 and SHAKE"},
     {"info", run_info, 0, 0, "describe this build"},
@@ -47,8 +52,11 @@ static bool run_help(struct value values[ARG_COUNT])
                 print(entry->required >> i & 1 ? " %s=" : " [%s=]", argument_names[i]);
         print("\n");
     }
-    print("Bytes are hex, and path is hw or cpu. The last set, pk, sk and ct are remembered,\n"
-          "so try: keygen, then encrypt text=\"hello\", then decrypt.\n");
+    print(PQC_SIGNS
+              ? "Bytes are hex, and path is hw or cpu. The last set, pk, sk and ct or sig are remembered,\n"
+                "so try: keygen set=mldsa65, then sign text=hello, then verify text=hello.\n"
+              : "Bytes are hex, and path is hw or cpu. The last set, pk, sk and ct are remembered,\n"
+                "so try: keygen, then encrypt text=\"hello\", then decrypt.\n");
     return reply_ok();
 }
 

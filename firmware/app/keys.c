@@ -4,14 +4,20 @@
 #include <string.h>
 
 #include "commands.h"
+#include "measure.h"
 #include "operation.h"
 #include "reply.h"
 #include "schemes.h"
 
+#define LARGEST(part, signers_part)                                                                          \
+    (PQC_SIGNS && PQC_MAX_SIGN_##signers_part##_BYTES > PQC_MAX_##part##_BYTES                               \
+         ? PQC_MAX_SIGN_##signers_part##_BYTES                                                               \
+         : PQC_MAX_##part##_BYTES)
+
 static struct {
-    _Alignas(32) uint8_t pk[PQC_MAX_PK_BYTES];
-    _Alignas(32) uint8_t sk[PQC_MAX_SK_BYTES];
-    _Alignas(32) uint8_t ct[PQC_MAX_CT_BYTES];
+    _Alignas(32) uint8_t pk[LARGEST(PK, PK)];
+    _Alignas(32) uint8_t sk[LARGEST(SK, SK)];
+    _Alignas(32) uint8_t ct[LARGEST(CT, SIG)];
     uint32_t held; /* A mask of ARG(). */
     pqc_set set;   /* 0 before the first request. */
 } kept;
@@ -20,11 +26,20 @@ _Static_assert(PQC_MAX_PK_BYTES <= MAX_BYTES && PQC_MAX_SK_BYTES <= MAX_BYTES &&
                    PQC_MAX_CT_BYTES <= MAX_BYTES,
                "a key or ciphertext does not fit a request's buffer");
 
+_Static_assert(!PQC_SIGNS ||
+                   (sizeof kept.pk == PQC_MAX_SIGN_PK_BYTES && sizeof kept.sk == PQC_MAX_SIGN_SK_BYTES),
+               "a request has room only for keys as long as ML-DSA's");
+
+/* From ARG_PK on. No set has both a ciphertext and a signature. */
+#if PQC_SIGNS
+static uint8_t *const stores[] = {kept.pk, kept.sk, kept.ct, kept.ct};
+#else
 static uint8_t *const stores[] = {kept.pk, kept.sk, kept.ct};
+#endif
 
 static const char *const warnings[PQC_SET_LAST + 1] = PQC_WARNINGS;
 
-enum family { ANY, ENCRYPTION, KEM };
+enum family { ANY, ENCRYPTION, KEM, SIGNATURE };
 
 struct job {
     struct value *values;
@@ -38,27 +53,35 @@ void forget_keys(void)
     pqc_zero(&kept, sizeof kept);
 }
 
-/* Makes every check up to the lengths. */
+static enum family family_of(pqc_set set)
+{
+    return signs(set) ? SIGNATURE : is_kem(set) ? KEM : ENCRYPTION;
+}
+
+/* Makes every check up to the lengths, but for those that only signatures have. */
 static bool begin(struct job *job, struct value *values, enum family family)
 {
     job->values = values;
-    job->set = kept.set ? kept.set : DEFAULT_SET;
+    job->set = kept.set ? kept.set : PQC_SIGNS && family == SIGNATURE ? DEFAULT_SIGN_SET : DEFAULT_SET;
     if (!read_path(values, &job->path) ||
         (values[ARG_SET].given && !find_set(values[ARG_SET].word, &job->set)))
         return false;
-    const pqc_set_info *info = job->info = pqc_get_set(job->set);
-    if (family == (is_kem(job->set) ? ENCRYPTION : KEM))
+    const pqc_set_info *info = job->info = describe(job->set);
+    enum family own = family_of(job->set);
+    if (family != ANY && family != own)
         return reply_error("unsupported: %s has no %s; use %s", info->name, request_command(),
-                           is_kem(job->set) ? "encaps and decaps" : "encrypt and decrypt");
-    if (!settle_path(&job->path, pqc_has_set(job->set, PQC_PATH_HW), pqc_has_set(job->set, PQC_PATH_CPU),
-                     info->name))
+                           own == SIGNATURE ? "sign and verify"
+                           : own == KEM     ? "encaps and decaps"
+                                            : "encrypt and decrypt");
+    if (!settle_path(&job->path, has_set(job->set, PQC_PATH_HW), has_set(job->set, PQC_PATH_CPU), info->name))
         return false;
     if (values[ARG_TEXT].size > info->msg_bytes)
         return reply_error("length: text may be at most %u bytes, not %u", info->msg_bytes,
                            (unsigned)values[ARG_TEXT].size);
     return check_size(values, ARG_SEED, info->seed_bytes) && check_size(values, ARG_PK, info->pk_bytes) &&
            check_size(values, ARG_SK, info->sk_bytes) && check_size(values, ARG_CT, info->ct_bytes) &&
-           check_size(values, ARG_MSG, info->msg_bytes) && check_size(values, ARG_COINS, PQC_COINS_BYTES);
+           (own == SIGNATURE || check_size(values, ARG_MSG, info->msg_bytes)) &&
+           check_size(values, ARG_COINS, PQC_COINS_BYTES);
 }
 
 /* The supplied value, else the remembered one, else NULL. */
@@ -72,7 +95,10 @@ static const uint8_t *recall(const struct job *job, enum argument argument)
 static bool reply_omitted(const struct job *job, enum argument argument)
 {
     return reply_error("%s: no %s= is given, and none is remembered for %s",
-                       argument == ARG_CT ? "ciphertext" : "key", argument_names[argument], job->info->name);
+                       argument == ARG_CT               ? "ciphertext"
+                       : PQC_SIGNS && argument > ARG_CT ? "signature"
+                                                        : "key",
+                       argument_names[argument], job->info->name);
 }
 
 /* Stands in a buffer of zeros for an omitted argument. */
@@ -101,7 +127,7 @@ static bool succeed(const struct job *job)
     if (kept.set != job->set)
         forget_keys();
     kept.set = job->set;
-    for (unsigned argument = ARG_PK; argument <= ARG_CT; argument++) {
+    for (unsigned argument = ARG_PK; argument < ARG_PK + PQC_COUNT(stores); argument++) {
         const struct value *value = &job->values[argument];
         if (value->bytes) {
             memcpy(stores[argument - ARG_PK], value->bytes, value->size);
@@ -110,7 +136,7 @@ static bool succeed(const struct job *job)
     }
     if (PQC_INSECURE_LFSR && job->set == PQC_RLWE256)
         print("warning=this build draws rlwe256 from an LFSR, which keeps no secret and fits no other\n");
-    else if (warnings[job->set])
+    else if (ENCRYPTS && !signs(job->set) && warnings[job->set])
         print("warning=%s\n", warnings[job->set]);
     return reply_cost(job->path);
 }
@@ -154,7 +180,7 @@ bool run_encrypt(struct value values[ARG_COUNT])
     struct job job;
     if (values[ARG_MSG].given == values[ARG_TEXT].given)
         return reply_error("syntax: encrypt needs exactly one of msg= and text=");
-    if (!begin(&job, values, ENCRYPTION))
+    if (!begin(&job, values, ENCRYPTION) || !ENCRYPTS)
         return false;
     const struct value *message = &values[values[ARG_MSG].given ? ARG_MSG : ARG_TEXT];
     memset(message->bytes + message->size, 0, job.info->msg_bytes - message->size);
@@ -195,7 +221,7 @@ static bool open_ciphertext(struct value *values, enum family family)
         return reply_error("ciphertext: ct has a coefficient of %u or more", job.info->q);
     if (error)
         return reply_failure(error);
-    if (family == KEM) {
+    if (family == KEM || !ENCRYPTS) {
         reply_hex("ss", payload, PQC_SS_BYTES);
     } else {
         reply_hex("msg", payload, job.info->msg_bytes);
@@ -213,3 +239,79 @@ bool run_decaps(struct value values[ARG_COUNT])
 {
     return open_ciphertext(values, KEM);
 }
+
+#if PQC_SIGNS
+
+static bool check_most(const struct value *values, enum argument argument, size_t most)
+{
+    return values[argument].size <= most ||
+           reply_error("length: %s may be at most %u bytes, not %u", argument_names[argument], (unsigned)most,
+                       (unsigned)values[argument].size);
+}
+
+/* Makes the checks of sign and verify up to the lengths, and leaves text= in the place of msg=. */
+static bool begin_signature(struct job *job, struct value *values)
+{
+    if (values[ARG_MSG].given + values[ARG_TEXT].given + values[ARG_MU].given != 1)
+        return reply_error("syntax: %s needs exactly one of msg=, text= and mu=", request_command());
+    if (values[ARG_MU].given && values[ARG_CTX].given)
+        return reply_error("syntax: mu= already covers a context, so it excludes ctx=");
+    if (!begin(job, values, SIGNATURE))
+        return false;
+    if (values[ARG_TEXT].given)
+        values[ARG_MSG] = values[ARG_TEXT];
+    return check_most(values, ARG_MSG, MAX_SIGNED) && check_most(values, ARG_CTX, PQC_MAX_CONTEXT_BYTES) &&
+           check_size(values, ARG_MU, PQC_MU_BYTES) && check_size(values, ARG_SIG, job->info->ct_bytes);
+}
+
+bool run_sign(struct value values[ARG_COUNT])
+{
+    struct job job;
+    if (!begin_signature(&job, values))
+        return false;
+    const uint8_t *sk = recall(&job, ARG_SK);
+    if (!sk)
+        return reply_omitted(&job, ARG_SK);
+    /* As in `seal`, a bad key is reported before a lack of entropy. */
+    int entropy = draw(&job, ARG_COINS, PQC_COINS_BYTES), error;
+    uint8_t *sig = supply(&job, ARG_SIG, job.info->ct_bytes);
+    const struct value *msg = &values[ARG_MSG], *ctx = &values[ARG_CTX];
+    const uint8_t *mu = values[ARG_MU].bytes, *coins = values[ARG_COINS].bytes;
+    pqc_sign_set set = (pqc_sign_set)job.set;
+    if (mu)
+        MEASURE(error, pqc_sign_mu_derand(set, job.path, sig, sk, mu, coins));
+    else
+        MEASURE(error,
+                pqc_sign_derand(set, job.path, sig, sk, msg->bytes, msg->size, ctx->bytes, ctx->size, coins));
+    if (error == PQC_ERR_KEY)
+        return reply_error("key: %s", pqc_sign_attempts == PQC_MOST_SIGN_ATTEMPTS
+                                          ? "sk fails every attempt, so its t0 is damaged"
+                                          : "sk has a coefficient of s1 or s2 out of range");
+    if (entropy || error)
+        return reply_failure(entropy ? entropy : error);
+    reply_value(&job, ARG_SIG);
+    print("attempts=%u\n", pqc_sign_attempts);
+    return succeed(&job);
+}
+
+bool run_verify(struct value values[ARG_COUNT])
+{
+    struct job job;
+    if (!begin_signature(&job, values))
+        return false;
+    const uint8_t *pk = recall(&job, ARG_PK), *sig = recall(&job, ARG_SIG), *mu = values[ARG_MU].bytes;
+    if (!pk || !sig)
+        return reply_omitted(&job, pk ? ARG_SIG : ARG_PK);
+    const struct value *msg = &values[ARG_MSG], *ctx = &values[ARG_CTX];
+    pqc_sign_set set = (pqc_sign_set)job.set;
+    int error;
+    if (mu)
+        MEASURE(error, pqc_verify_mu(set, job.path, sig, pk, mu));
+    else
+        MEASURE(error, pqc_verify(set, job.path, sig, pk, msg->bytes, msg->size, ctx->bytes, ctx->size));
+    if (error == PQC_ERR_SIGNATURE)
+        return reply_error("signature: it is not this key's signature of this message and context");
+    return error ? reply_failure(error) : succeed(&job);
+}
+
+#endif

@@ -9,12 +9,49 @@
 
 /* The command, the six arguments of polymul, and one more, which is then known to be at fault. */
 #define MAX_TOKENS 8
-#define BUFFERS 4
 #define NOWHERE UINT32_MAX
 
-const char *const argument_names[ARG_COUNT] = {"set", "path", "alg", "n",    "q",     "len",
-                                               "on",  "text", "msg", "seed", "coins", "pk",
-                                               "sk",  "ct",   "a",   "b",    "c",     "data"};
+/* Byte strings and results lie one after another in the arena, in whole pieces. Four of MAX_BYTES serve any
+ * request but those of ML-DSA, whose keys are longer. A build with those saves memory by smaller pieces. */
+#define PIECE (PQC_SIGNS ? 32u : MAX_BYTES)
+#define PIECES(bytes) (((bytes) + PIECE - 1) / PIECE * PIECE)
+#define LARGER(a, b) ((a) > (b) ? (a) : (b))
+
+#define SIGNED_TEXT_BYTES (2 * MAX_SIGNED + 2) /* In quotes, with every character escaped. */
+#define SIGN_BYTES                                                                                           \
+    (PIECES(PQC_MAX_SIGN_SK_BYTES) + PIECES(SIGNED_TEXT_BYTES) + PIECES(PQC_MAX_CONTEXT_BYTES) +             \
+     PIECES(PQC_COINS_BYTES) + PIECES(PQC_MAX_SIGN_SIG_BYTES))
+#define POLYMUL_BYTES                                                                                        \
+    (3 * MAX_BYTES + PIECES(PQC_MAX_POLY_BYTES < MAX_BYTES ? PQC_MAX_POLY_BYTES : MAX_BYTES))
+#define ARENA_BYTES LARGER(PQC_SIGNS ? SIGN_BYTES : 0, POLYMUL_BYTES)
+
+const char *const argument_names[ARG_COUNT] = {"set",  "path", "alg",  "n",     "q",  "len", "on",
+                                               "text", "msg",  "seed", "coins", "pk", "sk",  "ct",
+#if PQC_SIGNS
+                                               "sig",  "ctx",  "mu",
+#endif
+                                               "a",    "b",    "c",    "data"};
+
+static uint32_t room_for(enum argument argument)
+{
+#if PQC_SIGNS
+    static const uint16_t longest[ARG_COUNT] = {
+        [ARG_TEXT] = SIGNED_TEXT_BYTES,
+        [ARG_MSG] = MAX_SIGNED,
+        [ARG_SEED] = PQC_MAX_SEED_BYTES,
+        [ARG_COINS] = PQC_COINS_BYTES,
+        [ARG_PK] = PQC_MAX_SIGN_PK_BYTES,
+        [ARG_SK] = PQC_MAX_SIGN_SK_BYTES,
+        [ARG_SIG] = PQC_MAX_SIGN_SIG_BYTES,
+        [ARG_CTX] = PQC_MAX_CONTEXT_BYTES,
+        [ARG_MU] = PQC_MU_BYTES,
+    };
+    return longest[argument] ? PIECES(longest[argument]) : MAX_BYTES;
+#else
+    (void)argument;
+    return MAX_BYTES;
+#endif
+}
 
 struct token {
     uint32_t start, equals,
@@ -22,7 +59,7 @@ struct token {
     uint32_t closed;        /* Column of the closing quote. */
     uint32_t stray;         /* Column of the first character that the value may not hold. */
     enum argument argument; /* Valid with `equals`. ARG_COUNT if unknown. */
-    unsigned buffer;        /* How many earlier tokens hold a byte string. */
+    uint16_t at, room;      /* Its place in the arena. `room` is 0 unless it holds a byte string. */
     char name[MAX_WORD + 1], word[MAX_WORD + 1];
 };
 
@@ -31,13 +68,14 @@ static struct {
     unsigned count;
     uint32_t length;
     bool escaped;      /* Within quotes, the last character was a backslash that opens an escape. */
-    uint8_t *hex;      /* Where the value goes, while the line ends in a hex value with a buffer. */
+    uint8_t *hex;      /* Where the value goes, while the line ends in a hex value. */
     uint32_t hex_from; /* The column of that value's first digit. */
-    unsigned taken;    /* Buffers in use, once the line is complete. */
-    size_t used[BUFFERS];
+    uint32_t hex_room; /* How many of its digits are kept. */
+    uint32_t taken;    /* Bytes of the arena in use, once the line is complete. */
+    uint32_t used;     /* Bytes of it that may not be zero. */
 } line;
 
-static _Alignas(32) uint8_t buffers[BUFFERS][MAX_BYTES];
+static _Alignas(32) uint8_t arena[ARENA_BYTES];
 
 static bool holds_bytes(const struct token *t)
 {
@@ -49,12 +87,6 @@ static bool holds_text(const struct token *t)
     return t->equals != NOWHERE && t->argument == ARG_TEXT;
 }
 
-/* A fifth byte string shares a buffer with the fourth. No command takes four, so neither is ever read. */
-static unsigned buffer_after(const struct token *t)
-{
-    return t->buffer + (holds_bytes(t) && t->buffer < BUFFERS - 1);
-}
-
 static uint32_t characters(const struct token *t)
 {
     return (t->end == NOWHERE ? line.length : t->end) - t->equals - 1;
@@ -62,27 +94,27 @@ static uint32_t characters(const struct token *t)
 
 static bool quoted(const struct token *t)
 {
-    return holds_text(t) && characters(t) && buffers[t->buffer][0] == '"';
+    return holds_text(t) && characters(t) && t->room && arena[t->at] == '"';
 }
 
-static void mark_used(unsigned buffer, size_t size)
+static void mark_used(const struct token *t, uint32_t size)
 {
-    if (size > line.used[buffer])
-        line.used[buffer] = size < MAX_BYTES ? size : MAX_BYTES;
+    line.used = LARGER(line.used, t->at + (size < t->room ? size : t->room));
 }
 
 /* Leaves the fast path of request_add_digit, which keeps no account of what it writes. */
 static void leave_hex(void)
 {
     if (line.hex)
-        mark_used(line.tokens[line.count - 1].buffer, (line.length - line.hex_from + 1) / 2);
+        mark_used(&line.tokens[line.count - 1], (line.length - line.hex_from + 1) / 2);
     line.hex = NULL;
 }
 
 static void enter_hex(const struct token *t)
 {
     if (holds_bytes(t) && !holds_text(t) && t->end == NOWHERE) {
-        line.hex = buffers[t->buffer];
+        line.hex = arena + t->at;
+        line.hex_room = 2 * t->room;
         line.hex_from = t->equals + 1;
     }
 }
@@ -92,7 +124,7 @@ bool request_add_digit(uint8_t c)
     if (!line.hex || !hex_valid(c) || line.length == NOWHERE - 1)
         return false;
     uint32_t index = line.length++ - line.hex_from;
-    if (index < 2 * MAX_BYTES) {
+    if (index < line.hex_room) {
         uint8_t *byte = line.hex + index / 2;
         *byte = (uint8_t)(index & 1 ? (*byte & 0xf0) | hex_value(c) : hex_value(c) << 4);
     }
@@ -128,6 +160,10 @@ static void add_to_name(struct token *t, uint8_t c)
         if (strlen(name) == index && !memcmp(name, t->name, index))
             break;
     }
+    /* A value that finds no room is only measured. Its line has more than any request takes, and is refused.
+     */
+    if (holds_bytes(t) && t->at + room_for(t->argument) <= ARENA_BYTES)
+        t->room = room_for(t->argument);
 }
 
 static void add_to_value(struct token *t, uint8_t c, bool in_quotes)
@@ -135,9 +171,9 @@ static void add_to_value(struct token *t, uint8_t c, bool in_quotes)
     uint32_t index = characters(t);
     bool stray;
     if (holds_text(t)) {
-        if (index < MAX_BYTES)
-            buffers[t->buffer][index] = c;
-        mark_used(t->buffer, index + 1);
+        if (index < t->room)
+            arena[t->at + index] = c;
+        mark_used(t, index + 1);
         stray = !in_quotes && index && (c == '"' || t->closed != NOWHERE);
         if (in_quotes && c == '"' && !line.escaped)
             t->closed = line.length;
@@ -166,11 +202,12 @@ void request_add(uint8_t c)
     } else if (open) {
         add_to_name(t, c);
     } else if (line.count < MAX_TOKENS) {
-        unsigned buffer = t ? buffer_after(t) : 0;
+        unsigned at = t ? t->at + t->room : 0;
         t = &line.tokens[line.count++];
         t->start = line.length;
         t->equals = t->end = t->closed = t->stray = NOWHERE;
-        t->buffer = buffer;
+        t->at = at;
+        t->room = 0;
         add_to_name(t, c);
     }
     line.length++;
@@ -198,10 +235,12 @@ void request_truncate(uint32_t length)
     forget(&t->end);
     forget(&t->closed);
     forget(&t->stray);
+    if (t->equals == NOWHERE)
+        t->room = 0;
     enter_hex(t);
-    /* Text of more than MAX_BYTES is refused however its escapes fall. */
-    if (quoted(t) && t->closed == NOWHERE && characters(t) <= MAX_BYTES)
-        for (uint32_t i = characters(t) - 1; buffers[t->buffer][i] == '\\'; i--)
+    /* Text that overflows its room is refused however its escapes fall. */
+    if (quoted(t) && t->closed == NOWHERE && characters(t) <= t->room)
+        for (uint32_t i = characters(t) - 1; arena[t->at + i] == '\\'; i--)
             line.escaped = !line.escaped;
 }
 
@@ -265,11 +304,11 @@ static bool read_value(struct token *t, const char *name, struct value *value)
         return reply_error("syntax: %s has an odd number of hex digits", name);
     if (quoted(t) && t->closed == NOWHERE)
         return reply_error("syntax: the quote that opens text is never closed");
-    value->bytes = buffers[t->buffer];
-    value->size = hex                ? size / 2
-                  : !quoted(t)       ? size
-                  : size > MAX_BYTES ? size - 2
-                                     : unquote(value->bytes, size);
+    value->bytes = arena + t->at;
+    value->size = hex              ? size / 2
+                  : !quoted(t)     ? size
+                  : size > t->room ? size - 2
+                                   : unquote(value->bytes, size);
     return true;
 }
 
@@ -289,7 +328,7 @@ bool request_arguments(uint32_t allowed, uint32_t required, struct value values[
         values[t->argument].given = true;
         if (!read_value(t, name, &values[t->argument]))
             return false;
-        line.taken = buffer_after(t);
+        line.taken = t->at + t->room;
     }
     for (unsigned i = 0; i < ARG_COUNT; i++)
         if (required >> i & 1 && !values[i].given)
@@ -299,14 +338,15 @@ bool request_arguments(uint32_t allowed, uint32_t required, struct value values[
 
 uint8_t *request_buffer(size_t size)
 {
-    mark_used(line.taken, size);
-    return buffers[line.taken++];
+    uint8_t *buffer = arena + line.taken;
+    line.used = LARGER(line.used, line.taken + (uint32_t)size);
+    line.taken += PIECES((uint32_t)size);
+    return buffer;
 }
 
 void request_clear(void)
 {
     leave_hex();
-    for (unsigned i = 0; i < BUFFERS; i++)
-        memset(buffers[i], 0, line.used[i]);
+    memset(arena, 0, line.used);
     memset(&line, 0, sizeof line);
 }

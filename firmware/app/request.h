@@ -7,8 +7,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/options.h"
+
 #define MAX_LINE 32768
-#define MAX_BYTES 4096 /* The longest byte string that is kept. A longer one is only measured. */
+#define MAX_BYTES 4096  /* The longest data, text or polynomial. A longer one is only measured. */
+#define MAX_SIGNED 2048 /* The longest message to sign. */
 
 /* The same for a name, a number or a word. */
 #define MAX_WORD (PQC_LONGEST_NAME > 31 ? PQC_LONGEST_NAME : 31)
@@ -29,6 +32,11 @@ enum argument {
     ARG_PK,
     ARG_SK,
     ARG_CT,
+#if PQC_SIGNS
+    ARG_SIG,
+    ARG_CTX,
+    ARG_MU,
+#endif
     ARG_A,
     ARG_B,
     ARG_C,
@@ -44,8 +52,8 @@ struct value {
     bool given;
     const char *word; /* In lower case. */
     uint64_t number;
-    uint8_t *bytes; /* Word-aligned, with room for MAX_BYTES. */
-    size_t size;    /* As sent, so it may be more than MAX_BYTES. */
+    uint8_t *bytes; /* Word-aligned, with room for the longest valid value. */
+    size_t size;    /* As sent, so it may be more than that. */
 };
 
 /* Building a line. */
@@ -63,8 +71,8 @@ const char *request_command(void);
 /* Checks the arguments against two masks of ARG() and fills `values`. Returns false after a syntax error. */
 bool request_arguments(uint32_t allowed, uint32_t required, struct value values[ARG_COUNT]);
 
-/* Word-aligned room for results, valid until request_clear. A line has four buffers of MAX_BYTES, and each of
- * its byte strings and each call of this function takes one. */
+/* Word-aligned room for results, valid until request_clear. request.c sizes the memory that these share with
+ * the line's byte strings. */
 uint8_t *request_buffer(size_t size);
 
 /* Forgets the line, and zeroes all that it and its results occupied. */

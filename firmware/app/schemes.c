@@ -2,6 +2,7 @@
 
 #include "measure.h"
 #include "reply.h"
+#include "request.h"
 
 static bool same_name(const char *typed, const char *name)
 {
@@ -11,10 +12,23 @@ static bool same_name(const char *typed, const char *name)
     return !*name;
 }
 
+const pqc_set_info *describe_signer(pqc_set set)
+{
+    static pqc_set_info described;
+    const pqc_sign_set_info *info = pqc_get_sign_set((pqc_sign_set)set);
+    described = (pqc_set_info){.name = info->name,
+                               .pk_bytes = info->pk_bytes,
+                               .sk_bytes = info->sk_bytes,
+                               .ct_bytes = info->sig_bytes,
+                               .seed_bytes = PQC_SIGN_SEED_BYTES,
+                               .msg_bytes = MAX_SIGNED};
+    return &described;
+}
+
 bool find_set(const char *name, pqc_set *set)
 {
-    for (pqc_set s = PQC_SET_FIRST; s <= PQC_SET_LAST; s++) {
-        if (pqc_has_set(s, PQC_PATH_AUTO) && same_name(name, pqc_get_set(s)->name)) {
+    for (pqc_set s = PQC_SET_FIRST; s <= (PQC_SIGNS ? (pqc_set)PQC_SIGN_SET_LAST : PQC_SET_LAST); s++) {
+        if (has_set(s, PQC_PATH_AUTO) && same_name(name, describe(s)->name)) {
             *set = s;
             return true;
         }
@@ -25,7 +39,9 @@ bool find_set(const char *name, pqc_set *set)
 int scheme_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
 {
     int result;
-    if (!is_kem(set))
+    if (signs(set))
+        MEASURE(result, pqc_sign_keygen_derand((pqc_sign_set)set, path, pk, sk, seed));
+    else if (!is_kem(set))
         MEASURE(result, pqc_rlwe_keygen_derand(set, path, pk, sk, seed));
     else
         MEASURE(result, pqc_kem_keygen_derand(set, path, pk, sk, seed));

@@ -2,16 +2,40 @@
 #ifndef SCHEMES_H
 #define SCHEMES_H
 
-#include "base/sets.h"
+#include "base/sign_sets.h"
 
-#define DEFAULT_SET PQC_RLWE512R
+/* Whether this console has any set that encrypts. */
+#define ENCRYPTS (((PQC_SETS) & PQC_ENCRYPTION_SETS) != 0)
 
-static inline bool is_kem(pqc_set set)
+#define DEFAULT_SET (ENCRYPTS ? PQC_RLWE512R : PQC_MLKEM768)
+#define DEFAULT_SIGN_SET ((pqc_set)PQC_MLDSA65)
+
+/* The console keeps a pqc_sign_set in a pqc_set too, since their values differ. */
+static inline bool signs(pqc_set set)
 {
-    return pqc_is_among(set, PQC_KEM_SETS);
+    return PQC_SIGNS && (unsigned)set >= PQC_SIGN_SET_FIRST;
 }
 
-/* Finds a set by a name in lower case, ignoring hyphens. Returns false after an error. */
+/* For a set that does not sign. */
+static inline bool is_kem(pqc_set set)
+{
+    return !ENCRYPTS || pqc_is_among(set, PQC_KEM_SETS);
+}
+
+static inline bool has_set(pqc_set set, pqc_path path)
+{
+    return signs(set) ? pqc_has_sign_set((pqc_sign_set)set, path) : pqc_has_set(set, path);
+}
+
+/* For a set of this build. One that signs has a signature's size as `ct_bytes`, until the next call. */
+const pqc_set_info *describe_signer(pqc_set set);
+
+static inline const pqc_set_info *describe(pqc_set set)
+{
+    return signs(set) ? describe_signer(set) : pqc_get_set(set);
+}
+
+/* Finds a set of either kind by a name in lower case, ignoring hyphens. Returns false after an error. */
 bool find_set(const char *name, pqc_set *set);
 
 int scheme_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, const uint8_t *seed);

@@ -15,20 +15,22 @@ struct inputs {
     uint8_t seed[PQC_MAX_SEED_BYTES], coins[PQC_COINS_BYTES], message[PQC_MAX_MSG_BYTES];
 };
 
-/* One round trip on both paths. Each step runs on one and then the other, so that the request's four buffers
- * are enough: those that took the coprocessor's keys then take the two ciphertexts. */
+/* One round trip on both paths. Each step runs on one and then the other, so that four buffers are
+ * enough: those that took the coprocessor's keys then take the two ciphertexts. */
 struct trip {
     uint8_t *pk[2], *sk[2];
     uint8_t sent[2][PQC_MAX_MSG_BYTES], received[2][PQC_MAX_MSG_BYTES];
     uint32_t cycles[2][STEPS];
 };
 
+#define OR_CT(bytes) ((bytes) > PQC_MAX_CT_BYTES ? (bytes) : PQC_MAX_CT_BYTES)
+
 static void allocate(struct trip *t)
 {
-    for (unsigned i = CPU; i <= HW; i++) {
-        t->pk[i] = request_buffer(MAX_BYTES);
-        t->sk[i] = request_buffer(MAX_BYTES);
-    }
+    t->pk[CPU] = request_buffer(PQC_MAX_PK_BYTES);
+    t->sk[CPU] = request_buffer(PQC_MAX_SK_BYTES);
+    t->pk[HW] = request_buffer(OR_CT(PQC_MAX_PK_BYTES));
+    t->sk[HW] = request_buffer(OR_CT(PQC_MAX_SK_BYTES));
 }
 
 /* Runs the first `count` paths. The values are the user's own or made for show, so `agreed` is found in
@@ -105,13 +107,18 @@ bool run_demo(struct value values[ARG_COUNT])
     int error = fresh_random((uint8_t *)&inputs, offsetof(struct inputs, message));
     if (error)
         return reply_failure(error);
-    print("Encrypting \"%s\" under a new key. Cycles:\n", (const char *)inputs.message);
+    if (ENCRYPTS)
+        print("Encrypting \"%s\" under a new key. Cycles:\n", (const char *)inputs.message);
+    else
+        print("Sharing a secret under a new key. Cycles:\n");
     print_heading();
     bool passed = compare(&trip, set, &inputs);
     pqc_zero(&inputs, offsetof(struct inputs, message));
     if (!passed)
         return false;
-    if (memcmp(trip.received[CPU], inputs.message, sizeof inputs.message))
+    if (!ENCRYPTS)
+        print("Both sides have the same secret.\n");
+    else if (memcmp(trip.received[CPU], inputs.message, sizeof inputs.message))
         print("The message came back wrong, as happens at times with this set.\n");
     else
         print("Decrypted \"%s\".\n", (const char *)trip.received[CPU]);
@@ -124,6 +131,9 @@ bool run_bench(struct value values[ARG_COUNT])
     if (values[ARG_SET].given) {
         if (!find_set(values[ARG_SET].word, &first))
             return false;
+        if (signs(first))
+            return reply_error(
+                "unsupported: one signature says little of the next; litepqc bench gives the mean");
         last = first;
     }
     struct inputs inputs;

@@ -27,13 +27,13 @@ void boot(void)
         print("The generator is unseeded: requests need seed= or coins=.\n");
 }
 
-static void print_sets(const char *name, pqc_path path)
+static void print_sets(const char *name, pqc_path path, pqc_set first, pqc_set last)
 {
     const char *separator = "";
     print("%s=", name);
-    for (pqc_set set = PQC_SET_FIRST; set <= PQC_SET_LAST; set++) {
-        if (pqc_has_set(set, path)) {
-            print("%s%s", separator, pqc_get_set(set)->name);
+    for (pqc_set set = first; set <= last; set++) {
+        if (has_set(set, path)) {
+            print("%s%s", separator, describe(set)->name);
             separator = ",";
         }
     }
@@ -54,8 +54,13 @@ bool run_info(struct value values[ARG_COUNT])
     (void)values;
     print("version=%s\nprofile=%s\nclock_hz=%u\nmultiplier=%s\n", PQC_VERSION, platform_profile(),
           (unsigned)platform_clock_hz(), PQC_MULTIPLIER);
-    print_sets("sets", PQC_PATH_AUTO);
-    print_sets("accelerated", PQC_PATH_HW);
+    print_sets("sets", PQC_PATH_AUTO, PQC_SET_FIRST, PQC_SET_LAST);
+    print_sets("accelerated", PQC_PATH_HW, PQC_SET_FIRST, PQC_SET_LAST);
+    if (PQC_SIGNS) {
+        const pqc_set first = (pqc_set)PQC_SIGN_SET_FIRST, last = (pqc_set)PQC_SIGN_SET_LAST;
+        print_sets("signature_sets", PQC_PATH_AUTO, first, last);
+        print_sets("accelerated_signature_sets", PQC_PATH_HW, first, last);
+    }
     print_rings("rings", PQC_PATH_AUTO);
     print_rings("accelerated_rings", PQC_PATH_HW);
     print("max_line=%u\ncompiler=%s\n", MAX_LINE, __VERSION__);

@@ -36,6 +36,7 @@ enum {
     PQC_ERR_HARDWARE = -7,    /* A fault, a failed self-test or no stack: see pqc_hardware_cause. */
     PQC_ERR_BUSY = -8,        /* Another call is running. */
     PQC_ERR_USAGE = -9,       /* A polynomial step names a bad slot, or has no pqc_poly_begin. */
+    PQC_ERR_SIGNATURE = -10,  /* The signature does not verify. */
 };
 
 /* AUTO is HW where the build accelerates the operation, and CPU elsewhere. HW never falls back. */
@@ -140,6 +141,53 @@ PQC_MUST_CHECK int pqc_kem_decaps(pqc_set set, pqc_path path, uint8_t *ss, const
 
 /* The hash check of FIPS 203, section 7.3. Call it once for an ML-KEM key that comes from elsewhere. */
 PQC_MUST_CHECK int pqc_mlkem_check_sk(pqc_set set, pqc_path path, const uint8_t *sk);
+
+/* ---- Signatures: ML-DSA, in a build that lists it, as the profile `nist` does ----
+ *
+ * Sizes are PQC_<SET>_{PK,SK,SIG}_BYTES, and at most PQC_MAX_SIGN_{PK,SK,SIG}_BYTES. <litepqc/mldsa65.h> and
+ * its siblings give these functions NIST's names. */
+
+/* No value here is also a pqc_set. */
+typedef enum { PQC_MLDSA44 = 32, PQC_MLDSA65 = 33, PQC_MLDSA87 = 34 } pqc_sign_set;
+
+#define PQC_SIGN_SET_FIRST PQC_MLDSA44
+#define PQC_SIGN_SET_LAST PQC_MLDSA87
+
+typedef struct {
+    const char *name; /* In lower case, such as "mldsa65". */
+    uint16_t pk_bytes, sk_bytes, sig_bytes;
+} pqc_sign_set_info;
+
+/* NULL for a set that the build lacks. */
+const pqc_sign_set_info *pqc_get_sign_set(pqc_sign_set set);
+bool pqc_has_sign_set(pqc_sign_set set, pqc_path path);
+
+/* `seed` has PQC_SIGN_SEED_BYTES. */
+PQC_MUST_CHECK int pqc_sign_keygen(pqc_sign_set set, pqc_path path, uint8_t *pk, uint8_t *sk);
+PQC_MUST_CHECK int pqc_sign_keygen_derand(pqc_sign_set set, pqc_path path, uint8_t *pk, uint8_t *sk,
+                                          const uint8_t *seed);
+
+/* A message may have any length, and a context up to PQC_MAX_CONTEXT_BYTES. An empty one may be NULL.
+ * pqc_sign is hedged. `coins` (PQC_COINS_BYTES) that are all zero give the deterministic variant. */
+PQC_MUST_CHECK int pqc_sign(pqc_sign_set set, pqc_path path, uint8_t *sig, const uint8_t *sk,
+                            const uint8_t *msg, size_t length, const uint8_t *context, size_t context_length);
+PQC_MUST_CHECK int pqc_sign_derand(pqc_sign_set set, pqc_path path, uint8_t *sig, const uint8_t *sk,
+                                   const uint8_t *msg, size_t length, const uint8_t *context,
+                                   size_t context_length, const uint8_t *coins);
+
+/* Returns 0 only if the signature is valid. PQC_ERR_SIGNATURE says that it is not. */
+PQC_MUST_CHECK int pqc_verify(pqc_sign_set set, pqc_path path, const uint8_t *sig, const uint8_t *pk,
+                              const uint8_t *msg, size_t length, const uint8_t *context,
+                              size_t context_length);
+
+/* The same for a message that was hashed elsewhere, or in pieces, to PQC_MU_BYTES:
+ * mu = SHAKE256(64 bytes of SHAKE256(pk) ‖ 0 ‖ context_length ‖ context ‖ msg), with two single bytes. */
+PQC_MUST_CHECK int pqc_sign_mu(pqc_sign_set set, pqc_path path, uint8_t *sig, const uint8_t *sk,
+                               const uint8_t *mu);
+PQC_MUST_CHECK int pqc_sign_mu_derand(pqc_sign_set set, pqc_path path, uint8_t *sig, const uint8_t *sk,
+                                      const uint8_t *mu, const uint8_t *coins);
+PQC_MUST_CHECK int pqc_verify_mu(pqc_sign_set set, pqc_path path, const uint8_t *sig, const uint8_t *pk,
+                                 const uint8_t *mu);
 
 /* ---- Hashing ---- */
 

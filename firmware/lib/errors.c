@@ -16,6 +16,7 @@ const char *pqc_error_name(int error)
         [-PQC_ERR_HARDWARE] = "hardware",
         [-PQC_ERR_BUSY] = "busy",
         [-PQC_ERR_USAGE] = "usage",
+        [-PQC_ERR_SIGNATURE] = "signature",
     };
     unsigned index = 0u - (unsigned)error;
     return index < PQC_COUNT(names) ? names[index] : "unknown";
@@ -43,6 +44,10 @@ const char *pqc_hardware_cause(void)
         return "the self-test got a wrong product";
     case PQC_CAUSE_TEST_SCHEME:
         return "the self-test got a wrong key, ciphertext or secret";
+#if PQC_SIGNS
+    case PQC_CAUSE_TEST_SIGNING:
+        return "the self-test got a wrong signature, or had one accepted";
+#endif
     case PQC_CAUSE_TEST_REFUSED:
         return "the self-test had a valid input refused";
     case PQC_CAUSE_STACK:

@@ -5,6 +5,8 @@
  * public calls do not promise. It calls the back ends itself, and the public calls stay refused meanwhile.
  */
 #include "call.h"
+#include "cpu/wide.h"
+#include "schemes/signatures.h"
 
 /* `sk` is the private key that a KEM must generate, with its public key at `pk_at`. `set` is 0 in an entry
  * that this build leaves out. */
@@ -130,6 +132,36 @@ static int test_kem(const pqc_params *p, const set_answer *answer)
     return error ? error : expect(ct, checked, answer->checksum, PQC_CAUSE_TEST_SCHEME);
 }
 
+#if PQC_SIGNS && PQC_HW_SIGN_SETS
+
+/* The buffer is pk ‖ sk, and the signature replaces sk. The message is one whose first attempt is rejected.
+ */
+__attribute__((noinline)) static int test_signature(void)
+{
+    const pqc_sign_params *p = pqc_find_sign_set(SIGNER);
+    size_t length = p->info.pk_bytes + p->info.sk_bytes;
+    int error = check_room(length, PQC_PATH_HW);
+    if (error)
+        return error;
+    _Alignas(4) uint8_t pk[length];
+    uint8_t *sk = pk + p->info.pk_bytes, *sig = sk;
+    pqc_message message = {.data = pattern, .length = SIGNED_BYTES};
+
+    error = pqc_hw_mldsa_keygen(p, pk, sk, pattern);
+    error = error ? error : pqc_hw_mldsa_sign(p, sig, sk, &message, COINS);
+    error = error ? error : expect(sig, p->info.sig_bytes, SIGNATURE_ANSWER, PQC_CAUSE_TEST_SIGNING);
+    error = error ? error : pqc_hw_mldsa_verify(p, sig, pk, &message);
+    if (error)
+        return error;
+    message.length++;
+    error = pqc_hw_mldsa_verify(p, sig, pk, &message);
+    return error == PQC_ERR_SIGNATURE ? 0 : error ? error : pqc_hardware_error(PQC_CAUSE_TEST_SIGNING);
+}
+
+#else
+#define test_signature() 0
+#endif
+
 static int test_coprocessor(void)
 {
     if (!pqc_is_our_coprocessor())
@@ -147,16 +179,39 @@ static int test_coprocessor(void)
             error =
                 pqc_is_among(answer->set, PQC_KEM_SETS) ? test_kem(p, answer) : test_encryption(p, answer);
     }
-    return error;
+    return error ? error : test_signature();
 }
+
+#if PQC_SIGNS
+
+/* As test_ring, in the ring of the signature sets. */
+__attribute__((noinline)) static int test_wide_ring(void)
+{
+    size_t length = PQC_WIDE_N * sizeof(pqc_wide);
+    int error = check_room(length, PQC_PATH_CPU);
+    if (error)
+        return error;
+    pqc_wide a[length / sizeof(pqc_wide)];
+    for (size_t i = 0; i < PQC_WIDE_N; i++)
+        a[i] = (i ^ i >> 3) & 3;
+    pqc_wide_forward(a, a);
+    pqc_wide_pointwise(a, a, a, a);
+    pqc_wide_inverse(a, a);
+    return expect((const uint8_t *)a, length, WIDE_RING_ANSWER, PQC_CAUSE_TEST_PRODUCT);
+}
+
+#else
+#define test_wide_ring() 0
+#endif
 
 /* Products in `cpu_rings` run the transform modulo every prime. */
 static int test_cpu(void)
 {
     int error = test_hash(PQC_SHAKE256, PQC_PATH_CPU);
     for (size_t i = 0; !error && i < PQC_COUNT(cpu_rings); i++)
-        error = test_ring(&pqc_rings[cpu_rings[i]], PQC_PATH_CPU);
-    return error;
+        if (PQC_RING_SETS == ~0u || pqc_rings[cpu_rings[i]].cpu.codings)
+            error = test_ring(&pqc_rings[cpu_rings[i]], PQC_PATH_CPU);
+    return error ? error : test_wide_ring();
 }
 
 int pqc_selftest(void)

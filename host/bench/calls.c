@@ -10,7 +10,7 @@
 /* Painting takes time, so only the self-test gets all of the stack painted. */
 #define PAINTED_WORDS 512
 
-enum { GENERAL, PRIMITIVES, SCHEME };
+enum { GENERAL, PRIMITIVES, SCHEME, SIGNER };
 
 /* `seed` and `coins` are what the generator gives next, so a plain call and its _derand form do equal work.
  */
@@ -18,10 +18,15 @@ static struct {
     uint8_t group, set, path;
     uint8_t sleeps;            /* GENERAL: whether calls wait as for an interrupt from now on. */
     uint8_t noise, transforms; /* PRIMITIVES: a distribution, and whether the path has the NTT. */
+    uint8_t message;           /* SIGNER: the first byte of what is signed. */
     _Alignas(8) uint8_t seed[PQC_MAX_SEED_BYTES], coins[PQC_COINS_BYTES];
 } request;
 
+#if PQC_SIGNS
+static _Alignas(32) uint8_t pk[PQC_MAX_SIGN_PK_BYTES], sk[PQC_MAX_SIGN_SK_BYTES], ct[PQC_MAX_SIGN_SIG_BYTES];
+#else
 static _Alignas(32) uint8_t pk[PQC_MAX_PK_BYTES], sk[PQC_MAX_SK_BYTES], ct[PQC_MAX_CT_BYTES];
+#endif
 static _Alignas(32) uint8_t out[PQC_MAX_MSG_BYTES], polynomial[PQC_MAX_POLY_BYTES];
 
 static struct {
@@ -194,6 +199,27 @@ static void encapsulation(pqc_set set, pqc_path path, const pqc_set_info *info)
         CALL(pqc_mlkem_check_sk, (set, path, sk));
 }
 
+/* Signs 32 bytes, and then signs as many as mu has. */
+static void signatures(pqc_sign_set set, pqc_path path)
+{
+    static _Alignas(32) uint8_t msg[PQC_MU_BYTES];
+    const pqc_sign_set_info *info = pqc_get_sign_set(set);
+    size_t pk_bytes = info->pk_bytes, sk_bytes = info->sk_bytes, sig_bytes = info->sig_bytes;
+    uint8_t *sig = ct;
+    msg[0] = request.message;
+    QUERY(pqc_get_sign_set, (set));
+    QUERY(pqc_has_sign_set, (set, path));
+    CALL(pqc_sign_keygen, (set, path, pk, sk), check(pk, pk_bytes), check(sk, sk_bytes));
+    CALL(pqc_sign_keygen_derand, (set, path, pk, sk, request.seed), check(pk, pk_bytes), check(sk, sk_bytes));
+    CALL(pqc_sign, (set, path, sig, sk, msg, 32, NULL, 0), check(sig, sig_bytes));
+    CALL(pqc_sign_derand, (set, path, sig, sk, msg, 32, NULL, 0, request.coins), check(sig, sig_bytes));
+    CALL(pqc_verify, (set, path, sig, pk, msg, 32, NULL, 0));
+    CALL(pqc_sign_mu, (set, path, sig, sk, msg), check(sig, sig_bytes));
+    CALL(pqc_sign_mu_derand, (set, path, sig, sk, msg, request.seed + PQC_SIGN_SEED_BYTES),
+         check(sig, sig_bytes));
+    CALL(pqc_verify_mu, (set, path, sig, pk, msg));
+}
+
 int main(void)
 {
     for (;;) {
@@ -204,6 +230,8 @@ int main(void)
             general();
         else if (request.group == PRIMITIVES)
             primitives();
+        else if (PQC_SIGNS && request.group == SIGNER)
+            signatures(request.set, request.path);
         else if (!pqc_is_among(request.set, PQC_KEM_SETS))
             encryption(request.set, request.path, info);
         else

@@ -1,7 +1,7 @@
 """The cycles and the stack of every public C function, from a firmware of their own: calls.c."""
 
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum
 from pathlib import Path
 from random import Random
@@ -11,7 +11,8 @@ from litepqc.host.bench.timing import Row
 from litepqc.host.errors import Failure
 from litepqc.model.formats.codings import words
 from litepqc.model.hashes import Hash
-from litepqc.model.schemes.base import SEED_BYTES, ParameterSet
+from litepqc.model.schemes.base import MU_BYTES, SEED_BYTES, ParameterSet
+from litepqc.model.schemes.mldsa import MldsaSet
 from litepqc.soc.codegen.answers import fnv1a
 from litepqc.soc.profiles import Profile
 from litepqc.soc.sim import Simulator
@@ -32,6 +33,7 @@ class _Group(IntEnum):
     GENERAL = 0
     PRIMITIVES = 1
     SCHEME = 2
+    SIGNER = 3
 
 
 class _Generator:
@@ -91,22 +93,36 @@ class Caller:
             outputs |= {keygen + form: [pk + sk], seal + form: [ct + sent if s.is_kem else ct]}
         return self._run(_Group.SCHEME, s, path, outputs, seed=seed, coins=coins)
 
+    def signer(self, s: MldsaSet, path: str) -> Iterator[Row]:
+        """With a message for which each signature takes one attempt."""
+        seed, coins, mu_coins = (self.generator.draw(SEED_BYTES) for _ in range(3))
+        pk, sk = s.keygen(seed)
+        for first in range(256):
+            msg = bytes([first]).ljust(MU_BYTES, b"\0")
+            jobs = {"pqc_sign": (s.mu(s.tr(pk), msg[:32]), coins), "pqc_sign_mu": (msg, mu_coins)}
+            if not any(s.failed_checks(next(s.attempts(sk, *job))) for job in jobs.values()):
+                break
+        results = {"pqc_sign_keygen": pk + sk} | {f: s.sign_mu(sk, *job).signature for f, job in jobs.items()}
+        outputs = {f + form: [result] for f, result in results.items() for form in ("", "_derand")}
+        return self._run(_Group.SIGNER, s, path, outputs, message=first, seed=seed + mu_coins, coins=coins)
+
     def _run(
         self,
         group: _Group,
-        s: ParameterSet,
+        s: ParameterSet | MldsaSet,
         path: str | None,
         outputs: Outputs,
         *,
         sleeps: bool = False,
         noise: int = 0,
         transforms: bool = False,
+        message: int = 0,
         seed: bytes = b"",
         coins: bytes = _INPUT,
     ) -> Iterator[Row]:
         longest_seed = max(known.seed_bytes for known in self.config.known_sets)
-        fields = (group, s.id, _PATHS[path], sleeps, noise, transforms, seed, coins)
-        self.simulator.write(struct.pack(f"<6B2x{longest_seed}s{SEED_BYTES}s", *fields))
+        fields = (group, s.id, _PATHS[path], sleeps, noise, transforms, message, seed, coins)
+        self.simulator.write(struct.pack(f"<7Bx{longest_seed}s{SEED_BYTES}s", *fields))
         for function, (status, cycles, stack, checksum) in self._outcomes():
             expected = outputs[function].pop(0) if function in outputs else b""
             if status or checksum != fnv1a(expected):
@@ -139,8 +155,13 @@ def first_of_each_scheme(sets: Iterable[ParameterSet]) -> list[ParameterSet]:
     return list(firsts.values())
 
 
-def measure(profile: Profile, sets: dict[str, list[ParameterSet]], timeout: float) -> list[Row]:
-    """A row for each function, set and path. `sets` lists the sets of each path.
+def measure(
+    profile: Profile,
+    sets: dict[str, list[ParameterSet]],
+    timeout: float,
+    signers: Mapping[str, list[MldsaSet]] | None = None,
+) -> list[Row]:
+    """A row for each function, set and path. `sets` and `signers` list the sets of each path.
 
     The cycles are those of the first call, which polls. The stack is the deepest, whether it polls or sleeps.
     """
@@ -161,6 +182,9 @@ def measure(profile: Profile, sets: dict[str, list[ParameterSet]], timeout: floa
                 for s in chosen:
                     with progress(f"Timing the calls of {s.name}"):
                         record(caller.scheme(s, path))
+                for signer in (signers or {}).get(path, []):
+                    with progress(f"Timing the calls of {signer.name}"):
+                        record(caller.signer(signer, path))
                 for s in first_of_each_scheme(chosen):
                     record(caller.primitives(s, path))
     return list(rows.values())

@@ -59,6 +59,19 @@ def _sets(contents: Contents, pattern: bytes) -> Iterable[str]:
     yield array("static const set_answer set_answers[]", entries or [struct(set=0)])
 
 
+def _signatures(contents: Contents, pattern: bytes) -> Iterable[str]:
+    """The smallest signer's signature, which depends on both of its keys. Its message takes two attempts."""
+    if contents.signature_sets:
+        yield f"#define WIDE_RING_ANSWER {_checksum(_square(contents.signature_sets[0].ring))}"
+    for s in contents.signers[:1]:
+        pk, sk = s.keygen(pattern[: s.seed_bytes])
+        tries = (s.sign_mu(sk, s.mu(s.tr(pk), pattern[:i]), pattern[-SEED_BYTES:]) for i in range(1, 64))
+        length, signed = next((i, signed) for i, signed in enumerate(tries, 1) if signed.attempts == 2)
+        yield f"#define SIGNER PQC_{s.symbol}"
+        yield f"#define SIGNED_BYTES {length}"
+        yield f"#define SIGNATURE_ANSWER {_checksum(signed.signature)}"
+
+
 def answers(contents: Contents) -> Iterable[str]:
     pattern = bytes(i % 256 for i in range(max(max(s.seed_bytes, s.msg_bytes) for s in contents.sets)))
     yield array("static const _Alignas(4) uint8_t pattern[]", pattern)
@@ -68,3 +81,4 @@ def answers(contents: Contents) -> Iterable[str]:
     yield array("static const uint32_t ring_answers[]", (_checksum(_square(ring)) for ring in contents.rings))
     yield array("static const uint8_t cpu_rings[]", map(contents.rings.index, cpu.tested_rings(contents)))
     yield from _sets(contents, pattern)
+    yield from _signatures(contents, pattern)

@@ -8,7 +8,8 @@ from litepqc.model.formats.codings import Coding, common_shift
 from litepqc.model.formats.distributions import GAUSSIAN_PRECISION, Binomial, Distribution, Gaussian
 from litepqc.model.hashes import Hash
 from litepqc.model.rings import RLWE256, RLWE512, SABER, Ring
-from litepqc.soc.codegen.c import array, defines, struct
+from litepqc.soc.codegen import signatures
+from litepqc.soc.codegen.c import array, defines, mask, struct
 from litepqc.soc.codegen.contents import Contents
 
 _CARRIERS = (RLWE256, RLWE512)
@@ -47,7 +48,8 @@ def _stride(ring: Ring) -> int:
 
 def _memory(contents: Contents) -> int:
     """Coefficients in all slots together."""
-    return max(_stride(s.ring) * (_KEM_SLOTS if s.is_kem else _LEAST_SLOTS) for s in contents.sets)
+    needs = [_stride(s.ring) * (_KEM_SLOTS if s.is_kem else _LEAST_SLOTS) for s in contents.sets]
+    return max(*needs, signatures.CPU_MEMORY if contents.signature_sets else 0)
 
 
 def _shifts(contents: Contents) -> tuple[int, int]:
@@ -166,4 +168,9 @@ def tables(contents: Contents) -> Iterable[str]:
                 yield array(f"static const uint64_t {_name(d.name.lower(), ring)}[]", _thresholds(d))
         samplers = (_sampler(d, contents) for d in distributions)
         yield array(f"static const pqc_sampler {_name('samplers', ring)}[]", samplers)
-    yield array("const pqc_cpu_ring pqc_cpu_rings[]", (_ring(ring, contents) for ring in cpu.rings))
+    yield f"const pqc_cpu_ring pqc_cpu_rings[{len(cpu.rings)}] = {{"
+    for i, ring in enumerate(cpu.rings):
+        yield f"#if PQC_KEEPS_RINGS_OF({mask(contents.ids_in(ring))})"
+        yield f"    [{i}] = {_ring(ring, contents)},"
+        yield "#endif"
+    yield "};"

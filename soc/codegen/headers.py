@@ -9,22 +9,32 @@ from litepqc.gateware.features import features
 from litepqc.gateware.isa.commands import COMMANDS, FAULT_DOCS, FIELDS, SEED_REGISTERS, Command
 from litepqc.gateware.isa.registers import PORT_WORDS
 from litepqc.model.schemes.base import ParameterSet
-from litepqc.soc.codegen import answers, cpu, sets
+from litepqc.model.schemes.mldsa import MldsaSet
+from litepqc.soc.codegen import answers, cpu, sets, signatures
 from litepqc.soc.codegen.c import defines, mask
 from litepqc.soc.codegen.contents import Contents
 
 
-def headers(config: Config | None, *more: ParameterSet) -> dict[str, str]:
+def headers(config: Config | None, *more: ParameterSet | MldsaSet) -> dict[str, str]:
     """File name -> text. With None, the library has the CPU back end alone, and then any `more` sets too."""
     contents = Contents.of(config, *more)
     bodies = {
-        "pqc_sizes.h": sets.public(contents),
-        "pqc_build.h": [*_build(contents), "", *cpu.sizes(contents), "", *sets.schemes(contents)],
+        "pqc_sizes.h": [*sets.public(contents), "", *signatures.public()],
+        "pqc_build.h": [
+            *_build(contents),
+            "",
+            *cpu.sizes(contents),
+            "",
+            *sets.schemes(contents),
+            "",
+            *signatures.constants(contents),
+        ],
         "pqc_commands.h": _commands(),
         "pqc_templates.h": sets.templates(contents),
         "pqc_sets.h": sets.tables(contents),
+        "pqc_sign_sets.h": signatures.sets(contents),
         "pqc_keccak.h": cpu.keccak(),
-        "pqc_cpu_tables.h": cpu.tables(contents),
+        "pqc_cpu_tables.h": [*cpu.tables(contents), *signatures.cpu_tables(contents)],
         "pqc_answers.h": answers.answers(contents),
         "pqc_console.h": _console(contents),
     }
@@ -48,6 +58,7 @@ def _build(contents: Contents) -> Iterable[str]:
         "CODINGS": len(contents.cpu.coding_numbers),
         "HW": int(config is not None),
         "HW_SETS": mask(s.id for s in contents.accelerated),
+        "CONSOLE_SETS": mask(s.id for s in config.listed_sets) if config and config.signature_sets else "~0u",
         "RING_COUNT": len(contents.rings),
         "HW_KECCAK": int("keccak" in present),
         "HW_TRANSFORMS": int("transforms" in present),

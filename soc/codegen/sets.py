@@ -1,6 +1,7 @@
 """The sets, schemes and rings of a library as C. `firmware/lib/base/sets.h` declares the structures."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from litepqc.gateware.config import Config
 from litepqc.gateware.isa.formats import CodingId, DistributionId
@@ -70,11 +71,13 @@ def _ring_id(ring: Ring, contents: Contents) -> str:
     return struct(table=contents.rings.index(ring), hw=hw_rings.index(ring) if ring in hw_rings else 0)
 
 
-def _formats(ring: Ring, path: Config | None) -> str:
+def _formats(ring: Ring, path: Config | None, kept: str = "1") -> str:
+    """What the polynomial layer offers, which leaves out the formats of signatures."""
     if not path:
         return struct(codings=0, distributions=0)
+    path = replace(path, sets=tuple(s.name for s in path.listed_sets))
     return struct(
-        codings=mask(path.number(c) for c in path.codings if c.ring == ring),
+        codings=f"{kept} ? {mask(path.number(c) for c in path.codings if c.ring == ring)} : 0",
         distributions=mask(path.number(d) for d in path.distributions if d.ring == ring),
     )
 
@@ -129,7 +132,7 @@ def tables(contents: Contents) -> Iterable[str]:
                 id=_ring_id(ring, contents),
                 coding_bits=_coding_bits(ring, contents),
                 hw=_formats(ring, contents.hw),
-                cpu=_formats(ring, contents.cpu),
+                cpu=_formats(ring, contents.cpu, f"PQC_KEEPS_RINGS_OF({mask(contents.ids_in(ring))})"),
             )
             for ring in contents.rings
         ),

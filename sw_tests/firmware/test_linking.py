@@ -55,7 +55,7 @@ def test_a_set_of_the_wrong_kind_is_unsupported(host):
 
 def test_errors_have_names(host):
     assert [host.text("error_name", error) for error in Error] == [error.name.lower() for error in Error]
-    assert [host.text("error_name", number) for number in (0, 1, -10, -(2**31))] == ["ok"] + ["unknown"] * 3
+    assert [host.text("error_name", number) for number in (0, 1, -11, -(2**31))] == ["ok"] + ["unknown"] * 3
 
 
 def test_accelerated_mlkem768_alone_fits_8_kib():

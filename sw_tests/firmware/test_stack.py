@@ -19,10 +19,14 @@ SECTION = GUIDE.partition("\n## Stack\n")[2].partition("\n## ")[0]
 COLUMNS = [("default", "hw"), ("saber", "hw"), ("compact", "hw"), ("default", "cpu"), ("compact", "cpu")]
 
 
-def published(column):
+SIGNATURES = GUIDE.partition("\n| Signature functions |")[2].partition("\n\n")[0]
+SIGNATURE_COLUMNS = ["hw", "cpu"]
+
+
+def published(column, section=SECTION, columns=COLUMNS):
     """For each row of the table that has a figure in this column, its functions and that figure."""
-    rows = [line.split("|")[1:-1] for line in SECTION.splitlines() if line.startswith("| `pqc_")]
-    cells = {tuple(re.findall(r"`(\w+)`", row[0])): row[1 + COLUMNS.index(column)].strip() for row in rows}
+    rows = [line.split("|")[1:-1] for line in section.splitlines() if line.startswith("| `pqc_")]
+    cells = {tuple(re.findall(r"`(\w+)`", row[0])): row[1 + columns.index(column)].strip() for row in rows}
     return {functions: int(cell.replace(",", "")) for functions, cell in cells.items() if cell}
 
 
@@ -51,7 +55,8 @@ def test_every_public_function_is_measured_and_published():
     header = (firmware.SOURCES / "include/litepqc.h").read_text()
     declared = set(re.findall(r"^\w[\w *]*\b(pqc_\w+)\(", header, re.MULTILINE))
     assert set(re.findall(r"(?:CALL|QUERY)\((pqc_\w+),", calls.SOURCE.read_text())) == declared
-    assert {function for functions in published(("default", "hw")) for function in functions} == declared
+    rows = [*published(("default", "hw")), *published("cpu", SIGNATURES, SIGNATURE_COLUMNS)]
+    assert {function for functions in rows for function in functions} == declared
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,23 @@
 #define PQC_SETS (~0u)
 #endif
 
+/* The sets whose rings the CPU keeps, for the polynomial layer. It must cover PQC_SETS. */
+#ifndef PQC_RING_SETS
+#define PQC_RING_SETS (~0u)
+#endif
+#define PQC_KEEPS_RINGS_OF(sets) (((PQC_RING_SETS) & (sets)) != 0)
+_Static_assert(!((PQC_SETS)&PQC_KNOWN_SETS & ~(PQC_RING_SETS)), "a set is kept without its ring");
+
 /* 0 leaves out the CPU back end. */
 #ifndef PQC_WITH_CPU
 #define PQC_WITH_CPU 1
 #endif
+
+/* 0 leaves out the signature sets, if the build has any. */
+#ifndef PQC_WITH_SIGNATURES
+#define PQC_WITH_SIGNATURES 1
+#endif
+#define PQC_SIGNS (PQC_WITH_SIGNATURES && PQC_SIGN_SETS)
 
 /* The self-test leaves out a ring whose polynomial would take more of its stack than this. */
 #ifndef PQC_SELFTEST_RING_BYTES
@@ -25,6 +38,7 @@
 
 /* The paths that have any of a mask of sets. */
 #define PQC_SET_PATHS(sets) PQC_PATHS((sets) & (PQC_SETS) & PQC_HW_SETS, (sets) & (PQC_SETS))
+#define PQC_SIGN_PATHS PQC_PATHS(PQC_SIGNS &&PQC_HW_SIGN_SETS, PQC_SIGNS)
 #define PQC_ALL_PATHS PQC_PATHS(PQC_HW, true)
 
 /* The generator needs a hash, so the CPU keeps its own unless the coprocessor has one. */

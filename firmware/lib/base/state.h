@@ -43,6 +43,7 @@ enum {
     PQC_CAUSE_TEST_SCHEME,
     PQC_CAUSE_TEST_REFUSED,
     PQC_CAUSE_STACK,
+    PQC_CAUSE_TEST_SIGNING,
 };
 
 extern uint8_t pqc_last_cause;

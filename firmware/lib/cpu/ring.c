@@ -5,6 +5,11 @@
 /* n * (q / 2) * 2^LIMB_BITS is less than half the product of the primes. */
 #define LIMB_BITS 5
 
+PQC_INLINE bool joins(const pqc_cpu_ring *r)
+{
+    return PQC_KEEPS_RINGS_OF(PQC_SABER_SETS) && r->join;
+}
+
 void pqc_ring_add(const pqc_cpu_ring *r, uint16_t *d, const uint16_t *a, const uint16_t *b)
 {
     uint32_t q = r->q;
@@ -33,7 +38,7 @@ static void move(const pqc_cpu_ring *r, uint16_t *d, const uint16_t *a)
 
 void pqc_ring_forward(const pqc_cpu_ring *r, uint16_t *d, const uint16_t *a)
 {
-    if (r->join) {
+    if (joins(r)) {
         uint32_t n = r->n, half = r->q / 2, q1 = r->transform.q, q2 = r->second.q;
         for (size_t i = 0; i < n; i++) {
             uint32_t centred = (a[i] ^ half) - half;
@@ -51,7 +56,7 @@ void pqc_ring_inverse(const pqc_cpu_ring *r, uint16_t *d, const uint16_t *a)
 {
     move(r, d, a);
     pqc_ntt_inverse(&r->transform, d);
-    if (!r->join)
+    if (!joins(r))
         return;
     uint32_t n = r->n, mask = r->q - 1u, join = r->join, q1 = r->transform.q, q2 = r->second.q;
     move(r, d + n, a + n);
@@ -67,7 +72,7 @@ void pqc_ring_pointwise(const pqc_cpu_ring *r, uint16_t *d, const uint16_t *a, c
                         const uint16_t *c)
 {
     pqc_ntt_pointwise(&r->transform, d, a, b, c);
-    if (r->join)
+    if (joins(r))
         pqc_ntt_pointwise(&r->second, d + r->n, a + r->n, b + r->n, c ? c + r->n : NULL);
 }
 
@@ -87,7 +92,7 @@ void pqc_ring_product(const pqc_cpu_ring *r, uint16_t *d, const uint16_t *a, con
                       uint16_t *y)
 {
     pqc_ring_forward(r, x, a);
-    if (!r->join || is_small(r, b)) {
+    if (!joins(r) || is_small(r, b)) {
         pqc_ring_forward(r, d, b);
         pqc_ring_pointwise(r, d, d, x, NULL);
         pqc_ring_inverse(r, d, d);

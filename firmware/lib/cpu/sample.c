@@ -103,7 +103,7 @@ void pqc_sample(const pqc_cpu_ring *r, uint16_t *d, unsigned distribution)
     const pqc_sampler *sampler = pqc_sampler_of(r, distribution);
     if (PQC_INSECURE_LFSR && sampler->from_lfsr)
         pqc_lfsr_sample(r, d, sampler);
-    else if (sampler->thresholds)
+    else if (PQC_KEEPS_RINGS_OF(~(PQC_MLKEM_SETS | PQC_SABER_SETS)) && sampler->thresholds)
         gaussian(r, d, sampler);
     else if (sampler->eta)
         binomial(r, d, sampler->eta);

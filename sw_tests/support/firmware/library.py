@@ -20,6 +20,7 @@ class Error(IntEnum):
     HARDWARE = -7
     BUSY = -8
     USAGE = -9
+    SIGNATURE = -10
 
 
 class RefusedError(Exception):
@@ -126,6 +127,21 @@ class Library:
 
     def check_sk(self, s, sk):
         self.call("pqc_mlkem_check_sk", s.id, self.path, sk)
+
+    def sign_keygen(self, s, seed=None):
+        return self._randomised("pqc_sign_keygen", s, seed, Out(s.pk_bytes), Out(s.sk_bytes))
+
+    def sign(self, s, sk, msg=None, ctx=b"", coins=None, mu=None):
+        """Signs `mu` if there is one. All of the key but rho counts as secret."""
+        name, what = ("pqc_sign_mu", [mu]) if mu else ("pqc_sign", [msg, len(msg), ctx, len(ctx)])
+        return self._randomised(name, s, coins, Out(s.sig_bytes), In(sk, tail=len(sk) - 32), *what)
+
+    def verifies(self, s, pk, sig, msg=None, ctx=b"", mu=None):
+        name, what = ("pqc_verify_mu", [mu]) if mu else ("pqc_verify", [msg, len(msg), ctx, len(ctx)])
+        result = self.value(name, s.id, self.path, sig, pk, *what)
+        if result not in (0, Error.SIGNATURE):
+            raise RefusedError(result)
+        return not result
 
     def hash(self, function, data, size):
         return self.call("pqc_hash", function, self.path, Out(size), size, secret(data), len(data))

@@ -46,7 +46,7 @@ void rig_mark(const void *data, size_t length, bool secret)
 
 rig_outcome rig_call(rig_function function, const uintptr_t *a)
 {
-    rig_outcome outcome = {.result = (int32_t)function(a[0], a[1], a[2], a[3], a[4], a[5], a[6])};
+    rig_outcome outcome = {.result = (int32_t)function(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8])};
 #ifdef RIG_VALGRIND
     VALGRIND_CHECK_VALUE_IS_DEFINED(outcome.result);
 #endif

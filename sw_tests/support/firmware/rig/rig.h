@@ -4,9 +4,10 @@
 
 #include <litepqc.h>
 
-#define RIG_ARGUMENTS 7
+#define RIG_ARGUMENTS 9
 
-typedef intptr_t (*rig_function)(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t);
+typedef intptr_t (*rig_function)(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t,
+                                 uintptr_t, uintptr_t);
 
 typedef struct {
     const char *name;

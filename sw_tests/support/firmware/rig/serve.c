@@ -2,6 +2,7 @@
  */
 #include "rig.h"
 
+#include <base/sign_sets.h>
 #include <cpu/keccak.h>
 #include <string.h>
 
@@ -60,6 +61,16 @@ static int permutations(void)
     return (int)pqc_keccak_count;
 }
 
+static int has_sign_set(pqc_sign_set set, pqc_path path)
+{
+    return pqc_has_sign_set(set, path);
+}
+
+static int attempts(void)
+{
+    return (int)pqc_sign_attempts;
+}
+
 static const rig_entry entries[] = {
     RIG_ENTRY(pqc_init),
     RIG_ENTRY(pqc_selftest),
@@ -77,6 +88,14 @@ static const rig_entry entries[] = {
     RIG_ENTRY(pqc_kem_encaps_derand),
     RIG_ENTRY(pqc_kem_decaps),
     RIG_ENTRY(pqc_mlkem_check_sk),
+    RIG_ENTRY(pqc_sign_keygen),
+    RIG_ENTRY(pqc_sign_keygen_derand),
+    RIG_ENTRY(pqc_sign),
+    RIG_ENTRY(pqc_sign_derand),
+    RIG_ENTRY(pqc_sign_mu),
+    RIG_ENTRY(pqc_sign_mu_derand),
+    RIG_ENTRY(pqc_verify),
+    RIG_ENTRY(pqc_verify_mu),
     RIG_ENTRY(pqc_hash),
     RIG_ENTRY(pqc_random),
     RIG_ENTRY(pqc_random_seed),
@@ -100,6 +119,8 @@ static const rig_entry entries[] = {
     RIG_ENTRY(hardware_cause),
     RIG_ENTRY(error_name),
     RIG_ENTRY(has_set),
+    RIG_ENTRY(has_sign_set),
+    RIG_ENTRY(attempts),
     RIG_ENTRY(get_ring),
     RIG_ENTRY(permutations),
     {NULL, NULL},

@@ -2,6 +2,7 @@
  * the stack. */
 #include "rig.h"
 
+#include <base/options.h>
 #include <generated/csr.h>
 #include <generated/pqc_commands.h>
 #include <generated/soc.h>
@@ -13,7 +14,7 @@
 #define PAINT 0x5a5a5a5au
 #define MIX(sum, word) (((sum) << 5 | (sum) >> 27) * 0x01000193u ^ (word))
 
-static _Alignas(32) uint8_t arena[12 * 1024], scratch[8 * 1024];
+static _Alignas(32) uint8_t arena[(PQC_SIGNS ? 18 : 12) * 1024], scratch[8 * 1024];
 static size_t arena_used;
 static uint32_t stack_sum, bus_crc;
 static bool measuring = true;
@@ -62,7 +63,7 @@ rig_outcome rig_call(rig_function function, const uintptr_t *a)
     static volatile uint32_t start; /* In a register, the callee would save it on the stack. */
     watch_crc_write(0);
     start = platform_cycles();
-    rig_outcome outcome = {.result = function(a[0], a[1], a[2], a[3], a[4], a[5], a[6])};
+    rig_outcome outcome = {.result = function(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8])};
     outcome.cycles = platform_cycles() - start;
     bus_crc = watch_crc_read();
     irq_setie(0);

@@ -1,0 +1,431 @@
+/* ML-DSA, over base/ops.h and base/sign_ops.h. Algorithm and line numbers are those of FIPS 204.
+ *
+ * The matrix is never stored, and the parts of a private key are loaded whenever they are needed. A function
+ * that returns an int returns 0 to go on, or else REJECTED or an error.
+ */
+#include "backend.h"
+#include "signatures.h"
+
+/* With enough slots, the matrix goes by rows past a vector that is kept, so that each row's inverse transform
+ * overlaps the next row's hashing. With few it goes by columns, and only the product is kept. */
+enum { BY_ROWS = OP_OVERLAPS };
+
+/* PRODUCT holds t or w. VECTOR holds s1, y or z: by columns one polynomial at a time, and then the challenge.
+ */
+enum {
+    PRODUCT = 0,
+    VECTOR = PRODUCT + PQC_MAX_SIGN_ROWS,
+    CHALLENGE = VECTOR + (BY_ROWS ? PQC_MAX_SIGN_COLUMNS : 0),
+    ENTRIES = CHALLENGE + 1,
+    SPARES = ENTRIES + (BY_ROWS ? 4 : 0),
+    MLDSA_SLOTS = SPARES + (BY_ROWS ? 4 : 1),
+};
+
+_Static_assert((int)OP_SLOTS >= MLDSA_SLOTS, "ML-DSA needs more slots");
+
+/* The last three take two registers each. SEED_SECRET is rho' or rho''. */
+enum { SEED_RHO, SEED_KEY, SEED_SECRET, SEED_MU = 4, SEED_COMMITMENT = 6 };
+enum { LONG_SEED = 2 * PQC_SEED_BYTES };
+
+/* A private key is rho ‖ K ‖ tr ‖ s1 ‖ s2 ‖ t0, a public key rho ‖ t1, and a signature c~ ‖ z ‖ h. */
+enum { KEY_AT = PQC_SEED_BYTES, TR_AT = 2 * PQC_SEED_BYTES, SECRETS_AT = TR_AT + LONG_SEED };
+
+#define TRY(step)                                                                                            \
+    do {                                                                                                     \
+        int outcome = (step);                                                                                \
+        if (outcome)                                                                                         \
+            return outcome;                                                                                  \
+    } while (0)
+
+/* Where polynomial `index` of s1 ‖ s2 is. */
+PQC_INLINE size_t secret_at(const pqc_sign_params *set, unsigned index)
+{
+    return SECRETS_AT + index * set->secret_bytes;
+}
+
+PQC_INLINE size_t t0_at(const pqc_sign_params *set, unsigned i)
+{
+    return secret_at(set, set->columns + set->rows) + i * set->t0_bytes;
+}
+
+PQC_INLINE size_t t1_at(const pqc_sign_params *set, unsigned i)
+{
+    return PQC_SEED_BYTES + i * set->t1_bytes;
+}
+
+PQC_INLINE size_t z_at(const pqc_sign_params *set, unsigned j)
+{
+    return set->commitment_bytes + j * set->z_bytes;
+}
+
+PQC_INLINE unsigned vector_slot(unsigned j)
+{
+    return VECTOR + (BY_ROWS ? j : 0);
+}
+
+/* By columns, z takes the place of w once the hints are made. */
+PQC_INLINE unsigned z_slot(unsigned j)
+{
+    return (BY_ROWS ? VECTOR : PRODUCT) + j;
+}
+
+/* A slot for step `step` of a loop, in the other bank than polynomial `step` of a vector. */
+PQC_INLINE unsigned spare(unsigned step)
+{
+    return SPARES + (BY_ROWS ? (step ^ 1) % 4 : 0);
+}
+
+/* Adds A[i, j] * v[j] to row i of the product, where A[i, j] = RejNTTPoly(rho ‖ j ‖ i): algorithm 32. */
+PQC_INLINE int mldsa_entry(unsigned i, unsigned j)
+{
+    unsigned entry = ENTRIES + (BY_ROWS ? 2 * (i % 2) + (j ^ 1) % 2 : 0);
+    TRY(op_make_room());
+    op_hash_seed(PQC_SHAKE128, SEED_RHO, 2, j | i << 8);
+    op_sample(entry, PQC_DIST_UNIFORM);
+    if (j == 0)
+        op_pointwise(PRODUCT + i, entry, vector_slot(j));
+    else
+        op_pointwise_add(PRODUCT + i, entry, vector_slot(j), PRODUCT + i);
+    return 0;
+}
+
+/* The product with the matrix is mldsa_column for each j, once vector_slot(j) is filled, and then mldsa_row
+ * for each i. That leaves row i, as a transform, in PRODUCT + i. */
+PQC_INLINE int mldsa_column(const pqc_sign_params *set, unsigned j)
+{
+    op_ntt(vector_slot(j), vector_slot(j));
+    for (unsigned i = 0; !BY_ROWS && i < set->rows; i++)
+        TRY(mldsa_entry(i, j));
+    return op_make_room();
+}
+
+PQC_INLINE int mldsa_row(const pqc_sign_params *set, unsigned i)
+{
+    for (unsigned j = 0; BY_ROWS && j < set->columns; j++)
+        TRY(mldsa_entry(i, j));
+    return 0;
+}
+
+/* ---- Key generation ---- */
+
+/* Draws polynomial `index` of s1 ‖ s2, as algorithm 33 does, and stores it. */
+PQC_INLINE void mldsa_secret(const pqc_sign_params *set, unsigned d, unsigned index, uint8_t *sk)
+{
+    op_hash_seeds(PQC_SHAKE256, SEED_SECRET, LONG_SEED, 2, index);
+    op_sample(d, set->noise);
+    op_store(d, set->secret, NO_ABSORB, sk + secret_at(set, index));
+}
+
+/* Algorithm 6. */
+PQC_INLINE int mldsa_make_keys(const pqc_sign_params *set, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
+{
+    unsigned k = set->rows, l = set->columns;
+
+    op_seed_load(SEED_KEY, seed);
+    op_hash_seed(PQC_SHAKE256, SEED_KEY, 2, k | l << 8); /* 1: (rho, rho', K) = H(xi ‖ k ‖ l) */
+    op_squeeze_seed(SEED_RHO);
+    op_squeeze_seeds(SEED_SECRET, LONG_SEED);
+    op_squeeze_seed(SEED_KEY);
+    op_publish(SEED_RHO);
+
+    for (unsigned j = 0; j < l; j++) {
+        mldsa_secret(set, vector_slot(j), j, sk); /* 4: s1 */
+        TRY(mldsa_column(set, j));
+    }
+    op_seed_store(SEED_RHO, pk);
+    op_seed_store(SEED_RHO, sk);
+    op_seed_store(SEED_KEY, sk + KEY_AT);
+    for (unsigned i = 0; i < k; i++) {
+        TRY(mldsa_row(set, i));
+        op_intt(PRODUCT + i, PRODUCT + i);
+        mldsa_secret(set, spare(i), l + i, sk);                        /* 4: s2 */
+        op_add(PRODUCT + i, PRODUCT + i, spare(i));                    /* 5: t = A * s1 + s2 */
+        op_store(PRODUCT + i, set->t0, NO_ABSORB, sk + t0_at(set, i)); /* 6: the coding rounds */
+    }
+
+    op_hash_begin(PQC_SHAKE256); /* 8, 9: tr = H(pk) */
+    op_absorb_seed(SEED_RHO);
+    for (unsigned i = 0; i < k; i++) {
+        TRY(op_make_room());
+        op_store(PRODUCT + i, set->t1, ABSORB, pk + t1_at(set, i));
+    }
+    op_hash_end(0, 0);
+    op_squeeze(LONG_SEED, sk + TR_AT);
+    return 0;
+}
+
+int ON_PATH(mldsa_keygen)(const pqc_sign_params *set, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
+{
+    op_ring(set->ring);
+    int error = mldsa_make_keys(set, pk, sk, seed);
+    int ended = op_end(PQC_ERR_HARDWARE, NULL, 0, NULL, 0);
+    return pqc_deliver(error ? error : ended, pk, set->info.pk_bytes, sk, set->info.sk_bytes);
+}
+
+/* ---- What signing and verification share ---- */
+
+/* mu = H(tr ‖ M'), where SEED_MU holds tr, and M' is framed as in line 10 of algorithm 2. */
+static int mldsa_mu(const pqc_message *message)
+{
+    const uint8_t *data = message->data;
+    size_t length = message->length;
+
+    op_hash_begin(PQC_SHAKE256);
+    op_absorb_seeds(SEED_MU, LONG_SEED);
+    op_absorb(sizeof message->frame, message->frame);
+    if (message->frame[1])
+        op_absorb(message->frame[1], message->context);
+    for (; length > MOST_BYTES; data += MOST_BYTES, length -= MOST_BYTES) {
+        op_absorb(MOST_BYTES, data);
+        TRY(op_sync(PQC_ERR_HARDWARE));
+    }
+    if (length)
+        op_absorb(length, data);
+    op_hash_end(0, 0);
+    op_squeeze_seeds(SEED_MU, LONG_SEED);
+    return 0;
+}
+
+/* NTT(SampleInBall(c~)) */
+PQC_INLINE void mldsa_challenge(const pqc_sign_params *set)
+{
+    op_hash_seeds(PQC_SHAKE256, SEED_COMMITMENT, set->commitment_bytes, 0, 0);
+    op_sample(CHALLENGE, set->challenge);
+    op_ntt(CHALLENGE, CHALLENGE);
+}
+
+/* d = the transform of a polynomial of a key. */
+PQC_INLINE void mldsa_key_part(unsigned d, unsigned coding, unsigned flags, const uint8_t *data)
+{
+    op_load(d, coding, flags, NO_ABSORB, data);
+    op_ntt(d, d);
+}
+
+/* d = c times a polynomial of a private key. */
+PQC_INLINE void mldsa_challenge_times(unsigned d, unsigned coding, const uint8_t *data)
+{
+    mldsa_key_part(d, coding, BAD_INPUT, data);
+    op_pointwise(d, d, CHALLENGE);
+    op_intt(d, d);
+}
+
+/* ---- Signing: algorithm 7 ---- */
+
+/* Asks about every check but the last, which keeps the units busy and still ends an attempt early. */
+PQC_INLINE int mldsa_verdict_so_far(void)
+{
+    return op_verdict(1, PQC_ERR_KEY);
+}
+
+/* One polynomial of y: algorithm 34. */
+PQC_INLINE void mldsa_mask(const pqc_sign_params *set, unsigned d, unsigned nonce)
+{
+    op_hash_seeds(PQC_SHAKE256, SEED_SECRET, LONG_SEED, 2, nonce);
+    op_squeeze_decode(d, set->z);
+}
+
+/* Lines 11 to 17: w in PRODUCT, c~ in its registers, and the challenge. */
+PQC_INLINE int mldsa_commit(const pqc_sign_params *set, unsigned kappa)
+{
+    for (unsigned j = 0; j < set->columns; j++) {
+        mldsa_mask(set, vector_slot(j), kappa + j); /* 11 */
+        TRY(mldsa_column(set, j));
+    }
+    for (unsigned i = 0; i < set->rows; i++) {
+        TRY(mldsa_row(set, i));
+        op_intt(PRODUCT + i, PRODUCT + i); /* 12: w = A * y */
+    }
+
+    op_hash_begin(PQC_SHAKE256); /* 13 to 15: c~ = H(mu ‖ HighBits(w)) */
+    op_absorb_seeds(SEED_MU, LONG_SEED);
+    for (unsigned i = 0; i < set->rows; i++) {
+        TRY(op_make_room());
+        op_high(spare(i), PRODUCT + i, set->rounding);
+        op_absorb_encoded(spare(i), set->w1);
+    }
+    op_hash_end(0, 0);
+    op_squeeze_seeds(SEED_COMMITMENT, set->commitment_bytes);
+    op_publish(SEED_COMMITMENT);
+    op_publish(SEED_COMMITMENT + 1);
+    mldsa_challenge(set); /* 16, 17 */
+    return 0;
+}
+
+/* Lines 19, 21 and 23: w - c * s2 replaces w, and its low part is checked. */
+PQC_INLINE int mldsa_low_parts(const pqc_sign_params *set, const uint8_t *sk)
+{
+    for (unsigned i = 0; i < set->rows; i++) {
+        mldsa_challenge_times(spare(i), set->secret, sk + secret_at(set, set->columns + i));
+        op_sub(PRODUCT + i, PRODUCT + i, spare(i));
+        op_check_low(PRODUCT + i, set->rounding, set->low_bound);
+        TRY(mldsa_verdict_so_far());
+    }
+    return 0;
+}
+
+/* Lines 18, 20 and 23: z = y + c * s1, and its check. By columns y was not kept, and is drawn again. */
+PQC_INLINE int mldsa_response(const pqc_sign_params *set, const uint8_t *sk, unsigned kappa)
+{
+    for (unsigned j = 0; j < set->columns; j++) {
+        unsigned z = z_slot(j);
+        if (BY_ROWS) {
+            mldsa_key_part(spare(j), set->secret, BAD_INPUT, sk + secret_at(set, j));
+            op_pointwise_add(z, spare(j), CHALLENGE, z);
+            op_intt(z, z);
+        } else {
+            mldsa_challenge_times(spare(j), set->secret, sk + secret_at(set, j));
+            mldsa_mask(set, z, kappa + j);
+            op_add(z, z, spare(j));
+        }
+        op_check(z, set->z_bound);
+        TRY(mldsa_verdict_so_far());
+    }
+    return 0;
+}
+
+/* Lines 25 to 28: there is a hint wherever adding c * t0 changes the high part of w - c * s2. */
+PQC_INLINE int mldsa_hints(const pqc_sign_params *set, const uint8_t *sk)
+{
+    for (unsigned i = 0; i < set->rows; i++) {
+        unsigned r = PRODUCT + i, h = spare(i);
+        mldsa_challenge_times(h, set->t0, sk + t0_at(set, i));
+        op_check(h, set->gamma2);
+        op_add(h, h, r);
+        op_high(h, h, set->rounding);
+        op_high(r, r, set->rounding);
+        op_sub(h, h, r);
+        op_hints_add(h);
+        TRY(mldsa_verdict_so_far());
+    }
+    return 0;
+}
+
+/* The checks that reject most often come first, as far as there are slots for that. */
+PQC_INLINE int mldsa_attempt(const pqc_sign_params *set, const uint8_t *sk, unsigned kappa)
+{
+    op_attempt(set->omega);
+    TRY(mldsa_commit(set, kappa));
+    TRY(mldsa_low_parts(set, sk));
+    if (BY_ROWS)
+        TRY(mldsa_response(set, sk, kappa));
+    TRY(mldsa_hints(set, sk));
+    if (!BY_ROWS)
+        TRY(mldsa_response(set, sk, kappa));
+    return op_verdict(0, PQC_ERR_KEY);
+}
+
+/* Nothing reaches `sig` before an attempt is accepted. Only a key that was not generated runs out of them. */
+PQC_INLINE int mldsa_make_signature(const pqc_sign_params *set, uint8_t *sig, const uint8_t *sk,
+                                    const pqc_message *message, const uint8_t *coins)
+{
+    op_seeds_load(SEED_MU, LONG_SEED, message->mu ? message->mu : sk + TR_AT);
+    if (!message->mu)
+        TRY(mldsa_mu(message));  /* 6 */
+    op_hash_begin(PQC_SHAKE256); /* 7: rho'' = H(K ‖ rnd ‖ mu) */
+    op_absorb(PQC_SEED_BYTES, sk + KEY_AT);
+    op_absorb(PQC_COINS_BYTES, coins);
+    op_absorb_seeds(SEED_MU, LONG_SEED);
+    op_hash_end(0, 0);
+    op_squeeze_seeds(SEED_SECRET, LONG_SEED);
+    op_seed_load(SEED_RHO, sk);
+
+    unsigned attempts = 0;
+    int verdict = REJECTED;
+    for (; verdict == REJECTED && attempts < PQC_MOST_SIGN_ATTEMPTS; attempts++)
+        verdict = mldsa_attempt(set, sk, attempts * set->columns);
+    pqc_sign_attempts = attempts;
+    if (verdict)
+        return verdict == REJECTED ? PQC_ERR_KEY : verdict;
+
+    op_seeds_store(SEED_COMMITMENT, set->commitment_bytes, sig); /* 33 */
+    for (unsigned j = 0; j < set->columns; j++)
+        op_store(z_slot(j), set->z, NO_ABSORB, sig + z_at(set, j));
+    op_hints_store(set->omega + set->rows, sig + z_at(set, set->columns));
+    return 0;
+}
+
+int ON_PATH(mldsa_sign)(const pqc_sign_params *set, uint8_t *sig, const uint8_t *sk,
+                        const pqc_message *message, const uint8_t *coins)
+{
+    op_ring(set->ring);
+    int error = mldsa_make_signature(set, sig, sk, message, coins);
+    int ended = op_end(PQC_ERR_KEY, NULL, 0, NULL, 0);
+    return pqc_deliver(error ? error : ended, sig, set->info.sig_bytes, NULL, 0);
+}
+
+/* ---- Verification: algorithm 8 ---- */
+
+/* Writes the c~' that the signature implies, and rejects a malformed hint or too large a z. */
+PQC_INLINE int mldsa_recommit(const pqc_sign_params *set, uint8_t *commitment, const uint8_t *sig,
+                              const uint8_t *pk, const pqc_message *message)
+{
+    op_attempt(set->omega);
+    op_seed_load(SEED_RHO, pk);
+    for (unsigned j = 0; j < set->columns; j++) {
+        op_load(vector_slot(j), set->z, UNCHECKED, NO_ABSORB, sig + z_at(set, j));
+        op_check(vector_slot(j), set->z_bound); /* 13 */
+        TRY(mldsa_column(set, j));
+    }
+    op_seeds_load(SEED_COMMITMENT, set->commitment_bytes, sig);
+    mldsa_challenge(set); /* 8 */
+    op_hints_load(set->omega + set->rows, sig + z_at(set, set->columns));
+
+    if (message->mu) {
+        op_seeds_load(SEED_MU, LONG_SEED, message->mu);
+    } else {
+        op_hash_begin(PQC_SHAKE256); /* 6: tr = H(pk) */
+        op_absorb(set->info.pk_bytes, pk);
+        op_hash_end(0, 0);
+        op_squeeze_seeds(SEED_MU, LONG_SEED);
+        TRY(mldsa_mu(message)); /* 7 */
+    }
+
+    for (unsigned i = 0; i < set->rows; i++) {
+        unsigned w = PRODUCT + i, t1 = spare(i), h = spare(i + 2);
+        mldsa_key_part(t1, set->t1, UNCHECKED, pk + t1_at(set, i)); /* The coding multiplies by 2^d. */
+        op_pointwise(t1, t1, CHALLENGE);
+        TRY(mldsa_row(set, i));
+        op_sub(w, w, t1);
+        op_intt(w, w); /* 9: A * z - c * t1 * 2^d */
+        op_hints_take(h);
+        op_use_hint(w, w, h, set->rounding); /* 10 */
+    }
+
+    op_hash_begin(PQC_SHAKE256); /* 12 */
+    op_absorb_seeds(SEED_MU, LONG_SEED);
+    for (unsigned i = 0; i < set->rows; i++)
+        op_absorb_encoded(PRODUCT + i, set->w1);
+    op_hash_end(0, 0);
+    op_squeeze(set->commitment_bytes, commitment);
+    return op_verdict(0, PQC_ERR_HARDWARE);
+}
+
+/* Both are public. `length` is whole words, and `ours` is aligned. */
+PQC_INLINE bool mldsa_same(const uint8_t *ours, const uint8_t *theirs, size_t length)
+{
+    typedef uint32_t __attribute__((may_alias)) word;
+    uint32_t difference = 0;
+    if ((uintptr_t)theirs % 4)
+        for (size_t i = 0; i < length; i++)
+            difference |= ours[i] ^ theirs[i];
+    else
+        for (size_t i = 0; i < length; i += 4)
+            difference |= *(const word *)(ours + i) ^ *(const word *)(theirs + i);
+    return !difference;
+}
+
+int ON_PATH(mldsa_verify)(const pqc_sign_params *set, const uint8_t *sig, const uint8_t *pk,
+                          const pqc_message *message)
+{
+    /* It starts out wrong, so that what an earlier call left cannot pass should the CPU miss the new bytes.
+     */
+    _Alignas(4) uint8_t commitment[LONG_SEED];
+    commitment[0] = (uint8_t)~sig[0];
+
+    op_ring(set->ring);
+    int verdict = mldsa_recommit(set, commitment, sig, pk, message);
+    int ended = op_end(PQC_ERR_HARDWARE, NULL, 0, NULL, 0);
+    if (verdict < 0 || ended)
+        return verdict < 0 ? verdict : ended;
+    return !verdict && mldsa_same(commitment, sig, set->commitment_bytes) ? 0 : PQC_ERR_SIGNATURE; /* 13 */
+}
