@@ -1,7 +1,7 @@
 """What a build of the coprocessor contains."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from litepqc.gateware.isa import commands
 from litepqc.gateware.isa.formats import CodingId, DistributionId, numbering
@@ -35,7 +35,10 @@ class Config:
     banks:        Memories that the slots are dealt out to. Units on different banks never wait for each other.
     queue_words:  Depth of the command queue.
     keccak:       Whether there is a hash unit, with its seed registers.
+    sponges:      1 or 2, if so. Two take hashes in turn, and each has a sampler.
+    sampler_lanes, codec_lanes:  The most coefficients that each takes in a cycle. Half a row is the limit.
     dma:          Whether bytes move by DMA, or through a port that the CPU reads and writes.
+    dma_bytes:    The width of the DMA, 4 or 8. Only LitePQC's own on-chip RAM has a port for 8.
     block_ram:    Whether the slots may be in block RAM, or must be in LUT RAM.
     insecure_lfsr:  Whether an LFSR feeds the samplers, as in the lightweight paper. It keeps no secret.
     profiling:    Whether there are counters of what each unit does.
@@ -53,7 +56,11 @@ class Config:
     banks: int = 4
     queue_words: int = 512
     keccak: bool = True
+    sponges: int = 1
+    sampler_lanes: int = 4
+    codec_lanes: int = 4
     dma: bool = True
+    dma_bytes: int = 4
     block_ram: bool = True
     insecure_lfsr: bool = False
     profiling: bool = False
@@ -62,6 +69,11 @@ class Config:
     def width(self) -> int:
         """Bits in a stored coefficient."""
         return max(ring.bits for ring in self.rings)
+
+    @property
+    def word_bytes(self) -> int:
+        """Bytes that pass from one unit to another in a cycle."""
+        return self.dma_bytes if self.dma else 4
 
     @property
     def n(self) -> int:
@@ -100,6 +112,10 @@ class Config:
     @property
     def _known(self) -> list[ParameterSet | MldsaSet]:
         return [*self.known_sets, *self.signature_sets]
+
+    @property
+    def has_second_sponge(self) -> bool:
+        return self.keccak and self.sponges > 1 and bool(self.distributions)
 
     @property
     def compares(self) -> bool:
@@ -149,5 +165,8 @@ class Config:
 
     @property
     def signature(self) -> int:
-        """A checksum of the options and the revision, by which firmware recognises the build that it is for."""
-        return zlib.crc32(repr(self).encode(), commands.REVISION)
+        """A checksum of the options and the revision, by which firmware recognises the build that it is for.
+
+        The DMA's width is left out: it depends on the SoC, and firmware cannot tell.
+        """
+        return zlib.crc32(repr(replace(self, dma_bytes=4)).encode(), commands.REVISION)

@@ -5,6 +5,7 @@ from migen import If, Signal
 from litepqc.gateware import features
 from litepqc.gateware.config import Config
 from litepqc.gateware.control.dispatcher import Dispatcher
+from litepqc.gateware.control.lists import Interleaver
 from litepqc.gateware.control.profiler import Profiler
 from litepqc.gateware.control.sequencer import Sequencer
 from litepqc.gateware.datapath import Datapath
@@ -35,10 +36,10 @@ class Coprocessor(Registers):
         geometry = datapath.multiplier.geometry(config)
         self.slots = SlotMemory(geometry, config.banks, datapath.reads, datapath.writes, config.block_ram)
         self.dispatcher = dispatcher = SpreadReset()(Dispatcher(config, datapath.units, command, ring))
-        self.sequencer = sequencer = Sequencer(config, dispatcher, command, ring)
+        self.sequencer = sequencer = Sequencer(config, dispatcher, command, ring, datapath.list_words)
         self.bus = datapath.mover.bus
 
-        wiped = [self.slots, *datapath.wiped]
+        wiped = [self.slots, *datapath.wiped, *([sequencer.fetcher.memory] if config.dma else [])]
         status, control = self.status.fields, self.control.fields
         stopped = sequencer.fault != Fault.NONE
         self.comb += [
@@ -64,7 +65,12 @@ class Coprocessor(Registers):
         if config.profiling:
             others = {"cpu": (sequencer.push, 0), "wipe": (sequencer.hold, 0)}
             self.profiler = Profiler(dispatcher.activity | others)
-        if not config.dma:
+        if config.dma:
+            awaited = datapath.switch.awaits_mover
+            self.interleaver = Interleaver(
+                sequencer.fetcher, dispatcher.transfers, awaited, datapath.mover.job
+            )
+        else:
             self.comb += [
                 status.port_ready.eq(datapath.mover.can_write),
                 status.port_valid.eq(datapath.mover.can_read),

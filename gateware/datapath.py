@@ -8,13 +8,13 @@ from litepqc.gateware.isa.commands import Fault
 from litepqc.gateware.units.adder import Adder
 from litepqc.gateware.units.bus.dma import Dma
 from litepqc.gateware.units.bus.port import WordPort
-from litepqc.gateware.units.bus.switch import Origin, Switch, Target
+from litepqc.gateware.units.bus.switch import ORIGINS, Origin, Receiver, Switch, Target
 from litepqc.gateware.units.codec.packer import Packer
 from litepqc.gateware.units.codec.unpacker import Unpacker
 from litepqc.gateware.units.hashing.comparator import Comparator
 from litepqc.gateware.units.hashing.sponge import Sponge
 from litepqc.gateware.units.multipliers import engine
-from litepqc.gateware.units.samplers.sources import sampler_for
+from litepqc.gateware.units.samplers.sources import HashSampler, sampler_for
 from litepqc.gateware.units.seeds import Seeds
 
 
@@ -24,6 +24,7 @@ class Datapath(LiteXModule):
     units:          By the names that `control.routes` uses.
     reads, writes:  Their ports to the slots, in order of priority.
     wiped:          Those parts that have a `wipe` input and a `clean` output.
+    list_words:     Where the switch delivers a command list, in a build with DMA.
     """
 
     def __init__(self, config: Config, ring: Signal, bursting: bool) -> None:
@@ -36,7 +37,7 @@ class Datapath(LiteXModule):
         self.adder = adder = Adder(config, geometry, ring)
         self.unpacker = unpacker = Unpacker(config, geometry)
         self.packer = packer = Packer(config, geometry)
-        self.mover = mover = Dma(bursting) if config.dma else WordPort()
+        self.mover = mover = Dma(bursting, config.word_bytes) if config.dma else WordPort()
         self.comb += [
             multiplier.ring.eq(ring),
             self.fault.eq(mover.fault),
@@ -49,9 +50,12 @@ class Datapath(LiteXModule):
         senders = {Origin.BUS: mover.sender, Origin.PACKER: packer.sender}
         receivers = {Target.BUS: mover.receiver, Target.UNPACKER: unpacker.receiver}
 
+        self.list_words = Receiver(config.word_bytes) if config.dma else None
+        if self.list_words is not None:
+            receivers[Target.LIST] = self.list_words
         if config.keccak:
-            self.sponge = sponge = Sponge()
-            self.seeds = seeds = Seeds()
+            self.sponge = sponge = Sponge(config.word_bytes)
+            self.seeds = seeds = Seeds(config.word_bytes)
             self.wiped.append(seeds.memory)
             senders |= {Origin.SPONGE: sponge.sender, Origin.SEEDS: seeds.sender}
             receivers |= {Target.SPONGE: sponge.receiver, Target.SEEDS: seeds.receiver}
@@ -62,17 +66,25 @@ class Datapath(LiteXModule):
                 self.comb += [sponge.source.connect(sampler.sink), sponge.release.eq(sampler.release)]
             else:
                 receivers[Target.SAMPLER] = sampler.receiver
+        if config.has_second_sponge:
+            self.second_sponge = sponge = Sponge(config.word_bytes)
+            self.second_sampler = sampler = HashSampler(config, geometry)
+            self.comb += [sponge.source.connect(sampler.sink), sponge.release.eq(sampler.release)]
+            self.writes.insert(-1, sampler.writer.port)
+            senders[Origin.SECOND_SPONGE], receivers[Target.SECOND_SPONGE] = sponge.sender, sponge.receiver
         if config.compares:
-            self.comparator = comparator = Comparator()
+            self.comparator = comparator = Comparator(config.word_bytes)
             self.comb += comparator.verdict.connect(seeds.verdict)
             receivers |= {Target.EXPECTED: comparator.expected, Target.ACTUAL: comparator.actual}
-        self.switch = Switch(senders, receivers)
+        self.switch = Switch(senders, receivers, ORIGINS)
 
         names = (
             "mover",
             "seeds",
             "sponge",
             "sampler",
+            "second_sponge",
+            "second_sampler",
             "unpacker",
             "multiplier",
             "adder",

@@ -12,6 +12,7 @@ NEEDS = {
     "sampler": "a parameter set",
     "keccak": "Keccak",
     "kem": "a KEM's set",
+    "dma": "DMA",
 }
 """The values of `Command.needs`, in words."""
 
@@ -60,7 +61,12 @@ def check(config: Config) -> None:
 
 def features(config: Config) -> frozenset[str]:
     """The values of `Command.needs` that this build meets."""
-    optional = {"sampler": bool(config.distributions), "keccak": config.keccak, "kem": config.compares}
+    optional = {
+        "sampler": bool(config.distributions),
+        "keccak": config.keccak,
+        "kem": config.compares,
+        "dma": config.dma,
+    }
     return engine(config).features | {name for name, present in optional.items() if present}
 
 

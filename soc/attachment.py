@@ -9,7 +9,9 @@ from migen import Cat, Constant, Module, Mux
 
 from litepqc.gateware.config import ConfigError
 from litepqc.gateware.units.bus.dma import Dma
+from litepqc.gateware.units.bus.switch import offset_bits
 from litepqc.soc import coherence, reach
+from litepqc.soc.ram import Ram
 
 _LITEX_TIMEOUT = 1_000_000
 
@@ -22,6 +24,17 @@ class _OnFinalize(Module):
 
     def do_finalize(self) -> None:
         self._action()
+
+
+class RamAttachment(LiteXModule):
+    """Gives a wide `dma` the second port of the SoC's own RAM. It reaches nothing else, and never waits for the CPU."""
+
+    def __init__(self, soc: Any, dma: Dma) -> None:
+        self.port = Ram(dma.bus, soc.main_ram.mem)
+        region = soc.bus.regions["main_ram"]
+        first = Cat(Constant(0, offset_bits(len(dma.bus.sel))), dma.next_word)
+        span = range(region.origin, region.origin + region.size)
+        self.comb += dma.reachable.eq(reach.contains([span], first, dma.last_byte))
 
 
 class Attachment(LiteXModule):

@@ -12,6 +12,7 @@ from typing import Any
 
 import litepqc.firmware
 from litepqc.gateware.config import Config
+from litepqc.soc.codegen import lists
 from litepqc.soc.codegen.headers import headers
 from litepqc.toolchain import cache, packages, tools
 from litepqc.toolchain.errors import BuildError
@@ -26,7 +27,7 @@ SOURCES = Path(litepqc.firmware.__file__).parent
 
 _COMPILERS = ("riscv64-unknown-elf-gcc", "riscv64-elf-gcc", "riscv32-unknown-elf-gcc", "riscv-none-elf-gcc")
 _FLAGS = (
-    *("-march=rv32im", "-misa-spec=2.2", "-mabi=ilp32", "-D__vexriscv__", "-DPQC_EARLY_FLUSH"),
+    *("-march=rv32im", "-misa-spec=2.2", "-mabi=ilp32", "-D__vexriscv__", "-DPQC_EARLY_FLUSH", "-DPQC_LISTS"),
     *("-std=gnu11", "-Os", "-g", "-Wall", "-Wextra", "-Werror"),
     *("-ffreestanding", "-fbuiltin", "-ffunction-sections", "-fdata-sections"),
 )
@@ -72,7 +73,10 @@ def _litex_headers() -> tuple[Path, Path]:
 def command(include: Path, flags: Sequence[str]) -> list[str]:
     """The compiler with its options, for the SoC that `include` describes."""
     own = (include, SOURCES / "include", SOURCES / "lib", SOURCES / "platform", SOURCES / "platform/libc")
-    paths = [*(f"-I{path}" for path in own), *(f"-isystem{path}" for path in _litex_headers())]
+    paths = [
+        *(f"-I{path}" for path in (*own, lists.recorded(include))),
+        *(f"-isystem{path}" for path in _litex_headers()),
+    ]
     return [compiler(), *_FLAGS, *flags, *paths]
 
 
@@ -88,7 +92,11 @@ def link_flags(folder: Path, script: Path = SOURCES / "platform/firmware.ld") ->
 def inputs(include: Path, units: Sequence[Path], flags: Sequence[str]) -> object:
     """A cache's key for what is compiled from these files, which have their own headers beside them."""
     others = [
-        *sorted(file for name in ("platform", "include", "lib", "app") for file in _files(SOURCES / name)),
+        *sorted(
+            file
+            for name in ("platform", "include", "lib", "app", "recorder")
+            for file in _files(SOURCES / name)
+        ),
         *sorted(_files(include)),
         *sorted({header for unit in units for header in unit.parent.glob("*.h")}),
     ]

@@ -9,8 +9,9 @@ from litex.soc.integration.soc import SoCRegion
 from litepqc.gateware.config import ConfigError
 from litepqc.gateware.coprocessor import Coprocessor
 from litepqc.soc import coherence, entropy_source, profiles
-from litepqc.soc.attachment import Attachment
+from litepqc.soc.attachment import Attachment, RamAttachment
 from litepqc.soc.profiles import Profile
+from litepqc.soc.ram import has_wide_ram
 
 _PORT_BYTES = 0x100
 
@@ -38,12 +39,16 @@ def add_litepqc(
     if config.dma and not trust_cpu and (obstacle := coherence.obstacle(cpu)):
         logging.getLogger("LitePQC").warning("Building the coprocessor without DMA: %s.", obstacle)
         config = replace(config, dma=False)
+    if not has_wide_ram(soc):
+        config = replace(config, dma_bytes=4)
     noise = None if entropy is False else entropy_source.noise_for(soc.platform, entropy)
 
     bus = getattr(soc, "dma_bus", soc.bus)
     bursting = bus.bursting and bus.standard == "wishbone" and bus.data_width == 32
     soc.add_module("pqc", Coprocessor(config, bursting=bursting))
-    if config.dma:
+    if config.word_bytes > 4:
+        soc.add_module("pqc_attachment", RamAttachment(soc, soc.pqc.datapath.mover))
+    elif config.dma:
         soc.add_module(
             "pqc_attachment", Attachment(soc, bus, soc.pqc.datapath.mover, check_cpu=not trust_cpu)
         )

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from litepqc.gateware.config import Config, ConfigError
+from litepqc.soc.codegen import lists
 from litepqc.soc.codegen.headers import headers
 from litepqc.soc.firmware import SOURCES
 
@@ -17,6 +18,8 @@ LITEPQC_SOURCES := $(addprefix $(LITEPQC_DIR), \\
     {sources})
 LITEPQC_OBJECTS := $(LITEPQC_SOURCES:.c=.o)
 """
+
+_NO_LISTS = '#error "PQC_LISTS needs a library that was written on a machine with gcc or cc"\n'
 
 
 def write_library(soc: Any, folder: str | Path) -> None:
@@ -42,5 +45,10 @@ def write_for(config: Config, folder: Path) -> None:
     (folder / "include/generated").mkdir(exist_ok=True)
     for name, text in headers(config).items():
         (folder / "include/generated" / name).write_text(text)
+    # Only a firmware that asks for them needs the lists, so a machine with no compiler of its own can do without.
+    if any(map(shutil.which, lists.COMPILERS)):
+        shutil.copyfile(lists.recorded(folder / "include") / lists.HEADER, folder / "include" / lists.HEADER)
+    else:
+        (folder / "include" / lists.HEADER).write_text(_NO_LISTS)
     sources = [str(file.relative_to(SOURCES)) for file in sorted((SOURCES / "lib").rglob("*.c"))]
     (folder / "litepqc.mk").write_text(_MAKEFILE.format(sources=" \\\n    ".join(sources)))

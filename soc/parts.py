@@ -37,7 +37,7 @@ def units(config: Config) -> dict[str, Ported]:
     groups |= {
         "switch": [pqc.datapath.switch],
         "slots": [pqc.slots],
-        "control": [pqc.dispatcher, pqc.sequencer],
+        "control": [pqc.dispatcher, pqc.sequencer, *([pqc.interleaver] if config.dma else [])],
     }
     modules = {name: Module() for name in groups}
     for name, members in groups.items():

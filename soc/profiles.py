@@ -19,9 +19,13 @@ _RLWE = tuple(s.name for s in RLWE_SETS)
 _MLKEM = tuple(s.name for s in MLKEM_SETS)
 _MLDSA = tuple(s.name for s in MLDSA_SETS)
 _SABER = tuple(s.name for s in SABER_SETS)
+_DEFAULT = Config(
+    rings=(rings.RLWE256, rings.RLWE512, rings.MLKEM), sets=_RLWE + _MLKEM, butterflies=8, banks=2
+)
 
 PROFILES: dict[str, Config] = {
-    "default": Config(rings=(rings.RLWE256, rings.RLWE512, rings.MLKEM), sets=_RLWE + _MLKEM),
+    "default": _DEFAULT,
+    "fast": replace(_DEFAULT, butterflies=16, sponges=2, codec_lanes=8, dma_bytes=8),
     "compact": Config(
         rings=(rings.RLWE256,),
         sets=_RLWE,

@@ -13,7 +13,7 @@ from typing import Any
 from litex.soc.integration.soc import SoCError
 
 from litepqc.gateware.config import ConfigError
-from litepqc.soc import application, firmware
+from litepqc.soc import application, firmware, ram
 from litepqc.soc.profiles import Profile
 from litepqc.toolchain import tools
 from litepqc.toolchain.errors import BuildError
@@ -86,7 +86,7 @@ def write(builder: Any, profile: Profile, folder: Path | None = None, **options:
                 else firmware.build(Path(include))
             )
             if soc.integrated_main_ram_size:
-                soc.init_ram("main_ram", firmware.words(built))
+                soc.init_ram("main_ram", ram.image(firmware.words(built), soc.main_ram.mem.width // 8))
         build(builder, **options)
         firmware.write_headers(soc, profile.config, Path(builder.include_dir))
         if built:

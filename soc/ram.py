@@ -1,12 +1,14 @@
 """The SoC's on-chip main RAM. Private to LitePQC."""
 
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from litex.gen import LiteXModule
 from litex.soc.interconnect import wishbone
-from migen import Memory, Mux, Replicate, Signal
+from migen import Cat, Constant, Memory, Mux, Replicate, Signal
+from migen.fhdl.specials import READ_FIRST, WRITE_FIRST
 
-from litepqc.gateware.lib.logic import register, wire
+from litepqc.gateware.lib.logic import choose, register, split, wire
 
 MEMORY_NAME = "MainRam"
 """It sorts before "VexRiscv". nextpnr hands out block RAM sites from the last name to the first, and the CPU's
@@ -23,7 +25,7 @@ class Ram(LiteXModule):
 
     Parameters:
         bus:     The Wishbone slave.
-        memory:  A `Memory` as wide as that, with no port yet.
+        memory:  A `Memory` as wide as that, or twice as wide.
     """
 
     autocsr_exclude: ClassVar[set[str]] = {"mem"}
@@ -33,27 +35,50 @@ class Ram(LiteXModule):
 
         # # #
 
-        port = memory.get_port(write_capable=True, we_granularity=8)
+        # Block RAM can have two ports that write only if each reads what was there before.
+        mode = READ_FIRST if memory.width > 32 else WRITE_FIRST
+        port = memory.get_port(write_capable=True, we_granularity=8, mode=mode)
         self.specials += port
 
         asked = wire(self, bus.cyc & bus.stb)
         goes_on = wire(self, (bus.cti == wishbone.CTI_BURST_INCREMENTING) & (bus.bte == 0))
         reads_ahead = register(self, asked & goes_on & ~bus.we)
-        next_word = Signal.like(port.adr)
-        self.sync += [bus.ack.eq(asked & (~bus.ack | goes_on)), next_word.eq(port.adr + 1)]
+        parts = split(port.dat_r, len(bus.dat_r))
+        part_bits = len(parts).bit_length() - 1
+        next_word = Signal(len(port.adr) + part_bits)
+        word = wire(self, Mux(reads_ahead, next_word, bus.adr), len(next_word))
+        part = word[:part_bits] if part_bits else Constant(0)
+        writes = wire(self, bus.ack & bus.stb & bus.we)
+        self.sync += [bus.ack.eq(asked & (~bus.ack | goes_on)), next_word.eq(word + 1)]
         self.comb += [
-            port.adr.eq(Mux(reads_ahead, next_word, bus.adr)),
-            port.we.eq(bus.sel & Replicate(bus.ack & bus.stb & bus.we, len(bus.sel))),
-            port.dat_w.eq(bus.dat_w),
-            bus.dat_r.eq(port.dat_r),
+            port.adr.eq(word[part_bits:]),
+            port.we.eq(Cat(Mux(writes & (part == i), bus.sel, 0) for i in range(len(parts)))),
+            port.dat_w.eq(Replicate(bus.dat_w, len(parts))),
+            bus.dat_r.eq(choose(register(self, part), parts)),
         ]
 
 
-def replace_main_ram(soc: Any) -> None:
-    """Put a `Ram` in the place of a SoCCore's bursting Wishbone main RAM, if it has one."""
+def image(words: Sequence[int], word_bytes: int) -> list[int]:
+    """Words of 4 bytes as the contents of a RAM that is `word_bytes` wide."""
+    each = word_bytes // 4
+    return [sum(w << 32 * k for k, w in enumerate(words[i : i + each])) for i in range(0, len(words), each)]
+
+
+def replace_main_ram(soc: Any, word_bytes: int = 4) -> None:
+    """Put a `Ram` in the place of a SoCCore's bursting Wishbone main RAM, if it has one.
+
+    One of 8 bytes a word has a second port, to which `add_litepqc` joins a DMA of that width.
+    """
     old = getattr(soc, "main_ram", None)
     if not isinstance(old, wishbone.SRAM) or not old.bus.bursting:
         return
     soc._submodules = [(name, module) for name, module in soc._submodules if module is not old]
     del soc.main_ram
-    soc.main_ram = Ram(old.bus, Memory(old.mem.width, old.mem.depth, init=old.mem.init, name=MEMORY_NAME))
+    contents = image(old.mem.init, word_bytes) if old.mem.init else None
+    memory = Memory(8 * word_bytes, 4 * old.mem.depth // word_bytes, init=contents, name=MEMORY_NAME)
+    soc.main_ram = Ram(old.bus, memory)
+
+
+def has_wide_ram(soc: Any) -> bool:
+    ram = getattr(soc, "main_ram", None)
+    return isinstance(ram, Ram) and ram.mem.width > 32

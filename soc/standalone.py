@@ -1,6 +1,7 @@
 """The coprocessor as a Verilog module for designs that do not use LiteX. Private to LitePQC."""
 
 import inspect
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,7 @@ class Standalone(LiteXModule):
     def __init__(self, config: Config, bus: str, bursting: bool) -> None:
         self.ports: set[Any] = set()
         self.cd_sys = ClockDomain()
-        self.pqc = Coprocessor(config, bursting=bursting)
+        self.pqc = Coprocessor(replace(config, dma_bytes=4), bursting=bursting)
         self._port("clk", self.cd_sys.clk, inward=True)
         self._port("rst", self.cd_sys.rst, inward=True)
         self._port("irq", self.pqc.ev.irq, inward=False)

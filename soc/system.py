@@ -71,7 +71,7 @@ def add_system(soc: Any, profile: Profile, noise: Any, arrival: Any = None) -> N
     noise:    A module with `valid`, `sample` and `period`, for `Entropy`.
     arrival:  High when the UART is offered a byte that cannot wait. By default, any from a serial line.
     """
-    replace_main_ram(soc)
+    replace_main_ram(soc, profile.config.word_bytes)
     add_litepqc(soc, profile)
     soc.add_constant("PLATFORM_PROFILE", profile.name)
     if soc.integrated_rom_size and soc.integrated_main_ram_size:

@@ -28,6 +28,24 @@ PQC_INLINE bool pqc_enter(unsigned path)
     return true;
 }
 
+/* pqc_enter if `set` is one of the mask `among` and `path` leads to the coprocessor. This is all that comes
+ * before an operation's first command, so everything else is left to a function of its own, marked PQC_APART.
+ */
+PQC_INLINE bool pqc_enter_coprocessor(pqc_set set, pqc_path path, unsigned among)
+{
+    return __builtin_expect(pqc_find_set(set, among & (PQC_SETS)&PQC_HW_SETS) &&
+                                (unsigned)path <= PQC_PATH_HW && pqc_enter(PQC_PATH_HW),
+                            true);
+}
+
+#define PQC_APART static __attribute__((noinline, noclone))
+
+/* For the function apart: pqc_enter if the path is the CPU's. */
+PQC_INLINE bool pqc_enter_cpu(unsigned path)
+{
+    return path == PQC_PATH_CPU && pqc_enter(path);
+}
+
 /* Keeps other calls out until pqc_release, however many back ends start and finish meanwhile. */
 PQC_INLINE void pqc_hold(void)
 {

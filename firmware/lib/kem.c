@@ -1,38 +1,60 @@
 /* The public KEM functions. The schemes themselves are the templates in schemes/. */
 #include "call.h"
 
-int pqc_kem_keygen_derand(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
+PQC_APART int keygen_on_cpu(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
 {
     const pqc_params *p = pqc_find_set(set, PQC_KEM_SETS);
     if (!p)
         return PQC_ERR_UNSUPPORTED;
     unsigned on = pqc_choose_for(set, path);
-    if (!pqc_enter(on))
+    if (!pqc_enter_cpu(on))
         return pqc_refuse(on, pk, p->info.pk_bytes, sk, p->info.sk_bytes);
-    return PQC_KEM_ON(on, set, keygen, p, pk, sk, seed);
+    return PQC_KEM_ON(PQC_PATH_CPU, set, keygen, p, pk, sk, seed);
+}
+
+int pqc_kem_keygen_derand(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
+{
+    if (!pqc_enter_coprocessor(set, path, PQC_KEM_SETS))
+        return keygen_on_cpu(set, path, pk, sk, seed);
+    return PQC_KEM_ON(PQC_PATH_HW, set, keygen, pqc_params_of(set), pk, sk, seed);
+}
+
+PQC_APART int encaps_on_cpu(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
+                            const uint8_t *coins)
+{
+    const pqc_params *p = pqc_find_set(set, PQC_KEM_SETS);
+    if (!p)
+        return PQC_ERR_UNSUPPORTED;
+    unsigned on = pqc_choose_for(set, path);
+    if (!pqc_enter_cpu(on))
+        return pqc_refuse(on, ct, p->info.ct_bytes, ss, PQC_SS_BYTES);
+    return PQC_KEM_ON(PQC_PATH_CPU, set, encaps, p, ct, ss, pk, coins);
 }
 
 int pqc_kem_encaps_derand(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
                           const uint8_t *coins)
 {
-    const pqc_params *p = pqc_find_set(set, PQC_KEM_SETS);
-    if (!p)
-        return PQC_ERR_UNSUPPORTED;
-    unsigned on = pqc_choose_for(set, path);
-    if (!pqc_enter(on))
-        return pqc_refuse(on, ct, p->info.ct_bytes, ss, PQC_SS_BYTES);
-    return PQC_KEM_ON(on, set, encaps, p, ct, ss, pk, coins);
+    if (!pqc_enter_coprocessor(set, path, PQC_KEM_SETS))
+        return encaps_on_cpu(set, path, ct, ss, pk, coins);
+    return PQC_KEM_ON(PQC_PATH_HW, set, encaps, pqc_params_of(set), ct, ss, pk, coins);
 }
 
-int pqc_kem_decaps(pqc_set set, pqc_path path, uint8_t *ss, const uint8_t *sk, const uint8_t *ct)
+PQC_APART int decaps_on_cpu(pqc_set set, pqc_path path, uint8_t *ss, const uint8_t *sk, const uint8_t *ct)
 {
     const pqc_params *p = pqc_find_set(set, PQC_KEM_SETS);
     if (!p)
         return PQC_ERR_UNSUPPORTED;
     unsigned on = pqc_choose_for(set, path);
-    if (!pqc_enter(on))
+    if (!pqc_enter_cpu(on))
         return pqc_refuse(on, ss, PQC_SS_BYTES, NULL, 0);
-    return PQC_KEM_ON(on, set, decaps, p, ss, sk, ct);
+    return PQC_KEM_ON(PQC_PATH_CPU, set, decaps, p, ss, sk, ct);
+}
+
+int pqc_kem_decaps(pqc_set set, pqc_path path, uint8_t *ss, const uint8_t *sk, const uint8_t *ct)
+{
+    if (!pqc_enter_coprocessor(set, path, PQC_KEM_SETS))
+        return decaps_on_cpu(set, path, ss, sk, ct);
+    return PQC_KEM_ON(PQC_PATH_HW, set, decaps, pqc_params_of(set), ss, sk, ct);
 }
 
 int pqc_kem_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk)

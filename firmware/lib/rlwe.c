@@ -1,38 +1,60 @@
 /* The public functions of every scheme that encrypts. R-LWE itself is schemes/rlwe_template.h. */
 #include "call.h"
 
-int pqc_rlwe_keygen_derand(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
+PQC_APART int keygen_on_cpu(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
 {
     const pqc_params *p = pqc_find_set(set, PQC_ENCRYPTION_SETS);
     if (!p)
         return PQC_ERR_UNSUPPORTED;
     unsigned on = pqc_choose_for(set, path);
-    if (!pqc_enter(on))
+    if (!pqc_enter_cpu(on))
         return pqc_refuse(on, pk, p->info.pk_bytes, sk, p->info.sk_bytes);
-    return PQC_ENCRYPTION_ON(on, set, keygen, p, pk, sk, seed);
+    return PQC_ENCRYPTION_ON(PQC_PATH_CPU, set, keygen, p, pk, sk, seed);
+}
+
+int pqc_rlwe_keygen_derand(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
+{
+    if (!pqc_enter_coprocessor(set, path, PQC_ENCRYPTION_SETS))
+        return keygen_on_cpu(set, path, pk, sk, seed);
+    return PQC_ENCRYPTION_ON(PQC_PATH_HW, set, keygen, pqc_params_of(set), pk, sk, seed);
+}
+
+PQC_APART int encrypt_on_cpu(pqc_set set, pqc_path path, uint8_t *ct, const uint8_t *pk, const uint8_t *msg,
+                             const uint8_t *coins)
+{
+    const pqc_params *p = pqc_find_set(set, PQC_ENCRYPTION_SETS);
+    if (!p)
+        return PQC_ERR_UNSUPPORTED;
+    unsigned on = pqc_choose_for(set, path);
+    if (!pqc_enter_cpu(on))
+        return pqc_refuse(on, ct, p->info.ct_bytes, NULL, 0);
+    return PQC_ENCRYPTION_ON(PQC_PATH_CPU, set, encrypt, p, ct, pk, msg, coins);
 }
 
 int pqc_rlwe_encrypt_derand(pqc_set set, pqc_path path, uint8_t *ct, const uint8_t *pk, const uint8_t *msg,
                             const uint8_t *coins)
 {
-    const pqc_params *p = pqc_find_set(set, PQC_ENCRYPTION_SETS);
-    if (!p)
-        return PQC_ERR_UNSUPPORTED;
-    unsigned on = pqc_choose_for(set, path);
-    if (!pqc_enter(on))
-        return pqc_refuse(on, ct, p->info.ct_bytes, NULL, 0);
-    return PQC_ENCRYPTION_ON(on, set, encrypt, p, ct, pk, msg, coins);
+    if (!pqc_enter_coprocessor(set, path, PQC_ENCRYPTION_SETS))
+        return encrypt_on_cpu(set, path, ct, pk, msg, coins);
+    return PQC_ENCRYPTION_ON(PQC_PATH_HW, set, encrypt, pqc_params_of(set), ct, pk, msg, coins);
 }
 
-int pqc_rlwe_decrypt(pqc_set set, pqc_path path, uint8_t *msg, const uint8_t *sk, const uint8_t *ct)
+PQC_APART int decrypt_on_cpu(pqc_set set, pqc_path path, uint8_t *msg, const uint8_t *sk, const uint8_t *ct)
 {
     const pqc_params *p = pqc_find_set(set, PQC_ENCRYPTION_SETS);
     if (!p)
         return PQC_ERR_UNSUPPORTED;
     unsigned on = pqc_choose_for(set, path);
-    if (!pqc_enter(on))
+    if (!pqc_enter_cpu(on))
         return pqc_refuse(on, msg, p->info.msg_bytes, NULL, 0);
-    return PQC_ENCRYPTION_ON(on, set, decrypt, p, msg, sk, ct);
+    return PQC_ENCRYPTION_ON(PQC_PATH_CPU, set, decrypt, p, msg, sk, ct);
+}
+
+int pqc_rlwe_decrypt(pqc_set set, pqc_path path, uint8_t *msg, const uint8_t *sk, const uint8_t *ct)
+{
+    if (!pqc_enter_coprocessor(set, path, PQC_ENCRYPTION_SETS))
+        return decrypt_on_cpu(set, path, msg, sk, ct);
+    return PQC_ENCRYPTION_ON(PQC_PATH_HW, set, decrypt, pqc_params_of(set), msg, sk, ct);
 }
 
 int pqc_rlwe_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk)

@@ -80,7 +80,7 @@ class Decoder(LiteXModule):
         problems = {
             Fault.COMMAND: self._bad_command(),
             Fault.SLOT: self._bad_slot(),
-            Fault.RING: self._has("ring") & (operands["ring"] >= len(config.rings)),
+            Fault.RING: self.has("ring") & (operands["ring"] >= len(config.rings)),
             Fault.FORMAT: self._bad_format(),
             Fault.ORDER: self._out_of_order() if config.keccak else 0,
         }
@@ -95,7 +95,7 @@ class Decoder(LiteXModule):
         opcodes = [COMMANDS[name].opcode for name in names if COMMANDS[name] in self._commands.values()]
         return wire(self, any_of(self._opcode == opcode for opcode in opcodes), 1)
 
-    def _has(self, operand: str) -> Signal:
+    def has(self, operand: str) -> Signal:
         """Whether it has this operand. Operands share bits, so one that it lacks holds anything."""
         return self.is_any(*(name for name, c in self._commands.items() if operand in c.operands))
 
@@ -122,12 +122,22 @@ class Decoder(LiteXModule):
 
     def _look_up_formats(self) -> Lookups:
         config = self._config
+        second = self._take_turns() if config.has_second_sponge else None
         return Lookups(
             coding=register(self, self._of_coding(config.codings.index)),
             distribution=register(self, self._of_distribution(config.distributions.index)),
             size=register(self, self._of_coding(lambda coding: coding.size)),
             fed_bytes=None if config.keccak else register(self, self._of_distribution(config.fed_bytes)),
+            second=second,
+            is_second=None if second is None else register(self, second),
         )
+
+    def _take_turns(self) -> Signal:
+        """Whether the command's hash is the second sponge's. Each new hash goes to the one that the last did not."""
+        was_second = Signal(reset=1)
+        second = wire(self, was_second ^ self.has("hash"))
+        self.sync += If(self.accept, was_second.eq(second))
+        return second
 
     def _make_jobs(self, table: dict[str, list[Job]]) -> None:
         for name in self._commands:
@@ -149,40 +159,40 @@ class Decoder(LiteXModule):
 
     def _slot_mask(self, names: Sequence[str]) -> Value:
         """A bit for each slot: whether one of these operands names it."""
-        uses = [(self._has(name), self.operands[name]) for name in names]
+        uses = [(self.has(name), self.operands[name]) for name in names]
         return Cat(any_of(has & (named == slot) for has, named in uses) for slot in range(self._config.slots))
 
     # ---- Checks ----
 
     def _also_absorbs(self) -> Value:
         """Whether it is a transfer that feeds its bytes to the hash as well."""
-        return self._has("absorb") & self.operands["absorb"]
+        return self.has("absorb") & self.operands["absorb"]
 
     def _bad_command(self) -> Value:
         suffix, count = self.operands["suffix"], self.operands["count"]
         unknown = ~self.is_any(*self._commands)
-        empty = self._has("length") & (self.operands["length"] == 0)
+        empty = self.has("length") & (self.operands["length"] == 0)
         # By count: a suffix must be zero past its 0, 1 or 2 bytes, and there is no room for 3.
-        overlong = self._has("count") & choose(count, [suffix != 0, suffix[8:] != 0, 0, 1])
+        overlong = self.has("count") & choose(count, [suffix != 0, suffix[8:] != 0, 0, 1])
         needs_keccak = 0 if self._config.keccak else self._also_absorbs()
         return unknown | empty | overlong | needs_keccak
 
     def _bad_slot(self) -> Value:
         slot = self.operands
         missing = any_of(
-            self._has(name) & (slot[name] >= self._config.slots) for name in SLOTS_WRITTEN + SLOTS_READ
+            self.has(name) & (slot[name] >= self._config.slots) for name in SLOTS_WRITTEN + SLOTS_READ
         )
         # A whole product still reads its factors when it begins to write, so a result may lie only on its addend.
         is_product = self.is_any("mul", "mul_add", "mul_add2")
         over_factor = is_product & any_of(slot["d"] == slot[factor] for factor in ("a", "b"))
         # mul_add2 computes d = a * b + c and d2 = a2 * b + c2 at once, so neither may lie on the other's slots.
         twin_pairs = [("d2", name) for name in ("d", "a", "b", "c", "a2")] + [("d", "a2"), ("d", "c2")]
-        over_twin = self._has("d2") & any_of(slot[result] == slot[other] for result, other in twin_pairs)
+        over_twin = self.has("d2") & any_of(slot[result] == slot[other] for result, other in twin_pairs)
         return missing | over_factor | over_twin
 
     def _bad_format(self) -> Value:
-        no_coding = self._has("coding") & ~self._of_coding(lambda _: True)
-        no_distribution = self._has("distribution") & ~self._of_distribution(lambda _: True)
+        no_coding = self.has("coding") & ~self._of_coding(lambda _: True)
+        no_distribution = self.has("distribution") & ~self._of_distribution(lambda _: True)
         fills_a_seed = self._of_coding(lambda coding: coding.size == SEED_BYTES)
         return no_coding | no_distribution | (self.is_any("seed_decode", "seed_encode") & ~fills_a_seed)
 
@@ -193,10 +203,10 @@ class Decoder(LiteXModule):
         spends_hash = self.is_any("sample") & register(self, self._of_distribution(lambda d: d.drops))
         self.sync += If(
             self.accept,
-            If(self.is_any("hash_begin"), state.eq(_Hash.ABSORBING)),
-            If(self.is_any("hash_end", "hash_seed"), state.eq(_Hash.ENDED)),
+            If(self.is_any("hash_begin", "hash_resume"), state.eq(_Hash.ABSORBING)),
+            If(self.is_any("hash_end", "hash_seed", "hash_suspend"), state.eq(_Hash.ENDED)),
             If(spends_hash, state.eq(_Hash.NONE)),
         )
-        feeds = self._also_absorbs() | self.is_any("absorb", "absorb_seed", "hash_end")
+        feeds = self._also_absorbs() | self.is_any("absorb", "absorb_seed", "hash_end", "hash_suspend")
         reads = self.is_any("squeeze", "squeeze_seed", "sample")
         return (feeds & (state != _Hash.ABSORBING)) | (reads & (state != _Hash.ENDED))

@@ -14,6 +14,7 @@ SLOT_USERS = {
     "multiplier": Usage(4, reads=True, writes=True),
     "adder": Usage(4, reads=True, writes=True),
     "sampler": Usage(4, reads=False, writes=True),
+    "second_sampler": Usage(4, reads=False, writes=True),
     "unpacker": Usage(4, reads=False, writes=True),
     "packer": Usage(4, reads=True, writes=False),
 }
@@ -24,7 +25,8 @@ class Dispatcher(LiteXModule):
     """Gives the decoded `command`'s jobs to all their units' queues at once, on `issue`, while there is `room`.
 
     A job leaves its queue when its unit is free and the scoreboard allows. `idle` is high when none is left.
-    `activity` is for the profiler.
+    `activity` is for the profiler. In a build with DMA the mover's jobs leave on `transfers`, to be interleaved
+    with the fetching of lists.
     """
 
     def __init__(self, config: Config, units: dict[str, LiteXModule], command: Signal, ring: Signal) -> None:
@@ -52,13 +54,15 @@ class Dispatcher(LiteXModule):
             track = scoreboard.tracks.get(name)
             queue = stream.SyncFIFO(layouts[name], track.usage.depth if track else _OTHER_DEPTH)
             self.submodules += queue
-            allowed = track.may_start if track else 1
+            allowed, job = track.may_start if track else 1, unit.job
+            if name == "mover" and config.dma:
+                self.transfers = job = stream.Endpoint(layouts[name])
             self.comb += [
                 queue.sink.valid.eq(self.issue & decoder.wanted[name]),
                 queue.sink.payload.raw_bits().eq(decoder.jobs[name].raw_bits()),
-                unit.job.valid.eq(queue.source.valid & allowed),
-                unit.job.payload.eq(queue.source.payload),
-                queue.source.ready.eq(unit.job.ready & allowed),
+                job.valid.eq(queue.source.valid & allowed),
+                job.payload.eq(queue.source.payload),
+                queue.source.ready.eq(job.ready & allowed),
             ]
             # A multiplier never waits for the slots, so it works from a job's start to its end.
             working = unit.working if hasattr(unit, "working") else self._running(unit)

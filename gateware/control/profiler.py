@@ -6,7 +6,19 @@ from migen import Cat, If, Memory, Signal
 
 from litepqc.gateware.lib.logic import Value, choose, register, wire
 
-ROWS = ("cpu", "mover", "sponge", "sampler", "unpacker", "multiplier", "adder", "packer", "wipe")
+ROWS = (
+    "cpu",
+    "mover",
+    "sponge",
+    "sampler",
+    "second_sponge",
+    "second_sampler",
+    "unpacker",
+    "multiplier",
+    "adder",
+    "packer",
+    "wipe",
+)
 """What is watched. Each row has two signals: bit 2i of a sample, or counter 2i, is working; the next is stalled."""
 
 SAMPLES = 4096

@@ -2,11 +2,17 @@
 
 from dataclasses import dataclass
 
+from migen import Mux
+
+from litepqc.gateware.isa.commands import STATE_BYTES
 from litepqc.gateware.lib.logic import Value
 from litepqc.gateware.units.bus.switch import Origin, Target
 from litepqc.gateware.units.multipliers.base import Operation
 from litepqc.gateware.units.seeds import Access
 from litepqc.model.schemes.base import SEED_BYTES
+
+BARRIERS = ("ring", "wipe", "notify", "run")
+"""The commands that have no jobs. The sequencer runs each itself, once all before it are done."""
 
 
 class Job:
@@ -30,67 +36,94 @@ class Lookups:
     coding, distribution:  Their positions in the build's lists.
     size:       The bytes of a polynomial in that coding.
     fed_bytes:  How many bytes the CPU feeds to the sampler for that distribution, or None if Keccak does.
+    second:     Whether its hash is the second sponge's, or None in a build with one. It is not a register.
+    is_second:  The same a cycle later, like the others.
     """
 
     coding: Value
     distribution: Value
     size: Value
     fed_bytes: Value | None
+    second: Value | None
+    is_second: Value | None
 
 
 def routes(absorb: Value, found: Lookups) -> dict[str, list[Job]]:
     """The jobs of each command, by its name. `absorb` is the operand of that name.
 
     Bytes pass between units through the switch: the sender's job names its `targets`, and each receiver's its
-    `origin`. The sequencer itself runs the commands that have no jobs.
+    `origin`.
     """
-    coding, size = found.coding, found.size
-    and_hashed = absorb << Target.SPONGE
+    coding, size, second = found.coding, found.size, found.second
 
     def to(target: Target) -> int:
         return 1 << target
 
-    def read_seed(target: Target) -> Job:
-        return Job("seeds", access=Access.READ, targets=to(target))
+    def read_seed(targets: Value) -> Job:
+        return Job("seeds", access=Access.READ, targets=targets)
 
-    def write_seed(origin: Origin) -> Job:
+    def write_seed(origin: Value) -> Job:
         return Job("seeds", access=Access.WRITE, origin=origin)
 
+    def in_turn(unit: str, when: Value | None = None, **fields: Value) -> list[Job]:
+        """A job for the sponge or the sampler whose turn it is."""
+        if second is None:
+            return [Job(unit, when, **fields)]
+        turns = {unit: ~second, f"second_{unit}": second}
+        return [Job(name, turn if when is None else turn & when, **fields) for name, turn in turns.items()]
+
+    def sponge(when: Value | None = None, **fields: Value) -> list[Job]:
+        return in_turn("sponge", when, **fields)
+
+    to_sponge, from_sponge = to(Target.SPONGE), Origin.SPONGE
+    if second is not None:
+        to_sponge = Mux(found.is_second, to(Target.SECOND_SPONGE), to_sponge)
+        from_sponge = Mux(found.is_second, Origin.SECOND_SPONGE, from_sponge)
+    and_hashed = Mux(absorb, to_sponge, 0)
+
     if found.fed_bytes is None:
-        random_bits = Job("sponge", feed=1)
+        random_bits = sponge(feed=1)
     else:
-        random_bits = Job("mover", targets=to(Target.SAMPLER), length=found.fed_bytes)
+        random_bits = [Job("mover", targets=to(Target.SAMPLER), length=found.fed_bytes)]
 
     return {
         **{operation.name.lower(): [Job("multiplier", operation=operation)] for operation in Operation},
-        **{name: [] for name in ("ring", "wipe", "notify")},
+        **{name: [] for name in BARRIERS},
         "add": [Job("adder", subtract=0)],
         "sub": [Job("adder", subtract=1)],
         "load": [
             Job("mover", targets=to(Target.UNPACKER) | and_hashed, length=size),
             Job("unpacker", format=coding, origin=Origin.BUS),
-            Job("sponge", when=absorb, gather=1, origin=Origin.BUS),
+            *sponge(when=absorb, gather=1, origin=Origin.BUS),
         ],
         "store": [
             Job("packer", format=coding, targets=to(Target.BUS) | and_hashed),
             Job("mover", origin=Origin.PACKER, length=size),
-            Job("sponge", when=absorb, gather=1, origin=Origin.PACKER),
+            *sponge(when=absorb, gather=1, origin=Origin.PACKER),
         ],
-        "sample": [random_bits, Job("sampler", format=found.distribution)],
-        "hash_begin": [Job("sponge", begin=1)],
-        "absorb": [Job("mover", targets=to(Target.SPONGE)), Job("sponge", gather=1, origin=Origin.BUS)],
-        "absorb_seed": [read_seed(Target.SPONGE), Job("sponge", gather=1, origin=Origin.SEEDS)],
-        "hash_end": [Job("sponge", end=1)],
-        "hash_seed": [read_seed(Target.SPONGE), Job("sponge", begin=1, gather=1, origin=Origin.SEEDS, end=1)],
-        "squeeze": [Job("sponge", squeeze=1, targets=to(Target.BUS)), Job("mover", origin=Origin.SPONGE)],
+        "sample": [*random_bits, *in_turn("sampler", format=found.distribution)],
+        "hash_begin": sponge(begin=1),
+        "absorb": [Job("mover", targets=to_sponge), *sponge(gather=1, origin=Origin.BUS)],
+        "absorb_seed": [read_seed(to_sponge), *sponge(gather=1, origin=Origin.SEEDS)],
+        "hash_end": sponge(end=1),
+        "hash_seed": [read_seed(to_sponge), *sponge(begin=1, gather=1, origin=Origin.SEEDS, end=1)],
+        "hash_resume": [
+            Job("mover", targets=to_sponge, length=STATE_BYTES),
+            *sponge(begin=1, resume=1, gather=1, origin=Origin.BUS),
+        ],
+        "hash_suspend": [
+            Job("mover", targets=to_sponge),
+            *sponge(gather=1, suspend=1, origin=Origin.BUS),
+        ],
+        "squeeze": [*sponge(squeeze=1, targets=to(Target.BUS)), Job("mover", origin=from_sponge)],
         "squeeze_seed": [
-            Job("sponge", squeeze=1, targets=to(Target.SEEDS), length=SEED_BYTES),
-            write_seed(Origin.SPONGE),
+            *sponge(squeeze=1, targets=to(Target.SEEDS), length=SEED_BYTES),
+            write_seed(from_sponge),
         ],
         "seed_load": [Job("mover", targets=to(Target.SEEDS), length=SEED_BYTES), write_seed(Origin.BUS)],
-        "seed_store": [read_seed(Target.BUS), Job("mover", origin=Origin.SEEDS, length=SEED_BYTES)],
+        "seed_store": [read_seed(to(Target.BUS)), Job("mover", origin=Origin.SEEDS, length=SEED_BYTES)],
         "seed_decode": [
-            read_seed(Target.UNPACKER),
+            read_seed(to(Target.UNPACKER)),
             Job("unpacker", format=coding, origin=Origin.SEEDS, flags=0),
         ],
         "seed_encode": [Job("packer", format=coding, targets=to(Target.SEEDS)), write_seed(Origin.PACKER)],

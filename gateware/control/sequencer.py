@@ -1,4 +1,4 @@
-"""The sequencer: from the command queue to the dispatcher, and the wipe."""
+"""The sequencer: from the command queue or a list to the dispatcher, and the wipe."""
 
 from litex.gen import LiteXModule
 from litex.soc.interconnect import stream
@@ -7,27 +7,41 @@ from migen import FSM, If, NextState, ResetInserter, Signal
 from litepqc.gateware import features
 from litepqc.gateware.config import Config
 from litepqc.gateware.control.dispatcher import Dispatcher
+from litepqc.gateware.control.lists import Bases, Fetcher
+from litepqc.gateware.control.routes import BARRIERS
 from litepqc.gateware.isa.commands import OPCODE, Fault
-from litepqc.gateware.lib.logic import any_of, register, wire
+from litepqc.gateware.lib.logic import Statement, any_of, register, wire
+from litepqc.gateware.units.bus.switch import Receiver
 
 
 class Sequencer(LiteXModule):
-    """Issues the queued commands in order, one in three cycles, and runs the three that wait for all before them.
+    """Issues commands in order, one in three cycles, and runs the `BARRIERS`, which wait for all before them.
 
-    | State  | Does                                                                                |
-    | FETCH  | Takes a command's first word. The command before it is issued in this cycle.        |
-    | SECOND | Takes its second word, if it has one.                                               |
-    | DECODE | Gives the decoder its cycle.                                                        |
-    | CHECK  | Waits for room in the units' queues, or for `ring`, `wipe` and `notify` until idle. |
-    | HOLD   | Puts the units in reset.                                                            |
-    | WIPE   | Sweeps the memories.                                                                |
+    | State  | Does                                                                          |
+    | FETCH  | Takes a command's first word. The command before it is issued in this cycle.  |
+    | SECOND | Takes its second word, if it has one.                                         |
+    | DECODE | Gives the decoder its cycle. In a list, adds a base to the address.           |
+    | CHECK  | Waits for room in the units' queues, or at a barrier until they are idle.     |
+    | BASES  | Takes the words that follow a `run`, while its list is already on its way.    |
+    | HOLD   | Puts the units in reset.                                                      |
+    | WIPE   | Sweeps the memories.                                                          |
 
     A wipe holds the units in reset (`hold`, a cycle after `hold_next`) and, once their registers are zero, sweeps
     the memories (`wipe`) until they are `clean`. One follows every reset. A fault, the decoder's or `unit_fault`,
-    empties the queue, wipes, and ignores all commands until `restart`.
+    drops the queue and the list, wipes, and ignores all commands until `restart`.
+
+    Parameters:
+        list_words:  Where the mover delivers a list, in a build with DMA.
     """
 
-    def __init__(self, config: Config, dispatcher: Dispatcher, command: Signal, ring: Signal) -> None:
+    def __init__(
+        self,
+        config: Config,
+        dispatcher: Dispatcher,
+        command: Signal,
+        ring: Signal,
+        list_words: Receiver | None,
+    ) -> None:
         self.push = Signal()
         self.word = Signal(32)
         self.level = Signal(max=config.queue_words + 2)
@@ -54,15 +68,16 @@ class Sequencer(LiteXModule):
             self.level.eq(queue.level),
         ]
 
-        decoder, head = dispatcher.decoder, queue.source
-        is_ring, is_wipe, is_notify = (
-            register(self, decoder.is_any(name)) for name in ("ring", "wipe", "notify")
-        )
-        is_long = any_of(
-            head.data[: OPCODE.bits] == c.opcode for c in features.commands(config) if c.words == 2
-        )
+        self._decoder = decoder = dispatcher.decoder
+        self._long_opcodes = [c.opcode for c in features.commands(config) if c.words == 2]
+        self._is = is_ = {name: register(self, decoder.is_any(name)) for name in BARRIERS}
+        self._head = head = stream.Endpoint([("data", 32), ("is_long", 1)])
+        self._listing = Signal()  # The next word is the list's.
+        self._cut_short = Signal()  # The list has ended, where a second word was due.
+        self._objection = objection = Signal.like(self.fault)
+        self._passed = passed = Signal()  # A barrier has waited long enough.
         idle = register(self, dispatcher.idle & ~dispatcher.issue)
-        refused, passed, cleared = Signal(), Signal(), Signal()
+        refused, cleared = Signal(), Signal()
 
         self.fsm = fsm = ResetInserter()(FSM(reset_state="HOLD"))
         fsm.act("HOLD", If(self.hold & ~self.wipe, NextState("WIPE")))
@@ -70,48 +85,110 @@ class Sequencer(LiteXModule):
         fsm.act(
             "FETCH",
             head.ready.eq(1),
-            If(head.valid & ~stopped, If(is_long, NextState("SECOND")).Else(NextState("DECODE"))),
+            If(head.valid & ~stopped, If(head.is_long, NextState("SECOND")).Else(NextState("DECODE"))),
         )
-        fsm.act("SECOND", head.ready.eq(1), If(head.valid, NextState("DECODE")))
+        fsm.act("SECOND", head.ready.eq(1), If(head.valid | self._cut_short, NextState("DECODE")))
         fsm.act("DECODE", NextState("CHECK"))
         fsm.act(
             "CHECK",
-            If(decoder.fault != Fault.NONE, refused.eq(1))
+            If(objection != Fault.NONE, refused.eq(1))
             .Elif(
-                is_ring | is_wipe | is_notify,
+                any_of(is_.values()),
                 passed.eq(idle),
-                If(idle, If(is_wipe, NextState("HOLD")).Else(NextState("FETCH"))),
+                If(idle, NextState("FETCH"), If(is_["wipe"], NextState("HOLD"))),
             )
             .Elif(dispatcher.room, cleared.eq(1), NextState("FETCH")),
         )
+        self.sync += [
+            If(fsm.ongoing("FETCH"), command[:32].eq(head.data)),
+            If(fsm.ongoing("SECOND"), command[32:].eq(head.data)),
+        ]
+        self.comb += [
+            self._offer(queue.source),
+            queue.source.ready.eq(head.ready & ~self._listing),
+            objection.eq(decoder.fault),
+        ]
+        if list_words is not None:
+            self._add_lists(command, list_words)
 
         cause = Signal(len(self.fault))
         self.comb += [
             # Until the units are held, their faults may date from before a restart.
             If(~fsm.reset & ~fsm.ongoing("HOLD"), cause.eq(self.unit_fault)),
             If(self.push & ~queue.sink.ready, cause.eq(Fault.OVERFLOW)),
-            If(refused, cause.eq(decoder.fault)),
+            If(refused, cause.eq(objection)),
             fsm.reset.eq(register(self, self.restart | (~stopped & (cause != Fault.NONE)))),
             self.hold_next.eq(fsm.ongoing("HOLD") | fsm.ongoing("WIPE")),
-            self.notify.eq(passed & is_notify),
+            self.notify.eq(passed & is_["notify"]),
             self.busy.eq(
                 self.push
                 | self.restart
                 | fsm.reset
                 | self.hold
                 | (queue.level != 0)
+                | self._listing
                 | ~fsm.ongoing("FETCH")
                 | dispatcher.issue
                 | ~idle
             ),
         ]
         self.sync += [
-            If(fsm.ongoing("FETCH"), command[:32].eq(head.data)),
-            If(fsm.ongoing("SECOND"), command[32:].eq(head.data)),
-            If(passed & is_ring, ring.eq(decoder.operands["ring"])),
+            If(passed & is_["ring"], ring.eq(decoder.operands["ring"])),
             dispatcher.issue.eq(cleared),
             self.hold.eq(self.hold_next),
             self.wipe.eq(fsm.ongoing("WIPE")),
             If(~stopped, self.fault.eq(cause)),
             If(self.restart, self.fault.eq(Fault.NONE), ring.eq(0)),
+        ]
+
+    def _offer(self, words: stream.Endpoint) -> Statement:
+        is_long = any_of(words.data[: OPCODE.bits] == opcode for opcode in self._long_opcodes)
+        head = self._head
+        return [head.valid.eq(words.valid), head.data.eq(words.data), head.is_long.eq(is_long)]
+
+    def _add_lists(self, command: Signal, list_words: Receiver) -> None:
+        """Everything here is dropped by a wipe, which is why only a list's last command may be one."""
+        fsm, head, listing, queued = self.fsm, self._head, self._listing, self.queue.source
+        operands, is_ = self._decoder.operands, self._is
+        self.fetcher = fetcher = ResetInserter()(Fetcher(list_words))
+        self.bases = bases = Bases()
+
+        starts = wire(self, self._passed & is_["run"])
+        has_bases = wire(self, bases.count == operands["bases"])
+        fsm.act("CHECK", If(starts, NextState("BASES")))
+        fsm.act("BASES", If(has_bases, NextState("FETCH")).Else(head.ready.eq(1), bases.add.eq(queued.valid)))
+
+        from_list = register(self, listing, enable=fsm.ongoing("FETCH"))  # The command at hand is.
+        self.comb += [
+            fetcher.reset.eq(self.hold),
+            fetcher.start.eq(starts),
+            fetcher.address.eq(operands["address"]),
+            fetcher.length.eq(operands["length"]),
+            bases.clear.eq(starts),
+            bases.address.eq(queued.data),
+            bases.operand.eq(fetcher.source.data),
+            If(listing, self._offer(fetcher.source)),
+            self._cut_short.eq(from_list & ~listing & fsm.ongoing("SECOND")),
+            fetcher.source.ready.eq(head.ready & listing),
+        ]
+
+        # These hold from DECODE on, like the decoder's own faults.
+        relocates = wire(self, from_list & self._decoder.has("address"))
+        decoding = fsm.ongoing("DECODE")
+        unknown, wraps = (
+            register(self, relocates & x, enable=decoding) for x in (bases.unknown, bases.wraps)
+        )
+        lacks_a_word = register(self, self._cut_short, enable=fsm.ongoing("FETCH") | fsm.ongoing("SECOND"))
+        ragged = register(self, operands["length"][:2] != 0)
+        malformed = lacks_a_word | unknown | (is_["run"] & (from_list | ragged)) | (is_["wipe"] & listing)
+        self.comb += [
+            If(wraps, self._objection.eq(Fault.BUS_ADDRESS)),
+            If(malformed, self._objection.eq(Fault.LIST)),
+        ]
+        self.sync += [
+            If(decoding & relocates, command[32:].eq(bases.resolved)),
+            If(fsm.ongoing("BASES") & has_bases, listing.eq(1)),
+            If(
+                (fetcher.source.valid & fetcher.source.ready & fetcher.source.last) | self.hold, listing.eq(0)
+            ),
         ]

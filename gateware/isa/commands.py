@@ -13,7 +13,7 @@ class Field:
     doc: str
 
 
-REVISION = 1
+REVISION = 2
 """Part of a build's signature. Raise it with any change to the commands or registers, or to what they do."""
 
 OPCODE = Field(0, 6, "Which command this is.")
@@ -37,6 +37,7 @@ FIELDS = {
     "length": Field(10, 16, "A number of bytes, at least 1."),
     "other": Field(6, 3, "A second seed register."),
     "seed": Field(26, 3, "A seed register."),
+    "bases": Field(6, 3, "How many base addresses follow the command, a word each."),
     "address": Field(32, 32, "A byte address, of any alignment. A build without DMA ignores it."),
 }
 
@@ -45,6 +46,10 @@ SLOTS_READ = ("a", "b", "c", "a2", "c2")
 """The operands that name slots."""
 
 SEED_REGISTERS = 1 << FIELDS["seed"].bits
+STATE_BYTES = 200
+"""Keccak's whole state."""
+LIST_OFFSET_BITS = 16
+"""In a list, an `address` is an offset of so many bits, and above it the number of a base address, from 1."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +120,13 @@ _TABLE = [
     ("select", 28, "seed other", "kem",
         "If a `compare` since the last `select` or `wipe` found a difference, copy `other` to `seed`. Takes the "
         "same time either way."),
+    ("run", 29, "bases length address", "dma",
+        "Wait for all earlier commands, then run the list of commands at `address`."),
+    ("hash_resume", 30, "hash address", "keccak",
+        "Open a hash from the 200 bytes of state that a `hash_suspend` gave."),
+    ("hash_suspend", 31, "length address", "keccak",
+        "Absorb bytes that end a block, and end the hash unpadded. The first 200 bytes of its output are then its "
+        "state. If they do not end a block, the output is undefined."),
 ]
 # fmt: on
 
@@ -138,6 +150,7 @@ class Fault(IntEnum):
     BUS_TIMEOUT = 8
     OPERAND = 9
     BUS_ADDRESS = 10
+    LIST = 11
 
 
 FAULT_DOCS = {
@@ -152,4 +165,5 @@ FAULT_DOCS = {
     Fault.BUS_TIMEOUT: "The bus did not answer a transfer in time.",
     Fault.OPERAND: "The second factor of a product is too large for the multiplier.",
     Fault.BUS_ADDRESS: "A buffer is unmapped, out of the DMA's reach, or an output in read-only memory.",
+    Fault.LIST: "A list that ends within a command, holds a run, goes on after a wipe, or names a base that it lacks.",
 }

@@ -8,9 +8,9 @@ from litepqc.gateware.lib.logic import Value, choose, delay, register, split, wi
 from litepqc.gateware.storage.ports import READ_LATENCY, Geometry, Port
 
 
-def lanes(geometry: Geometry) -> int:
-    """How many coefficients the codec and the samplers take in a cycle."""
-    return min(4, geometry.row // 2)
+def lanes_within(geometry: Geometry, wanted: int) -> int:
+    """How many coefficients a stream has in a cycle. It moves at most a row in two."""
+    return min(wanted, geometry.row // 2)
 
 
 class SlotReader(LiteXModule):
@@ -27,9 +27,9 @@ class SlotReader(LiteXModule):
 
     _BUFFERS = 4  # What a row every other cycle needs.
 
-    def __init__(self, geometry: Geometry, start: Signal, slot: Value, last_row: Value) -> None:
+    def __init__(self, geometry: Geometry, lanes: int, start: Signal, slot: Value, last_row: Value) -> None:
         self.port = port = Port(geometry)
-        self.source = stream.Endpoint([("data", lanes(geometry) * geometry.width)])
+        self.source = stream.Endpoint([("data", lanes * geometry.width)])
 
         # # #
 
@@ -85,8 +85,8 @@ class SlotWriter(LiteXModule):
         done:        A pulse when it is written.
     """
 
-    def __init__(self, geometry: Geometry, idle: Value, slot: Value, last_row: Value) -> None:
-        self.sink = sink = stream.Endpoint([("data", lanes(geometry) * geometry.width)])
+    def __init__(self, geometry: Geometry, lanes: int, idle: Value, slot: Value, last_row: Value) -> None:
+        self.sink = sink = stream.Endpoint([("data", lanes * geometry.width)])
         self.ready_next = Signal()
         self.port = port = Port(geometry)
         self.filled = Signal()

@@ -12,8 +12,6 @@ from litepqc.gateware.units.bus.switch import ORIGIN, TARGETS, Receiver, Sender
 from litepqc.gateware.units.unit import Unit
 from litepqc.model.schemes.base import SEED_BYTES
 
-_WORDS = SEED_BYTES // 4
-
 
 class Access(IntEnum):
     READ = 0
@@ -28,17 +26,17 @@ class Seeds(Unit):
     `verdict` says so. One job runs at a time, which is what keeps each register's accesses in program order.
     """
 
-    def __init__(self) -> None:
-        bits = FIELDS["seed"].bits
+    def __init__(self, word_bytes: int = 4) -> None:
+        bits, words = FIELDS["seed"].bits, SEED_BYTES // word_bytes
         super().__init__([("access", 2), ("seed", bits), ("other", bits), ORIGIN, TARGETS])
-        self.receiver = receiver = Receiver()
-        self.sender = sender = Sender()
+        self.receiver = receiver = Receiver(word_bytes)
+        self.sender = sender = Sender(word_bytes)
         self.verdict = verdict = stream.Endpoint([("differs", 1)])
-        self.memory = memory = WipedMemory(32, SEED_REGISTERS * _WORDS, async_read=True)
+        self.memory = memory = WipedMemory(8 * word_bytes, SEED_REGISTERS * words, async_read=True)
 
         # # #
 
-        job, word = self.current, Signal(max=_WORDS)
+        job, word = self.current, Signal(max=words)
         selecting = job.access == Access.SELECT
         copying = wire(self, self.busy & selecting & verdict.valid)
         step = wire(self, sender.fire | receiver.valid | copying)
@@ -46,7 +44,7 @@ class Seeds(Unit):
             memory.read_address.eq(Cat(word, Mux(selecting & verdict.differs, job.other, job.seed))),
             sender.valid.eq(self.busy & (job.access == Access.READ)),
             sender.data.eq(memory.read_data),
-            sender.last.eq(word == _WORDS - 1),
+            sender.last.eq(word == words - 1),
             sender.targets.eq(job.targets),
             receiver.ready.eq(self.busy & (job.access == Access.WRITE)),
             receiver.origin.eq(job.origin),

@@ -11,7 +11,13 @@ from litepqc.model.schemes.base import SEED_BYTES, ParameterSet
 from litepqc.soc.profiles import Profile
 from litepqc.soc.sim import Simulator
 
-_TITLES = {"cpu": "CPU", "mover": "bus", "sponge": "Keccak"}
+_TITLES = {
+    "cpu": "CPU",
+    "mover": "bus",
+    "sponge": "Keccak",
+    "second_sponge": "Keccak 2",
+    "second_sampler": "sampler 2",
+}
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,15 @@ from importlib.metadata import version
 
 from litepqc.gateware.config import Config
 from litepqc.gateware.features import features
-from litepqc.gateware.isa.commands import COMMANDS, FAULT_DOCS, FIELDS, SEED_REGISTERS, Command
+from litepqc.gateware.isa.commands import (
+    COMMANDS,
+    FAULT_DOCS,
+    FIELDS,
+    LIST_OFFSET_BITS,
+    SEED_REGISTERS,
+    STATE_BYTES,
+    Command,
+)
 from litepqc.gateware.isa.registers import PORT_WORDS
 from litepqc.model.schemes.base import ParameterSet
 from litepqc.model.schemes.mldsa import MldsaSet
@@ -100,6 +108,7 @@ def _commands() -> Iterable[str]:
         yield "/* " + "\n * ".join(textwrap.wrap(command.doc, 104)) + " */"
         yield _encoder(command)
     yield ""
+    yield from defines({"HW_STATE_BYTES": STATE_BYTES, "LIST_OFFSET_BITS": LIST_OFFSET_BITS})
     yield from (f"#define PQC_FAULT_{fault.name} {fault.value}" for fault in FAULT_DOCS)
     yield "#define PQC_FAULT_TEXTS { \\"
     for fault, doc in FAULT_DOCS.items():

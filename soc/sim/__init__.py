@@ -15,7 +15,7 @@ from typing import Self
 
 from litepqc.soc import application, firmware
 from litepqc.soc.profiles import Profile
-from litepqc.soc.ram import MEMORY_NAME
+from litepqc.soc.ram import MEMORY_NAME, image
 from litepqc.soc.sim import build
 from litepqc.toolchain import cache, tools
 from litepqc.toolchain.errors import SimulatorError
@@ -128,8 +128,8 @@ class Simulator:
         """Put into `folder` what the simulator reads as it starts."""
         for file in (gateware / "sim_config.js", *gateware.glob("*.init")):
             (folder / file.name).write_bytes(file.read_bytes())
-        image = "".join(f"{word:08x}\n" for word in firmware.words(self.firmware))
-        (folder / f"sim_{MEMORY_NAME}.init").write_text(image)
+        words = image(firmware.words(self.firmware), self.profile.config.word_bytes)
+        (folder / f"sim_{MEMORY_NAME}.init").write_text("".join(f"{word:08x}\n" for word in words))
         (folder / "modules").symlink_to(runtime / "modules")
         return folder
 

@@ -43,7 +43,7 @@ _HOST_PADS = {
 
 # The units that sleep on their own. Each clock has a cost in every cycle, so the small ones share the coprocessor's.
 # The mover is small, but it sees all the traffic on the bus, and would keep the others awake.
-_SLEEPERS = ("mover", "multiplier", "sampler", "sponge", "packer")
+_SLEEPERS = ("mover", "multiplier", "sampler", "sponge", "second_sampler", "second_sponge", "packer")
 
 
 class _CRG(LiteXModule):

@@ -19,6 +19,10 @@ LENGTH = 200
 VARIANTS = {
     "port, 2 butterflies": ({"dma": False, "butterflies": 2}, True),
     "no bursts, 1 butterfly, 1 bank": ({"butterflies": 1, "banks": 1, "slots": 4, "queue_words": 32}, False),
+    "wide words, two sponges": (
+        {"butterflies": 2, "sponges": 2, "dma_bytes": 8, "rings": (Ring(256, 3329), Ring(256, 7681))},
+        True,
+    ),
     "16 butterflies": ({"butterflies": 16}, True),
     "a wide ring beside ML-KEM and a custom set": (
         {
@@ -40,7 +44,7 @@ def run(bench, commands, seed=0):
         check_random_program(bench, random.Random(seed + index), LENGTH)
 
 
-@pytest.mark.parametrize("name", some_full(PROFILES, "mlkem", "mdf"))
+@pytest.mark.parametrize("name", some_full(PROFILES, "mlkem", "mdf", "fast"))
 def test_profile(name):
     run(fresh_bench(PROFILES[name]), 10_000 if name == "default" else 1_000)
 

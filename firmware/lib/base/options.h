@@ -28,6 +28,11 @@ _Static_assert(!((PQC_SETS)&PQC_KNOWN_SETS & ~(PQC_RING_SETS)), "a set is kept w
 #endif
 #define PQC_SIGNS (PQC_WITH_SIGNATURES && PQC_SIGN_SETS)
 
+/* 1 has the coprocessor fetch each operation's commands by itself, so its DMA must reach .rodata. */
+#ifndef PQC_LISTS
+#define PQC_LISTS 0
+#endif
+
 /* The self-test leaves out a ring whose polynomial would take more of its stack than this. */
 #ifndef PQC_SELFTEST_RING_BYTES
 #define PQC_SELFTEST_RING_BYTES 6144
@@ -46,6 +51,8 @@ _Static_assert(!((PQC_SETS)&PQC_KNOWN_SETS & ~(PQC_RING_SETS)), "a set is kept w
 
 /* Whether the CPU moves or hashes bytes for the coprocessor, so that secrets pass through it. */
 #define PQC_CPU_HELPS (!PQC_HW_DMA || !PQC_HW_KECCAK)
+
+#define PQC_HW_LISTS (PQC_LISTS && !PQC_CPU_HELPS)
 
 /* Marks bytes that were computed from a secret but are public. A constant-time checker defines it. */
 #ifndef PQC_DECLASSIFY

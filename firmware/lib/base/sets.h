@@ -42,10 +42,15 @@ PQC_INLINE bool pqc_is_among(pqc_set set, unsigned among)
     return among >> set & 1;
 }
 
+PQC_INLINE const pqc_params *pqc_params_of(pqc_set set)
+{
+    return &pqc_sets[set - PQC_SET_FIRST];
+}
+
 /* NULL unless `set` is one of the mask `among`. */
 PQC_INLINE const pqc_params *pqc_find_set(pqc_set set, unsigned among)
 {
-    return (unsigned)set <= PQC_SET_LAST && pqc_is_among(set, among) ? &pqc_sets[set - PQC_SET_FIRST] : NULL;
+    return (unsigned)set <= PQC_SET_LAST && pqc_is_among(set, among) ? pqc_params_of(set) : NULL;
 }
 
 /* NULL if the library does not know the ring. */

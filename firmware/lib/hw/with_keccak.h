@@ -55,6 +55,19 @@ OP void op_hash_seed(pqc_hash_alg alg, unsigned seed, unsigned count, unsigned s
     PQC_CMD_HASH_SEED(pqc_put, alg, seed, count, suffix);
 }
 
+/* op_hash_suspend absorbs bytes that end a block. The next 200 bytes squeezed are a state to resume from. */
+OP void op_hash_resume(pqc_hash_alg alg, const uint8_t *state)
+{
+    PQC_CMD_HASH_RESUME(pqc_put, alg, pqc_address(state));
+    feed(state, PQC_HW_STATE_BYTES);
+}
+
+OP void op_hash_suspend(size_t length, const uint8_t *data)
+{
+    PQC_CMD_HASH_SUSPEND(pqc_put, length, pqc_address(data));
+    feed(data, length);
+}
+
 OP void op_squeeze(size_t length, uint8_t *data)
 {
     PQC_CMD_SQUEEZE(pqc_put, length, pqc_address(data));

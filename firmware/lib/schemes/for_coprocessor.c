@@ -8,6 +8,12 @@
 #include "hash_template.h"
 #include "poly_template.h"
 
+#if PQC_HW_LISTS
+#include "../hw/lists.h"
+
+#include <generated/pqc_lists.h>
+#else
 #include <generated/pqc_templates.h>
+#endif
 
 #endif

@@ -53,18 +53,23 @@ PQC_INLINE size_t kem_z_at(const pqc_params *set)
     return set->info.sk_bytes - 1u * PQC_SEED_BYTES;
 }
 
-/* Writes what follows s in a secret key, from the public vector in RESULT and from rho, hashing as it goes.
- */
-PQC_INLINE void kem_complete_sk(const pqc_params *set, uint8_t *sk, unsigned coding, size_t bytes)
+/* Writes what follows s in sk, and pk from its last polynomial on. The public vector is in every
+ * `stride`th slot from `first` on. */
+PQC_INLINE void kem_complete_keys(const pqc_params *set, uint8_t *pk, uint8_t *sk, unsigned first,
+                                  unsigned stride, unsigned coding, size_t bytes)
 {
     uint8_t *out = sk + kem_pk_at(set);
     op_hash_begin(PQC_SHA3_256);
     for (unsigned i = 0; i < set->rank; i++, out += bytes)
-        op_store(RESULT + i, coding, ABSORB, out);
+        op_store(first + i * stride, coding, ABSORB, out);
     op_absorb_seed(SEED_RHO);
     op_hash_end(0, 0);
     op_seed_store(SEED_RHO, out);
     op_seed_store(SEED_REJECT, sk + kem_z_at(set));
+
+    /* The end of pk is written while the hash finishes. */
+    op_store(first + (set->rank - 1) * stride, coding, NO_ABSORB, pk + (set->rank - 1) * bytes);
+    op_seed_store(SEED_RHO, pk + set->rank * bytes);
     op_squeeze(PQC_SEED_BYTES, sk + kem_hash_at(set));
 }
 

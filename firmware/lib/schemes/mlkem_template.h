@@ -7,6 +7,44 @@
 _Static_assert(!(OP_SETS & PQC_MLKEM_SETS) || OP_TRANSFORMS,
                "ML-KEM's keys are transforms, so it needs the NTT");
 
+/* A transform keeps its slot's bank busy. So where units overlap, the multiplier writes only to even slots,
+ * and the others only to odd ones, in another bank. Where they do not, slots that are not in use at once
+ * coincide. */
+enum { MLKEM_STRIDE = 1 + OP_OVERLAPS };
+
+_Static_assert(!(OP_SETS & PQC_MLKEM_SETS) || !OP_OVERLAPS || OP_SLOTS >= 16, "ML-KEM needs more slots");
+
+/* The transform of s[i], y[i] or u[i]. */
+PQC_INLINE unsigned mlkem_factor(unsigned i)
+{
+    return i * MLKEM_STRIDE;
+}
+
+/* t[i] as key generation sums it. */
+PQC_INLINE unsigned mlkem_new_t(unsigned i)
+{
+    return (4 + i) * MLKEM_STRIDE;
+}
+
+/* t[i] as it was loaded. */
+PQC_INLINE unsigned mlkem_t(unsigned i)
+{
+    return OP_OVERLAPS ? 9 + 2 * i : 4 + i;
+}
+
+/* One of two sums in an encryption, of which the first is v. */
+PQC_INLINE unsigned mlkem_sum(unsigned i)
+{
+    return OP_OVERLAPS ? 8 + 2 * (i % 2) : 8;
+}
+
+/* The next of the buffers that take turns to be sampled or loaded into. `otherwise` is a slot that is free.
+ */
+PQC_INLINE unsigned mlkem_buffer(unsigned *turn, unsigned otherwise)
+{
+    return OP_OVERLAPS ? 1 + 2 * ((*turn)++ % 4) : otherwise;
+}
+
 /* SamplePolyCBD(PRF(noise seed, nonce)) */
 PQC_INLINE void mlkem_noise(unsigned d, unsigned distribution, unsigned nonce)
 {
@@ -21,119 +59,134 @@ PQC_INLINE void mlkem_entry(unsigned d, unsigned row, unsigned column)
     op_sample(d, PQC_DIST_UNIFORM);
 }
 
+/* d = NTT(SamplePolyCBD(PRF(noise seed, nonce))) */
+PQC_INLINE void mlkem_secret(const pqc_params *set, unsigned d, unsigned nonce, unsigned *turn)
+{
+    unsigned drawn = mlkem_buffer(turn, d);
+    mlkem_noise(drawn, set->noise, nonce);
+    op_ntt(d, drawn);
+}
+
 /* Algorithms 13 and 16. */
 int ON_PATH(mlkem_keygen)(const pqc_params *set, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
 {
-    unsigned k = set->rank, entry = ENTRY;
+    unsigned k = set->rank, turn = 0;
     size_t bytes = set->poly_bytes;
 
     op_ring(set->ring);
     op_seed_load(SEED_M, seed);
     op_hash_seed(PQC_SHA3_512, SEED_M, 1, k); /* 1: (rho, sigma) = G(d ‖ k) */
+    op_seed_load(SEED_REJECT, seed + PQC_SEED_BYTES);
     op_squeeze_seed(SEED_RHO);
     op_squeeze_seed(SEED_NOISE);
     op_publish(SEED_RHO);
-    op_seed_load(SEED_REJECT, seed + PQC_SEED_BYTES);
 
     for (unsigned i = 0; i < k; i++) {
-        mlkem_noise(SECRET + i, set->noise, i); /* 9, 16, 20: s */
-        op_ntt(SECRET + i, SECRET + i);
-        op_store(SECRET + i, PQC_CODING_PACKED, NO_ABSORB, sk + i * bytes);
+        mlkem_secret(set, mlkem_factor(i), i, &turn);                            /* 9, 16: s */
+        op_store(mlkem_factor(i), PQC_CODING_PACKED, NO_ABSORB, sk + i * bytes); /* 20 */
     }
-    op_seed_store(SEED_RHO, pk + k * bytes);
     for (unsigned i = 0; i < k; i++) {
-        mlkem_noise(RESULT + i, set->noise, k + i); /* 13, 17: e */
-        op_ntt(RESULT + i, RESULT + i);
-        for (unsigned j = 0; j < k; j++, entry = next_entry(entry)) {
-            mlkem_entry(entry, i, j); /* 18: t = A * s + e */
-            op_pointwise_add(RESULT + i, entry, SECRET + j, RESULT + i);
+        unsigned t = mlkem_new_t(i);
+        mlkem_secret(set, t, k + i, &turn); /* 13, 17: e */
+        for (unsigned j = 0; j < k; j++) {
+            unsigned entry = mlkem_buffer(&turn, ENTRY);
+            mlkem_entry(entry, i, j);
+            op_pointwise_add(t, entry, mlkem_factor(j), t); /* 18: t = A * s + e */
         }
         if (i + 1 < k)
-            op_store(RESULT + i, PQC_CODING_PACKED, NO_ABSORB, pk + i * bytes); /* 19 */
+            op_store(t, PQC_CODING_PACKED, NO_ABSORB, pk + i * bytes); /* 19 */
     }
-    kem_complete_sk(set, sk, PQC_CODING_PACKED, bytes);
-    op_store(RESULT + k - 1, PQC_CODING_PACKED, NO_ABSORB, pk + (k - 1) * bytes);
+    kem_complete_keys(set, pk, sk, mlkem_new_t(0), MLKEM_STRIDE, PQC_CODING_PACKED, bytes);
     return op_end(PQC_ERR_HARDWARE, pk, set->info.pk_bytes, sk, set->info.sk_bytes);
 }
 
-/* Algorithm 14, with m, r and rho in their registers. v comes first, so that its loads of t wait behind no
- * store. A key that is encrypted to for the first time gets the modulus check of section 7.2. */
-static void mlkem_encrypt(const pqc_params *set, kem_ciphertext ct, const uint8_t *pk)
+PQC_INLINE void mlkem_load_t(const pqc_params *set, const uint8_t *pk, unsigned flags, unsigned absorb)
 {
-    enum { ERROR = RESULT, MU, SUM };
-    unsigned k = set->rank, entry = ENTRY, sum = SUM;
+    for (unsigned i = 0; i < set->rank; i++)
+        op_load(mlkem_t(i), PQC_CODING_PACKED, flags, absorb, pk + i * set->poly_bytes);
+}
+
+/* Algorithm 14, with t in its slots, and m, r and rho in their registers. v comes first: it needs no
+ * sampling, so the multiplier makes it while Keccak begins on the matrix. */
+static void mlkem_encrypt(const pqc_params *set, kem_ciphertext ct)
+{
+    unsigned k = set->rank, turn = 0, sum = mlkem_sum(0);
+    unsigned error = mlkem_t(0), mu = mlkem_t(1); /* Once t is spent. */
 
     for (unsigned j = 0; j < k; j++) {
-        mlkem_noise(SECRET + j, set->noise, j); /* 10, 18: y */
-        op_ntt(SECRET + j, SECRET + j);
-    }
-
-    mlkem_noise(ERROR, PQC_DIST_BINOMIAL2, 2 * k);  /* 17: e2 */
-    op_seed_decode(MU, PQC_CODING_MESSAGE, SEED_M); /* 20 */
-    op_add(ERROR, ERROR, MU);
-    for (unsigned j = 0; j < k; j++, entry = next_entry(entry)) {
-        op_load(entry, PQC_CODING_PACKED, ct.out ? BAD_INPUT : UNCHECKED, NO_ABSORB,
-                pk + j * set->poly_bytes);
-        accumulate(sum, entry, SECRET + j, j == 0);
+        mlkem_secret(set, mlkem_factor(j), j, &turn); /* 10, 18: y */
+        accumulate(sum, mlkem_t(j), mlkem_factor(j), j == 0);
     }
     op_intt(sum, sum);
-    op_add(sum, sum, ERROR);                     /* 21: v = t * y + e2 + mu */
-    kem_emit(sum, set->v, ct, k * set->u_bytes); /* 23 */
+    mlkem_noise(error, PQC_DIST_BINOMIAL2, 2 * k);  /* 17: e2 */
+    op_seed_decode(mu, PQC_CODING_MESSAGE, SEED_M); /* 20 */
+    op_add(error, error, mu);
+    op_add(error, error, sum);                     /* 21: v = t * y + e2 + mu */
+    kem_emit(error, set->v, ct, k * set->u_bytes); /* 23 */
 
     for (unsigned i = 0; i < k; i++) {
-        sum ^= OP_OVERLAPS;
-        for (unsigned j = 0; j < k; j++, entry = next_entry(entry)) {
+        sum = mlkem_sum(i + 1);
+        error = mlkem_t((i + 1) % 2);
+        for (unsigned j = 0; j < k; j++) {
+            unsigned entry = mlkem_buffer(&turn, error);
             mlkem_entry(entry, j, i);
-            accumulate(sum, entry, SECRET + j, j == 0);
+            accumulate(sum, entry, mlkem_factor(j), j == 0);
         }
         op_intt(sum, sum);
-        mlkem_noise(ERROR, PQC_DIST_BINOMIAL2, k + i); /* 14: e1 */
-        op_add(sum, sum, ERROR);                       /* 19: u = transpose(A) * y + e1 */
-        kem_emit(sum, set->u, ct, i * set->u_bytes);   /* 22 */
+        mlkem_noise(error, PQC_DIST_BINOMIAL2, k + i); /* 14: e1 */
+        op_add(error, error, sum);                     /* 19: u = transpose(A) * y + e1 */
+        kem_emit(error, set->u, ct, i * set->u_bytes); /* 22 */
     }
 }
 
-/* Algorithm 17. */
+/* Algorithm 17. The key is read once: it is hashed, decoded and given the modulus check of section 7.2 at
+ * once. */
 int ON_PATH(mlkem_encaps)(const pqc_params *set, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
                           const uint8_t *coins)
 {
     op_ring(set->ring);
-    kem_hash(SEED_HASH, set->info.pk_bytes, pk);
-    op_seed_load(SEED_M, coins);
-    kem_derive(); /* 1 */
+    op_hash_begin(PQC_SHA3_256);
+    mlkem_load_t(set, pk, BAD_INPUT, ABSORB);
     op_seed_load(SEED_RHO, pk + set->info.pk_bytes - PQC_SEED_BYTES);
-    mlkem_encrypt(set, (kem_ciphertext){.out = ct}, pk); /* 2 */
+    op_absorb_seed(SEED_RHO);
+    op_hash_end(0, 0);
+    op_seed_load(SEED_M, coins);
+    op_squeeze_seed(SEED_HASH);
+    kem_derive(); /* 1 */
     op_seed_store(SEED_KEY, ss);
+    mlkem_encrypt(set, (kem_ciphertext){.out = ct}); /* 2 */
     return op_end(PQC_ERR_KEY, ct, set->info.ct_bytes, ss, PQC_SS_BYTES);
 }
 
 /* Algorithms 15 and 18. The ciphertext is hashed for the rejection secret as it is loaded. */
 int ON_PATH(mlkem_decaps)(const pqc_params *set, uint8_t *ss, const uint8_t *sk, const uint8_t *ct)
 {
-    enum { V = RESULT, W = RESULT + 3 };
-    unsigned k = set->rank, entry = ENTRY;
+    unsigned k = set->rank, turn = 0, w = mlkem_sum(0);
 
     op_ring(set->ring);
     op_hash_begin(PQC_SHAKE256);
     op_absorb(PQC_SEED_BYTES, sk + kem_z_at(set));
-    for (unsigned i = 0; i < k; i++, entry = next_entry(entry)) {
-        op_load(SECRET + i, set->u, UNCHECKED, ABSORB, ct + i * set->u_bytes);
-        op_ntt(SECRET + i, SECRET + i);
-        op_load(entry, PQC_CODING_PACKED, UNCHECKED, NO_ABSORB, sk + i * set->poly_bytes);
-        accumulate(W, entry, SECRET + i, i == 0);
+    for (unsigned i = 0; i < k; i++) {
+        unsigned u = mlkem_buffer(&turn, mlkem_factor(i)), s = mlkem_buffer(&turn, mlkem_t(0));
+        op_load(u, set->u, UNCHECKED, ABSORB, ct + i * set->u_bytes);
+        op_ntt(mlkem_factor(i), u);
+        op_load(s, PQC_CODING_PACKED, UNCHECKED, NO_ABSORB, sk + i * set->poly_bytes);
+        accumulate(w, s, mlkem_factor(i), i == 0);
     }
-    op_intt(W, W);
-    op_load(V, set->v, UNCHECKED, ABSORB, ct + k * set->u_bytes);
+    op_intt(w, w);
+    unsigned v = mlkem_buffer(&turn, mlkem_factor(0));
+    op_load(v, set->v, UNCHECKED, ABSORB, ct + k * set->u_bytes);
     op_hash_end(0, 0);
-    op_squeeze_seed(SEED_REJECT); /* 7: J(z ‖ c) */
     op_seed_load(SEED_HASH, sk + kem_hash_at(set));
     op_seed_load(SEED_RHO, sk + kem_hash_at(set) - PQC_SEED_BYTES);
-    op_sub(W, V, W); /* 5: m = Compress(v - s * u) */
-    op_seed_encode(W, PQC_CODING_MESSAGE, SEED_M);
+    op_squeeze_seed(SEED_REJECT); /* 7: J(z ‖ c) */
+    op_sub(v, v, w);              /* 5: m = Compress(v - s * u) */
+    op_seed_encode(v, PQC_CODING_MESSAGE, SEED_M);
 
-    kem_derive();                                                              /* 6 */
-    mlkem_encrypt(set, (kem_ciphertext){.expected = ct}, sk + kem_pk_at(set)); /* 8 */
-    op_select(SEED_KEY, SEED_REJECT);                                          /* 9 to 11 */
+    kem_derive(); /* 6 */
+    mlkem_load_t(set, sk + kem_pk_at(set), UNCHECKED, NO_ABSORB);
+    mlkem_encrypt(set, (kem_ciphertext){.expected = ct}); /* 8 */
+    op_select(SEED_KEY, SEED_REJECT);                     /* 9 to 11 */
     op_seed_store(SEED_KEY, ss);
     return op_end(PQC_ERR_HARDWARE, ss, PQC_SS_BYTES, NULL, 0);
 }

@@ -25,7 +25,7 @@ PQC_INLINE void rlwe_gaussian(const pqc_params *set, unsigned d, unsigned seed, 
 
 int ON_PATH(rlwe_keygen)(const pqc_params *set, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
 {
-    enum { A, R2, R1, PRODUCT };
+    enum { R2, A, R1, PRODUCT };
     enum { SEED, RHO, NOISE };
 
     op_ring(set->ring);
@@ -37,20 +37,20 @@ int ON_PATH(rlwe_keygen)(const pqc_params *set, uint8_t *pk, uint8_t *sk, const 
 
     rlwe_uniform(A, RHO); /* a = Uniform(rho) */
     prepare(A);
-    op_seed_store(RHO, pk + set->poly_bytes);       /* pk = ... ‖ rho */
     rlwe_gaussian(set, R2, NOISE, 1);               /* r2 = Gaussian(noise, 1) */
+    op_seed_store(RHO, pk + set->poly_bytes);       /* pk = ... ‖ rho */
     op_store(R2, PQC_CODING_PACKED, NO_ABSORB, sk); /* sk = pack_w(r2) */
 
-    /* A slow product runs beside the sampling of r1. With the NTT, only the transform of r2 has time to. */
+    /* The product runs beside the store of r2 and the sampling of r1. */
     if (OP_TRANSFORMS) {
-        op_ntt(R2, R2);
-        rlwe_gaussian(set, R1, NOISE, 0); /* r1 = Gaussian(noise, 0) */
-        op_pointwise(PRODUCT, A, R2);
+        enum { R2_TRANSFORM = OP_OVERLAPS ? PRODUCT : R2 };
+        op_ntt(R2_TRANSFORM, R2);
+        op_pointwise(PRODUCT, A, R2_TRANSFORM);
         op_intt(PRODUCT, PRODUCT); /* a * r2 */
     } else {
-        op_mul(PRODUCT, A, R2);           /* a * r2 */
-        rlwe_gaussian(set, R1, NOISE, 0); /* r1 = Gaussian(noise, 0) */
+        op_mul(PRODUCT, A, R2); /* a * r2 */
     }
+    rlwe_gaussian(set, R1, NOISE, 0);               /* r1 = Gaussian(noise, 0) */
     op_sub(R1, R1, PRODUCT);                        /* p = r1 - a * r2 */
     op_store(R1, PQC_CODING_PACKED, NO_ABSORB, pk); /* pk = pack_w(p) ‖ ... */
     /* No input can be invalid. */
@@ -82,6 +82,32 @@ PQC_INLINE void rlwe_encrypt_by_transforms(const pqc_params *set, uint8_t *ct, c
     op_store(C2, PQC_CODING_PACKED, NO_ABSORB, ct + set->poly_bytes); /* ct = ... ‖ pack_w(c2) */
 
     rlwe_gaussian(set, C1, RLWE_COINS, 3); /* e2 = Gaussian(coins, 3) */
+    op_intt(A, A);
+    op_add(C1, C1, A);                              /* c1 = a * e1 + e2 */
+    op_store(C1, PQC_CODING_PACKED, NO_ABSORB, ct); /* ct = pack_w(c1) ‖ ... */
+}
+
+/* The same where units overlap and slots are plenty. A transform keeps its slot's bank busy, so those are in
+ * odd slots, and Keccak never waits to fill an even one. */
+PQC_INLINE void rlwe_encrypt_beside_transforms(const pqc_params *set, uint8_t *ct, const uint8_t *msg)
+{
+    enum { A = RLWE_A, P = 3, E1 = 5, C2 = 4, C1 = 6 };
+    enum { M = RLWE_P }; /* Once that is spent. */
+
+    op_ntt(A, A);
+    op_ntt(P, RLWE_P);
+    op_ntt(E1, RLWE_E1);
+    rlwe_gaussian(set, C2, RLWE_COINS, 4);                     /* e3 = Gaussian(coins, 4) */
+    rlwe_gaussian(set, C1, RLWE_COINS, 3);                     /* e2 = Gaussian(coins, 3) */
+    op_load(M, PQC_CODING_MESSAGE, UNCHECKED, NO_ABSORB, msg); /* m = (q - 1)/2 times the bits */
+    op_add(C2, C2, M);
+
+    op_pointwise(P, P, E1);
+    op_intt(P, P);
+    op_add(C2, C2, P);                                                /* c2 = p * e1 + e3 + m */
+    op_store(C2, PQC_CODING_PACKED, NO_ABSORB, ct + set->poly_bytes); /* ct = ... ‖ pack_w(c2) */
+
+    op_pointwise(A, A, E1);
     op_intt(A, A);
     op_add(C1, C1, A);                              /* c1 = a * e1 + e2 */
     op_store(C1, PQC_CODING_PACKED, NO_ABSORB, ct); /* ct = pack_w(c1) ‖ ... */
@@ -130,7 +156,9 @@ int ON_PATH(rlwe_encrypt)(const pqc_params *set, uint8_t *ct, const uint8_t *pk,
     op_load(RLWE_P, PQC_CODING_PACKED, BAD_INPUT, NO_ABSORB, pk); /* pk = pack_w(p) ‖ ... */
     rlwe_gaussian(set, RLWE_E1, RLWE_COINS, 2);                   /* e1 = Gaussian(coins, 2) */
 
-    if (OP_TRANSFORMS)
+    if (OP_TRANSFORMS && OP_OVERLAPS && OP_SLOTS >= 8)
+        rlwe_encrypt_beside_transforms(set, ct, msg);
+    else if (OP_TRANSFORMS)
         rlwe_encrypt_by_transforms(set, ct, msg);
     else if (OP_TWIN_PRODUCTS && OP_SLOTS >= 5)
         rlwe_encrypt_by_twin_products(set, ct, msg);

@@ -41,7 +41,6 @@ int ON_PATH(saber_keygen)(const pqc_params *set, uint8_t *pk, uint8_t *sk, const
     saber_secret(set, sk);
 
     op_hash_seed(PQC_SHAKE128, SEED_RHO, 0, 0); /* b = round(transpose(A) * s) */
-    op_seed_store(SEED_RHO, pk + l * set->u_bytes);
     for (unsigned i = 0; i < l; i++) {
         for (unsigned j = 0; j < l; j++, entry = next_entry(entry)) {
             op_sample(entry, PQC_DIST_UNIFORM);
@@ -54,8 +53,7 @@ int ON_PATH(saber_keygen)(const pqc_params *set, uint8_t *pk, uint8_t *sk, const
             }
         }
     }
-    kem_complete_sk(set, sk, set->u, set->u_bytes);
-    op_store(RESULT + l - 1, set->u, NO_ABSORB, pk + (l - 1) * set->u_bytes);
+    kem_complete_keys(set, pk, sk, RESULT, 1, set->u, set->u_bytes);
     return op_end(PQC_ERR_HARDWARE, pk, set->info.pk_bytes, sk, set->info.sk_bytes);
 }
 

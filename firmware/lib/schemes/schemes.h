@@ -80,12 +80,26 @@ PQC_EACH_KEM(PQC_DECLARE, decaps);
  * They expand to a chain of tests, `is it ML-KEM ? call : is it Saber ? call : ...`. A table of pointers
  * would keep every operation of every scheme in the firmware, and this keeps only those that can be called.
  */
-#define PQC_ENCRYPTION_ON(path, id, operation, ...)                                                          \
-    (PQC_EACH_ENCRYPTION(PQC_IF_SCHEME, path, id, operation, __VA_ARGS__)(__builtin_unreachable(), 0))
-#define PQC_KEM_ON(path, id, operation, ...)                                                                 \
-    (PQC_EACH_KEM(PQC_IF_SCHEME, path, id, operation, __VA_ARGS__)(__builtin_unreachable(), 0))
+#define PQC_ENCRYPTION_ON(...) PQC_KIND_ON(PQC_EACH_ENCRYPTION, encryption, __VA_ARGS__)
+#define PQC_KEM_ON(...) PQC_KIND_ON(PQC_EACH_KEM, kem, __VA_ARGS__)
+
+#define PQC_BY_TEMPLATE(each, path, id, operation, ...)                                                      \
+    (each(PQC_IF_SCHEME, path, id, operation, __VA_ARGS__)(__builtin_unreachable(), 0))
 
 #define PQC_IF_SCHEME(scheme, sets, path, id, operation, ...)                                                \
-    pqc_is_among(id, sets) ? PQC_ON(path, PQC_SET_PATHS(sets), scheme##_##operation, __VA_ARGS__):
+    pqc_is_among(id, sets) ? PQC_ON(path, PQC_TEMPLATE_PATHS(sets), scheme##_##operation, __VA_ARGS__):
+
+#if PQC_HW_LISTS
+#include "../hw/lists.h"
+
+#define PQC_TEMPLATE_PATHS(sets) (PQC_SET_PATHS(sets) & PQC_PATH_CPU)
+#define PQC_KIND_ON(each, kind, path, id, operation, ...)                                                    \
+    ((path) == PQC_PATH_HW                                                                                   \
+         ? pqc_run_##operation(&pqc_##kind##_##operation##_lists[(id) - PQC_SET_FIRST], __VA_ARGS__)         \
+         : PQC_BY_TEMPLATE(each, path, id, operation, __VA_ARGS__))
+#else
+#define PQC_TEMPLATE_PATHS(sets) PQC_SET_PATHS(sets)
+#define PQC_KIND_ON(each, kind, ...) PQC_BY_TEMPLATE(each, __VA_ARGS__)
+#endif
 
 #endif

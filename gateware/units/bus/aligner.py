@@ -1,4 +1,4 @@
-"""Moving a stream of words by up to three bytes."""
+"""Moving a stream of words by less than a word."""
 
 from litex.gen import LiteXModule
 from migen import Cat, If, Signal
@@ -10,20 +10,21 @@ class Aligner(LiteXModule):
     """Delays the bytes of a stream by `lag` places, so each word out has bytes of two words in.
 
     With a lag of 1, the words abcd and efgh come out as ?abc, defg and h???. The last of those is the tail,
-    which follows by itself. With `drop_head` the first is left out, which advances the stream by 4 - `lag`
-    places instead. A lag of 0 has neither head nor tail. The latency is one cycle, and nothing can stall it.
+    which follows by itself. With `drop_head` the first is left out, which advances the stream by a word less
+    `lag` instead. A lag of 0 has neither head nor tail. The latency is one cycle, and nothing can stall it.
 
     start:              In. A new stream follows.
     valid, data, last:  In. Its words.
     push, aligned:      Out. The words moved.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, word_bytes: int) -> None:
+        bits = 8 * word_bytes
         self.start = Signal()
-        self.lag = Signal(2)
+        self.lag = Signal(max=word_bytes)
         self.drop_head = Signal()
-        self.valid, self.data, self.last = Signal(), Signal(32), Signal()
-        self.push, self.aligned = Signal(), Signal(32)
+        self.valid, self.data, self.last = Signal(), Signal(bits), Signal()
+        self.push, self.aligned = Signal(), Signal(bits)
 
         # # #
 
@@ -33,7 +34,9 @@ class Aligner(LiteXModule):
         newer = register(self, self.data, enable=self.valid)
         older = register(self, newer, enable=self.valid | at_tail)
         pair = Cat(older, newer)
-        self.comb += self.aligned.eq(choose(self.lag, [pair[32 - 8 * lag :][:32] for lag in range(4)]))
+        self.comb += self.aligned.eq(
+            choose(self.lag, [pair[bits - 8 * k :][:bits] for k in range(word_bytes)])
+        )
 
         dropped = at_head & self.drop_head & moves
         self.sync += [

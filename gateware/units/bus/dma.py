@@ -7,6 +7,7 @@ from litepqc.gateware.lib.logic import register, wire
 from litepqc.gateware.units.bus.aligner import Aligner
 from litepqc.gateware.units.bus.master import Master
 from litepqc.gateware.units.bus.mover import BUFFER_WORDS, Mover
+from litepqc.gateware.units.bus.switch import offset_bits
 
 BURST_WORDS = 16
 PAGE_BYTES = 4096
@@ -32,9 +33,9 @@ class Dma(Mover):
     timed_out:  The interconnect gave up on the open transfer, whatever it answers.
     """
 
-    def __init__(self, bursting: bool = True) -> None:
-        super().__init__()
-        self.master = Master(bursting)
+    def __init__(self, bursting: bool = True, word_bytes: int = 4) -> None:
+        super().__init__(word_bytes)
+        self.master = Master(bursting, word_bytes)
         self.bus = self.master.bus
         self.next_word = Signal(len(self.bus.adr), reset_less=True)  # A burst that is cut short needs it.
         self.last_byte = Signal(33)
@@ -43,6 +44,7 @@ class Dma(Mover):
 
         # # #
 
+        self._word_bytes, self._low = word_bytes, offset_bits(word_bytes)
         self.planning = Signal()  # Words of this job have yet to go to the master.
         self.gathered = Signal()  # The last word to be written has come from the receiver.
         self.acknowledged = wire(self, self.bus.cyc & self.bus.ack)
@@ -52,8 +54,8 @@ class Dma(Mover):
 
     def _align(self) -> None:
         """The buffer holds words as their destination wants them: the bus's going out, the units' coming in."""
-        receiver, inward, offset = self.receiver, self.inward, self.current.address[:2]
-        self.aligner = aligner = Aligner()
+        receiver, inward, offset = self.receiver, self.inward, self.current.address[: self._low]
+        self.aligner = aligner = Aligner(self._word_bytes)
         self.comb += [
             aligner.start.eq(self.start),
             aligner.lag.eq(Mux(inward, -offset, offset)),
@@ -74,15 +76,16 @@ class Dma(Mover):
     def _plan(self, bursting: bool) -> Signal:
         """Hand the master the job's words in bursts. Returns the signal that the job is out of reach."""
         master, job, inward = self.master, self.job, self.inward
+        word_bytes, low = self._word_bytes, self._low
         self.beat = beat = Signal(max=BURST_WORDS)  # The next word's place in its burst.
         self.to_end = to_end = Signal(len(job.length) + 1)  # From the next word's start to the last byte.
-        is_first, is_final = Signal(), wire(self, to_end[2:] == 0)
-        page_words = PAGE_BYTES // 4
+        is_first, is_final = Signal(), wire(self, to_end[low:] == 0)
+        page_words = PAGE_BYTES // word_bytes
         ends_page = (self.next_word & (page_words - 1)) == page_words - 1 if bursting else 0
 
-        first_lane = Mux(is_first, self.current.address[:2], 0)
-        last_lane = Mux(is_final, to_end[:2], 3)
-        lanes = Cat((first_lane <= lane) & (last_lane >= lane) for lane in range(4))
+        first_lane = Mux(is_first, self.current.address[:low], 0)
+        last_lane = Mux(is_final, to_end[:low], word_bytes - 1)
+        lanes = Cat((first_lane <= lane) & (last_lane >= lane) for lane in range(word_bytes))
 
         has_room = self.level <= BUFFER_WORDS - BURST_WORDS - _IN_FLIGHT
         # A cycle after the last word came it is in the buffer, and the aligner's tail will be when it is due.
@@ -95,7 +98,7 @@ class Dma(Mover):
             master.launch.eq(due & self.reachable),
             master.next.adr.eq(self.next_word),
             master.next.we.eq(~inward),
-            master.next.sel.eq(Mux(inward, 0b1111, lanes)),
+            master.next.sel.eq(Mux(inward, (1 << word_bytes) - 1, lanes)),
             master.next.dat_w.eq(self.buffer.read_data),
             master.next.last.eq(is_final | (beat == BURST_WORDS - 1) | ends_page),
             self.pop.eq(handed),
@@ -104,16 +107,16 @@ class Dma(Mover):
             If(
                 handed,
                 self.next_word.eq(self.next_word + 1),
-                to_end.eq(to_end - 4),
+                to_end.eq(to_end - word_bytes),
                 beat.eq(Mux(master.next.last, 0, beat + 1)),
                 is_first.eq(0),
                 If(is_final, self.planning.eq(0)),
             ),
             If(
                 self.start,
-                self.next_word.eq(job.address[2:]),
+                self.next_word.eq(job.address[low:]),
                 self.last_byte.eq(job.address + job.length - 1),
-                to_end.eq(job.address[:2] + job.length - 1),
+                to_end.eq(job.address[:low] + job.length - 1),
                 beat.eq(0),
                 is_first.eq(1),
                 self.planning.eq(1),

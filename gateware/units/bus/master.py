@@ -25,11 +25,13 @@ class Master(LiteXModule):
     may_withdraw:  In. Whether an overdue transfer is dropped. Wishbone allows that, but no AXI bridge does.
     """
 
-    def __init__(self, bursting: bool) -> None:
+    def __init__(self, bursting: bool, word_bytes: int) -> None:
         self.bus = bus = wishbone.Interface(
-            data_width=32, address_width=32, addressing="word", bursting=bursting
+            data_width=8 * word_bytes, address_width=32, addressing="word", bursting=bursting
         )
-        self.next = Record([("adr", len(bus.adr)), ("we", 1), ("sel", 4), ("dat_w", 32), ("last", 1)])
+        self.next = Record(
+            [*((name, len(getattr(bus, name))) for name in ("adr", "we", "sel", "dat_w")), ("last", 1)]
+        )
         self.more = Signal()
         self.launch = Signal()
         self.continues = Signal()

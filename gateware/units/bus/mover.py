@@ -5,7 +5,7 @@ from migen import If, Mux, Signal
 from litepqc.gateware.isa.commands import FIELDS, Fault
 from litepqc.gateware.lib.logic import wire
 from litepqc.gateware.storage.memory import WipedMemory
-from litepqc.gateware.units.bus.switch import ORIGIN, TARGETS, Receiver, Sender
+from litepqc.gateware.units.bus.switch import ORIGIN, TARGETS, Receiver, Sender, offset_bits
 from litepqc.gateware.units.unit import Unit
 
 BUFFER_WORDS = 32
@@ -20,12 +20,12 @@ class Mover(Unit):
     `wipe` and `clean` are the buffer's.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, word_bytes: int = 4) -> None:
         super().__init__([TARGETS, ORIGIN, ("length", FIELDS["length"].bits), ("address", 32)])
-        self.sender = sender = Sender()
-        self.receiver = Receiver()
+        self.sender = sender = Sender(word_bytes)
+        self.receiver = Receiver(word_bytes)
         self.fault = Signal(max=len(Fault))
-        self.buffer = buffer = WipedMemory(32, BUFFER_WORDS, async_read=True)
+        self.buffer = buffer = WipedMemory(8 * word_bytes, BUFFER_WORDS, async_read=True)
         self.push, self.pop = Signal(), Signal()
         self.level = Signal(max=BUFFER_WORDS + 1)
         self.inward, self.moving = Signal(), Signal()
@@ -33,7 +33,7 @@ class Mover(Unit):
 
         # # #
 
-        job = self.current
+        job, low = self.current, offset_bits(word_bytes)
         bytes_left = Signal(len(job.length))  # Less one.
         taken = wire(self, Mux(self.inward, sender.fire, self.pop))
         self.comb += [
@@ -42,7 +42,7 @@ class Mover(Unit):
             sender.valid.eq(self.busy & self.inward & (self.level != 0) & ~(sender.last & self.moving)),
             sender.targets.eq(job.targets),
             sender.data.eq(buffer.read_data),
-            sender.ragged.eq(Mux(sender.last, job.length[:2], 0)),
+            sender.ragged.eq(Mux(sender.last, job.length[:low], 0)),
             self.receiver.origin.eq(job.origin),
             If(sender.fire & sender.last, self.done.eq(1)),
         ]
@@ -51,8 +51,8 @@ class Mover(Unit):
             If(
                 taken,
                 buffer.read_address.eq(buffer.read_address + 1),
-                bytes_left.eq(bytes_left - 4),
-                sender.last.eq(bytes_left[2:] == 1),
+                bytes_left.eq(bytes_left - word_bytes),
+                sender.last.eq(bytes_left[low:] == 1),
             ),
             If(self.push != taken, self.level.eq(Mux(self.push, self.level + 1, self.level - 1))),
             If(
@@ -61,6 +61,6 @@ class Mover(Unit):
                 self.inward.eq(self.job.targets != 0),
                 self.moving.eq(1),
                 bytes_left.eq(self.job.length - 1),
-                sender.last.eq(self.job.length <= 4),
+                sender.last.eq(self.job.length <= word_bytes),
             ),
         ]

@@ -8,7 +8,7 @@ from litepqc.gateware.lib.gearbox import Gearbox
 from litepqc.gateware.lib.logic import Value, split, wire
 from litepqc.gateware.lib.stages import Stages
 from litepqc.gateware.storage.ports import Geometry
-from litepqc.gateware.storage.streams import SlotReader
+from litepqc.gateware.storage.streams import SlotReader, lanes_within
 from litepqc.gateware.units.bus.switch import TARGETS, Sender
 from litepqc.gateware.units.codec.scaling import Scaler
 from litepqc.gateware.units.unit import FormatUnit
@@ -35,8 +35,9 @@ class Packer(FormatUnit[Coding]):
     def __init__(self, config: Config, geometry: Geometry) -> None:
         super().__init__([("a", geometry.slot_bits), TARGETS], config.codings)
         last_row = self.constant(lambda form: form.ring.n // geometry.row - 1)
-        self.reader = reader = SlotReader(geometry, self.start, self.current.a, last_row)
-        self.sender = sender = Sender()
+        lanes, word_bits = lanes_within(geometry, config.codec_lanes), 8 * config.word_bytes
+        self.reader = reader = SlotReader(geometry, lanes, self.start, self.current.a, last_row)
+        self.sender = sender = Sender(config.word_bytes)
 
         # # #
 
@@ -50,8 +51,8 @@ class Packer(FormatUnit[Coding]):
 
         sizes, size = self.options(lambda form: form.bits)
         groups = [wire(self, Cat(Cat(field, Constant(0, bits))[:bits] for field in fields)) for bits in sizes]
-        self.gearbox = gearbox = Gearbox(groups, [32], size)
-        self.output = output = stream.Buffer([("data", 32)], pipe_valid=True, pipe_ready=True)
+        self.gearbox = gearbox = Gearbox(groups, [word_bits], size)
+        self.output = output = stream.Buffer([("data", word_bits)], pipe_valid=True, pipe_ready=True)
         all_in = Signal()
         self.sync += [If(valid & last & advance, all_in.eq(1)), If(~self.busy, all_in.eq(0))]
         self.comb += [

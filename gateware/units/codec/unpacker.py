@@ -9,7 +9,7 @@ from litepqc.gateware.lib.gearbox import Gearbox
 from litepqc.gateware.lib.logic import any_of, choose, wire
 from litepqc.gateware.lib.stages import Stages
 from litepqc.gateware.storage.ports import Geometry
-from litepqc.gateware.storage.streams import SlotWriter, lanes
+from litepqc.gateware.storage.streams import SlotWriter, lanes_within
 from litepqc.gateware.units.bus.switch import ORIGIN, Receiver
 from litepqc.gateware.units.codec.scaling import Scaler
 from litepqc.gateware.units.unit import FormatUnit
@@ -39,15 +39,16 @@ class Unpacker(FormatUnit[Coding]):
     def __init__(self, config: Config, geometry: Geometry) -> None:
         flag_bits = FIELDS["flags"].bits
         super().__init__([("d", geometry.slot_bits), ("flags", flag_bits), ORIGIN], config.codings)
-        self.receiver = Receiver()
+        self.receiver = Receiver(config.word_bytes)
+        lanes = lanes_within(geometry, config.codec_lanes)
         last_row = self.constant(lambda form: form.ring.n // geometry.row - 1)
-        self.writer = writer = SlotWriter(geometry, ~self.busy, self.current.d, last_row)
+        self.writer = writer = SlotWriter(geometry, lanes, ~self.busy, self.current.d, last_row)
         self.flags = Signal(flag_bits)
 
         # # #
 
         stages, width = Stages(self, writer.sink.ready), geometry.width
-        fields, valid = self._fields(lanes(geometry), stages)
+        fields, valid = self._fields(lanes, stages)
 
         lossy_forms = [form for form in self.formats if form.decoder]
         lossy_bits = max((form.bits for form in lossy_forms), default=1)
@@ -80,7 +81,7 @@ class Unpacker(FormatUnit[Coding]):
         """Stages 1 to 4: `count` fields, and whether they count."""
         receiver = self.receiver
         sizes, size = self.options(lambda form: form.bits)
-        self.input = words = stream.Buffer([("data", 32)], pipe_valid=True, pipe_ready=True)
+        self.input = words = stream.Buffer([("data", len(receiver.data))], pipe_valid=True, pipe_ready=True)
         self.gearbox = gearbox = Gearbox([words.source.data], [count * bits for bits in sizes], size)
 
         wanting = Signal()

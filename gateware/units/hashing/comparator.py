@@ -15,10 +15,10 @@ class Comparator(Unit):
     the CPU can read shows it.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, word_bytes: int = 4) -> None:
         super().__init__([("report", 1)])
-        self.expected = expected = Receiver()
-        self.actual = actual = Receiver()
+        self.expected = expected = Receiver(word_bytes)
+        self.actual = actual = Receiver(word_bytes)
         self.verdict = verdict = stream.Endpoint([("differs", 1)])
 
         # # #

@@ -5,7 +5,7 @@ from migen import Cat, If, Mux, Replicate, Signal
 
 from litepqc.gateware.lib.fanout import copies
 from litepqc.gateware.lib.logic import Value, choose, register, wire
-from litepqc.gateware.units.hashing.blocks import LANE_BITS, PIECES, RATE_LANES, InputBlock, OutputBlock
+from litepqc.gateware.units.hashing.blocks import LANE_BITS, PIECES, InputBlock, OutputBlock
 from litepqc.model import hashes
 
 _LAST_ROUND = hashes.ROUNDS - 1
@@ -24,25 +24,27 @@ class Keccak(LiteXModule):
     The first lane is on `source` 29 cycles after the final word.
 
     Parameters:
-        function:  The hash function, which sets the size of a block. It may change with `restart`.
+        function:    The hash function, which sets the size of a block. It may change with `restart`.
+        suspended:   The final block gets no closing bit, and the output is the whole state just after it is added.
+        word_bytes:  The width of `sink`.
 
     Attributes:
         restart:  Zero the state and drop both blocks. `sink` may offer a word from the second cycle after.
-        sink:     The padded message in 32-bit words, without the padding's closing bit, which `last` adds.
+        sink:     The padded message, without the padding's closing bit, which `last` adds.
         source:   The output in 64-bit lanes, without end.
         running:  A round is being computed.
     """
 
-    def __init__(self, function: Signal) -> None:
+    def __init__(self, function: Signal, suspended: Signal, word_bytes: int) -> None:
         self.restart = Signal()
-        self.input = InputBlock(function, self.restart)
-        self.output = OutputBlock(function, self.restart)
+        self.input = InputBlock(function, self.restart, ~suspended, word_bytes)
+        self.output = OutputBlock(function, self.restart, suspended)
         self.sink, self.source = self.input.sink, self.output.source
         self.running = Signal()
 
         # # #
 
-        step, constant = self._plan()
+        step, constant = self._plan(suspended)
         steps, adds = (copies(self, control, len(PIECES)) for control in (step, self.input.take_next))
         # Every reset of the state goes through these, so that it has a single, registered source.
         clears = copies(self, self.restart, len(PIECES), reset=1)
@@ -57,9 +59,9 @@ class Keccak(LiteXModule):
             self.sync += If(clear, [lane[bits].eq(0) for lane in state]).Elif(
                 enable, [lane[bits].eq(value[bits]) for lane, value in zip(state, result, strict=True)]
             )
-        self.comb += [self.running.eq(steps[0]), Cat(self.output.offered).eq(Cat(state[:RATE_LANES]))]
+        self.comb += [self.running.eq(steps[0]), Cat(self.output.offered).eq(Cat(state))]
 
-    def _plan(self) -> tuple[Signal, Signal]:
+    def _plan(self, suspended: Signal) -> tuple[Signal, Signal]:
         """Whether the next cycle computes a round, and the constant of the round of this cycle."""
         upcoming = Signal(max=hashes.ROUNDS, reset=_LAST_ROUND)
         is_last = Signal(reset=1)
@@ -80,7 +82,7 @@ class Keccak(LiteXModule):
                 is_last.eq(upcoming == _LAST_ROUND - 1),
                 from_zero.eq(0),
                 If(wants_block & self.input.final, absorbing.eq(0)),
-                has_result.eq(is_last & ~absorbing),
+                has_result.eq(is_last & (~absorbing | (suspended & self.input.final))),
             ),
             If(self.restart, [s.eq(s.reset) for s in (upcoming, is_last, from_zero, absorbing, has_result)]),
         ]

@@ -6,7 +6,7 @@ from migen import Cat, If, Mux, Signal
 
 from litepqc.gateware.isa.commands import FIELDS
 from litepqc.gateware.lib.logic import choose, register, split, wire
-from litepqc.gateware.units.bus.switch import ORIGIN, TARGETS, Receiver, Sender
+from litepqc.gateware.units.bus.switch import ORIGIN, TARGETS, Receiver, Sender, word_layout
 from litepqc.gateware.units.hashing.keccak import Keccak
 from litepqc.gateware.units.unit import Unit
 from litepqc.model.hashes import Hash
@@ -16,37 +16,39 @@ class Joiner(LiteXModule):
     """Joins runs of bytes of any length into whole words. Its output is two cycles behind its input.
 
     Attributes:
-        sink:     Words, of which the first `ragged` bytes count, or all four if that is 0.
-        source:   The same bytes with no gaps. `last` goes with the word that its input completes.
+        sink:     Words, of which the first `ragged` bytes count, or all if that is 0.
+        source:   The same bytes with no gaps. `last` goes with the word that its input completes or ends in.
         offset:   How many bytes of a word `sink` has been given so far.
         restart:  Drop those.
     """
 
-    def __init__(self) -> None:
-        self.sink = sink = stream.Endpoint([("data", 32), ("ragged", 2)])
-        self.source = source = stream.Endpoint([("data", 32)])
-        self.offset = offset = Signal(2)
+    def __init__(self, word_bytes: int) -> None:
+        bits = 8 * word_bytes
+        self.sink = sink = stream.Endpoint(word_layout(word_bytes))
+        self.source = source = stream.Endpoint([("data", bits)])
+        self.offset = offset = Signal(max=word_bytes)
         self.restart = Signal()
 
         # # #
 
         # A word is rotated up by the offset. Its low bytes then fill the open word, and those that wrapped round
         # begin the next.
-        word, turn = Signal(32), Signal(2)
+        word, turn = Signal(bits), Signal.like(offset)
         valid, completes, last = Signal(), Signal(), Signal()
-        rotated = split(wire(self, choose(turn, [Cat(word, word)[32 - 8 * k :][:32] for k in range(4)])), 8)
-        begun = [Signal(8) for _ in range(3)]
-        joined = [*(Mux(turn > k, begun[k], rotated[k]) for k in range(3)), rotated[3]]
+        turns = [Cat(word, word)[bits - 8 * k :][:bits] for k in range(word_bytes)]
+        rotated = split(wire(self, choose(turn, turns)), 8)
+        begun = [Signal(8) for _ in rotated[:-1]]
+        joined = [*(Mux(turn > k, byte, rotated[k]) for k, byte in enumerate(begun)), rotated[-1]]
 
-        total = wire(self, offset + Cat(sink.ragged, sink.ragged == 0), 3)
+        total = wire(self, offset + Cat(sink.ragged, sink.ragged == 0), len(offset) + 1)
         self.comb += sink.ready.eq(source.ready)
         self.sync += [
             If(
                 source.ready,
                 [word.eq(sink.data), turn.eq(offset), valid.eq(sink.valid)],
-                [completes.eq(sink.valid & total[2]), last.eq(sink.last)],
+                [completes.eq(sink.valid & (total[-1] | sink.last)), last.eq(sink.last)],
                 If(sink.valid, offset.eq(total)),
-                [If(valid & (completes | (turn <= k)), begun[k].eq(rotated[k])) for k in range(3)],
+                [If(valid & (completes | (turn <= k)), byte.eq(rotated[k])) for k, byte in enumerate(begun)],
                 # A register of its own, since the word goes to every place in Keccak's block.
                 source.data.eq(Cat(wire(self, byte, 8) for byte in joined)),
                 [source.valid.eq(completes), source.last.eq(last)],
@@ -58,22 +60,22 @@ class Joiner(LiteXModule):
 class Sponge(Unit):
     """A job takes any of these steps, in this order:
 
-    | Step    | Does                                                                  |
-    | begin   | Starts hash function `hash`.                                          |
-    | gather  | Absorbs words from `origin`, one a cycle.                             |
-    | end     | Absorbs `count` bytes of `suffix`, and pads.                          |
-    | squeeze | Gives `length` bytes to `targets`, a word a cycle.                    |
-    | feed    | Gives lanes to the sampler on `source`, one a cycle, until `release`. |
+    | Step    | Does                                                                    |
+    | begin   | Starts hash function `hash`. With `resume`, its first block is a state. |
+    | gather  | Absorbs words from `origin`, one a cycle. With `suspend`, the last.     |
+    | end     | Absorbs `count` bytes of `suffix`, and pads.                            |
+    | squeeze | Gives `length` bytes to `targets`, a word a cycle.                      |
+    | feed    | Gives lanes to the sampler on `source`, one a cycle, until `release`.   |
 
     Once padded, Keccak runs two blocks ahead of its reader. `begin` abandons those.
     """
 
-    def __init__(self) -> None:
-        steps = [(name, 1) for name in ("begin", "gather", "end", "squeeze", "feed")]
+    def __init__(self, word_bytes: int = 4) -> None:
+        steps = [(name, 1) for name in ("begin", "resume", "gather", "suspend", "end", "squeeze", "feed")]
         operands = [(name, FIELDS[name].bits) for name in ("hash", "count", "suffix", "length")]
         super().__init__([*steps, *operands, ORIGIN, TARGETS])
-        self.receiver = Receiver()
-        self.sender = Sender()
+        self.receiver = Receiver(word_bytes)
+        self.sender = Sender(word_bytes)
         self.source = stream.Endpoint([("data", 64)])
         self.release = Signal()
 
@@ -81,15 +83,17 @@ class Sponge(Unit):
 
         begins = wire(self, self.start & self.job.begin)
         function = register(self, self.job.hash, enable=begins)
-        self.joiner = joiner = Joiner()
-        self.keccak = keccak = Keccak(function)
+        suspended = register(self, self.job.suspend, enable=begins | (self.start & self.job.suspend))
+        self.joiner = joiner = Joiner(word_bytes)
+        self.keccak = keccak = Keccak(function, suspended, word_bytes)
         self.comb += [
             joiner.restart.eq(begins),
             keccak.restart.eq(begins),
+            keccak.input.resume.eq(self.job.resume),
             joiner.source.connect(keccak.sink),
         ]
         self._absorb(function)
-        self._squeeze()
+        self._squeeze(word_bytes)
 
         job = self.current  # A step's bit is cleared when it has been taken.
         pending = Cat(job.gather, job.end, job.squeeze, job.feed)
@@ -106,7 +110,7 @@ class Sponge(Unit):
         # a word of zeros follows to push it out.
         padding = wire(self, choose(function, [h.padding for h in Hash]), 8)
         tail = wire(self, job.suffix | choose(job.count, [padding << 8 * k for k in range(3)]), 32)
-        spills = wire(self, self.joiner.offset + job.count, 3)[2]
+        spills = wire(self, self.joiner.offset + job.count, len(self.joiner.offset) + 1)[-1]
         pushing_out = Signal()
         ending = wire(self, job.end & ~job.gather)
         self.comb += [
@@ -115,32 +119,34 @@ class Sponge(Unit):
             sink.valid.eq(receiver.valid | ending),
             sink.data.eq(Mux(job.gather, receiver.data, Mux(pushing_out, 0, tail))),
             sink.ragged.eq(Mux(job.gather, receiver.ragged, 0)),
-            sink.last.eq(ending & (pushing_out | ~spills)),
+            sink.last.eq((ending & (pushing_out | ~spills)) | (job.suspend & receiver.last)),
         ]
         self.sync += [
             If(receiver.valid & receiver.last, job.gather.eq(0)),
             If(ending & sink.ready, pushing_out.eq(~sink.last), job.end.eq(~sink.last)),
         ]
 
-    def _squeeze(self) -> None:
+    def _squeeze(self, word_bytes: int) -> None:
         job, lanes, sender, source = self.current, self.keccak.source, self.sender, self.source
-        upper = Signal()  # Which half of the lane is sent next.
+        words = split(lanes.data, 8 * word_bytes)
+        next_word = Signal(max=max(2, len(words)))
+        spent = wire(self, (next_word == len(words) - 1) | sender.last)
         self.comb += [
             source.valid.eq(job.feed & lanes.valid),
             source.data.eq(lanes.data),
             sender.valid.eq(job.squeeze & lanes.valid),
-            sender.data.eq(Mux(upper, lanes.data[32:], lanes.data[:32])),
+            sender.data.eq(choose(next_word, words)),
             sender.targets.eq(job.targets),
-            lanes.ready.eq((job.feed & source.ready) | (job.squeeze & sender.ready & (upper | sender.last))),
+            lanes.ready.eq((job.feed & source.ready) | (job.squeeze & sender.ready & spent)),
         ]
         self.sync += [
             If(
                 sender.fire,
-                upper.eq(~upper),
-                job.length.eq(job.length - 4),
-                sender.last.eq(job.length <= 8),
-                If(sender.last, job.squeeze.eq(0), upper.eq(0)),
+                next_word.eq(Mux(spent, 0, next_word + 1)),
+                job.length.eq(job.length - word_bytes),
+                sender.last.eq(job.length <= 2 * word_bytes),
+                If(sender.last, job.squeeze.eq(0)),
             ),
-            If(self.start, sender.last.eq(self.job.length <= 4)),
+            If(self.start, sender.last.eq(self.job.length <= word_bytes)),
             If(self.release, job.feed.eq(0)),
         ]

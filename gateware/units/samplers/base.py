@@ -1,11 +1,11 @@
 """The interface of the circuits that turn random fields into coefficients."""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 from litex.gen import LiteXModule
 from migen import Signal
 
+from litepqc.gateware.lib.logic import Value
 from litepqc.gateware.lib.stages import Stages
 from litepqc.gateware.units.unit import FormatUnit
 from litepqc.model.formats.distributions import Distribution
@@ -20,7 +20,7 @@ class Feed:
     bits:       The random bits for one cycle: a field for each candidate, the first one lowest.
     valid:      Whether they count.
     q:          The job's modulus. Candidates are as wide as this.
-    lanes:      The most candidates that the sampler takes in a cycle.
+    lanes:      The most candidates that the sampler takes in a cycle. It ignores lanes that get no whole field.
     precision:  Bits in an entry of a Gaussian table.
     advance, flush:  As in `Stages`.
     """
@@ -34,6 +34,10 @@ class Feed:
     advance: Signal
     flush: Signal
 
+    def field(self, lane: int, stride: int, bits: int) -> Value:
+        """The low `bits` of a lane's field, or zero if this cycle's bits do not reach that far."""
+        return self.bits[lane * stride :][:bits] if lane * stride < len(self.bits) else 0
+
 
 class Shaper(LiteXModule):
     """A pipeline of any depth for all the distributions of one class.
@@ -44,9 +48,6 @@ class Shaper(LiteXModule):
                  zero unless the bits were `valid`; carry that with `stages.flag`, so that a flush clears it.
         stages:  Makes the pipeline's registers.
     """
-
-    serial: ClassVar[bool] = False
-    """Whether it takes one field a cycle, instead of one for each lane."""
 
     def __init__(self, feed: Feed) -> None:
         self.values = [Signal(len(feed.q)) for _ in range(feed.lanes)]

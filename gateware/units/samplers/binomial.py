@@ -19,7 +19,7 @@ class BinomialShaper(Shaper):
         signed_bits = max(etas).bit_length() + 1
         for lane, value in enumerate(self.values):
             halves = [
-                wire(self, choose(select, [feed.bits[half * eta :][:eta] for eta in etas]), max(etas))
+                wire(self, choose(select, [feed.field(half, eta, eta) for eta in etas]), max(etas))
                 for half in (2 * lane, 2 * lane + 1)
             ]
             low_ones, high_ones = (wire(self, sum(half), signed_bits) for half in halves)

@@ -8,7 +8,7 @@ from litepqc.gateware.config import Config
 from litepqc.gateware.lib.fanout import copies
 from litepqc.gateware.lib.logic import choose, register, split, wire
 from litepqc.gateware.storage.ports import Geometry
-from litepqc.gateware.storage.streams import SlotWriter, lanes
+from litepqc.gateware.storage.streams import SlotWriter, lanes_within
 from litepqc.gateware.units.samplers.base import Feed, Shaper
 from litepqc.gateware.units.samplers.binomial import BinomialShaper
 from litepqc.gateware.units.samplers.compactor import Compactor
@@ -40,8 +40,8 @@ class Sampler(FormatUnit[Distribution]):
     | compactor | Closes the gaps that the dropped ones leave.                        | 1 or 3 |
     | writer    | Gathers rows, and writes them when the slot's bank is free.         | 2      |
 
-    All of it stalls at once when the writer does. A Gaussian takes a cycle per coefficient, and the others a cycle
-    per `lanes` candidates. Rejection sampling cannot know how many it needs, so it draws until the slot is full,
+    All of it stalls at once when the writer does. A cycle takes `lanes` candidates, or as many as
+    64 bits have fields for. Rejection sampling cannot know how many it needs, so it draws until the slot is full,
     and what is then on its way is flushed. So make any new register with `Stages(self, advance, self.flush)`: its
     `next` for data, and its `flag` for a bit such as `keep`. No part depends on the depth of another.
 
@@ -54,13 +54,13 @@ class Sampler(FormatUnit[Distribution]):
     precision: ClassVar[int] = GAUSSIAN_PRECISION
     """Bits in an entry of a Gaussian table."""
     one_field: ClassVar[bool] = False
-    """Whether `draw` has bits for lane 0 alone, so that every shaper must act as a `serial` one."""
+    """Whether `draw` has bits for lane 0 alone."""
 
     def __init__(self, config: Config, geometry: Geometry) -> None:
         super().__init__([("d", geometry.slot_bits)], config.distributions)
         last_row = self.constant(lambda d: d.ring.n // geometry.row - 1)
-        self.writer = writer = SlotWriter(geometry, ~self.busy, self.current.d, last_row)
-        self.lanes = lanes(geometry)
+        self.lanes = lanes_within(geometry, config.sampler_lanes)
+        self.writer = writer = SlotWriter(geometry, self.lanes, ~self.busy, self.current.d, last_row)
         self.flush = register(self, writer.filled)
 
         # # #
@@ -76,9 +76,8 @@ class Sampler(FormatUnit[Distribution]):
         shapers = [shaper(feed) for shaper in classes]
         self.submodules += shapers
         values = [wire(self, choose(select, [s.values[lane] for s in shapers])) for lane in range(self.lanes)]
-        keep = wire(
-            self, choose(select, [s.keep[0] if self.one_field else s.keep for s in shapers]), self.lanes
-        )
+        fed = self.constant(lambda d: (1 << self.fields_per_cycle(d)) - 1)
+        keep = wire(self, choose(select, [s.keep for s in shapers]) & fed, self.lanes)
 
         self.compactor = compactor = Compactor(values, keep, advance, self.flush)
         # A slot may be wider than any ring that is sampled in.
@@ -96,6 +95,10 @@ class Sampler(FormatUnit[Distribution]):
         """The random bits for one cycle of the shapers, and whether they count. They move on `advance`."""
         raise NotImplementedError
 
+    def fields_per_cycle(self, distribution: Distribution) -> int:
+        """How many lanes, from the first, get a field."""
+        at_hand = 64 // distribution.field_bits
+        return 1 if self.one_field else min(self.lanes, 1 << at_hand.bit_length() - 1)
+
     def bits_per_cycle(self, distribution: Distribution) -> int:
-        serial = self.one_field or SHAPERS[type(distribution)].serial
-        return distribution.field_bits * (1 if serial else self.lanes)
+        return distribution.field_bits * self.fields_per_cycle(distribution)

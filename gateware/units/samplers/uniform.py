@@ -19,6 +19,6 @@ class UniformShaper(Shaper):
         )
         valid = self.stages.flag(feed.valid)
         for lane, value in enumerate(self.values):
-            field = choose(select, [feed.bits[lane * stride :][:used] for stride, used in shapes])
+            field = choose(select, [feed.field(lane, stride, used) for stride, used in shapes])
             candidate = self.stages.next(field, len(value))
             self.comb += [value.eq(candidate), self.keep[lane].eq(valid & (candidate < feed.q))]

@@ -1,5 +1,6 @@
 """The coprocessor on LiteX's own interconnect, with a RAM, a rival master and a slave that answers with errors."""
 
+import struct
 from functools import cache
 
 import pytest
@@ -30,14 +31,16 @@ class _System(LiteXModule):
         self.outputs |= {name: getattr(pqc.status.fields, name) for name in ("port_ready", "port_valid")}
         self.outputs |= {f"bus_{name}": getattr(pqc.bus, name) for name in ("cyc", "ack", "dat_r")}
         if config.dma:
-            self._add_bus(bursting)
+            self._add_bus(bursting, config.word_bytes)
         else:
             self.inputs |= {f"port_{name}": getattr(pqc.bus, name) for name in ("cyc", "stb", "we", "dat_w")}
 
-    def _add_bus(self, bursting):
-        rival, failing = wishbone.Interface(), wishbone.Interface()
-        self.ram = wishbone.SRAM(RAM_BYTES, bus=wishbone.Interface(bursting=bursting))
-        slaves = [(lambda a: a[26:] == 0, self.ram.bus), (lambda a: a[26:] == FAILING >> 28, failing)]
+    def _add_bus(self, bursting, word_bytes):
+        rival, failing = (wishbone.Interface(data_width=8 * word_bytes, address_width=32) for _ in range(2))
+        ram_bus = wishbone.Interface(data_width=8 * word_bytes, address_width=32, bursting=bursting)
+        self.ram = wishbone.SRAM(RAM_BYTES, bus=ram_bus)
+        top = len(ram_bus.adr) - 4
+        slaves = [(lambda a: a[top:] == 0, ram_bus), (lambda a: a[top:] == FAILING >> 28, failing)]
         self.interconnect = wishbone.InterconnectShared([self.pqc.bus, rival], slaves, register=True)
         self.comb += self.pqc.datapath.mover.master.may_withdraw.eq(1)
         self.sync += failing.err.eq(failing.cyc & failing.stb & ~failing.err)
@@ -100,28 +103,36 @@ class Bench:
         return self.sim.until("busy", LIMIT, 0)
 
     def write(self, address, data):
-        """`address` and the length are multiples of 4."""
         self._memory[address : address + len(data)] = data
         if self.config.dma:
-            for i in range(0, len(data), 4):
-                self.sim.set(
-                    ram_adr=(address + i) // 4, ram_data=int.from_bytes(data[i : i + 4], "little"), ram_we=1
-                )
+            width = self.config.word_bytes
+            start = address - address % width
+            whole = self.read(start, address - start) + data + self.read(address + len(data), width)
+            for i in range(0, len(whole) - width, width):
+                word = int.from_bytes(whole[i : i + width], "little")
+                self.sim.set(ram_adr=(start + i) // width, ram_data=word, ram_we=1)
                 self.sim.tick()
             self.sim.set(ram_we=0)
 
     def read(self, address, size):
         if not self.config.dma:
             return bytes(self._memory[address : address + size])
-        words = bytearray()
-        for word in range(address // 4, (address + size + 3) // 4):
-            self.sim.set(ram_adr=word)
-            words += self.sim.get("ram_out").to_bytes(4, "little")
-        return bytes(words[address % 4 :][:size])
+        words, width = bytearray(), self.config.word_bytes
+        for word in range(address // width, (address + size + width - 1) // width):
+            self.sim.set(ram_adr=word % (RAM_BYTES // width))
+            words += self.sim.get("ram_out").to_bytes(width, "little")
+        return bytes(words[address % width :][:size])
 
     def push(self, name, *operands):
         for word in COMMANDS[name].encode(*operands):
             self.write_csr("command", word)
+
+    def push_list(self, address, words, bases=()):
+        """Put a list at `address`, and have it run."""
+        self.write(address, struct.pack(f"<{len(words)}I", *words))
+        self.push("run", len(bases), 4 * len(words), address)
+        for base in bases:
+            self.write_csr("command", base)
 
     def run(self, program):
         """Run the steps that a Machine recorded, and return the cycles from the first word to idle."""

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from io import BytesIO
 
+from litepqc.gateware.isa.commands import STATE_BYTES
 from litepqc.model import ntt
 from litepqc.model.formats import lfsr
 from litepqc.model.hashes import Hash
 from litepqc.model.schemes.base import SEED_BYTES
+from sw_tests.support.coprocessor import sponge
 
 
 @dataclass
@@ -120,6 +122,16 @@ class Machine:
 
     def _hash_begin(self, function):
         self.function, self.absorbed, self.output = Hash(function), b"", None
+        self.resumed, self.suspended = None, False
+
+    def _hash_resume(self, function, address):
+        self._hash_begin(function)
+        self.resumed = self._read(address, STATE_BYTES)
+
+    def _hash_suspend(self, length, address):
+        self._absorb(length, address)
+        self.output = BytesIO(sponge.absorb(self.function, self.resumed, self.absorbed)).read
+        self.absorbed, self.suspended = None, True
 
     def _absorb(self, length, address):
         self.absorbed += self._read(address, length)
@@ -128,7 +140,10 @@ class Machine:
         self.absorbed += self.seeds[seed]
 
     def _hash_end(self, count, suffix):
-        self.output = self.function.stream(self.absorbed + suffix.to_bytes(count, "little"))
+        data = self.absorbed + suffix.to_bytes(count, "little")
+        self.output = (
+            sponge.stream(self.function, self.resumed, data) if self.resumed else self.function.stream(data)
+        )
         self.absorbed = None
 
     def _hash_seed(self, function, seed, count, suffix):
@@ -138,6 +153,8 @@ class Machine:
 
     def _squeeze(self, length, address):
         self._write(address, self.output(length + -length % 8)[:length])
+        if self.suspended:
+            self.output = None
 
     def _squeeze_seed(self, seed):
         self.seeds[seed] = self.output(SEED_BYTES)

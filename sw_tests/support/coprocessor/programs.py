@@ -1,6 +1,7 @@
 """Random programs that break no rule, and lean on few slots so that commands collide."""
 
 from litepqc.gateware import features
+from litepqc.gateware.isa.commands import COMMANDS, LIST_OFFSET_BITS, STATE_BYTES
 from litepqc.gateware.isa.formats import CodingId
 from litepqc.gateware.units.multipliers import engine
 from litepqc.model.formats.codings import words
@@ -15,8 +16,10 @@ SCRATCH = 0x2000
 SCRATCH_BYTES = 0x2000
 RESULTS = 0x4000
 """Where `dump` puts the slots and seeds."""
+LISTS = 0xE000
 
 _WEIGHTS = {"ring": 0.1, "wipe": 0.05, "notify": 0.1, "load": 3, "store": 2, "sample": 3, "hash_begin": 0.5}
+_WEIGHTS |= {"run": 0, "hash_resume": 0.15, "hash_suspend": 0.3}
 
 
 class Generator:
@@ -71,6 +74,12 @@ class Generator:
             "other": rng.randrange(8),
             "address": SCRATCH + rng.randrange(SCRATCH_BYTES - words(ring).size),
         }
+        if name == "hash_suspend" and absorbing:
+            o["length"] = (
+                machine.function.rate * rng.randint(1, 2) - len(machine.absorbed) % machine.function.rate
+            )
+        if name == "squeeze" and machine.output and machine.suspended:
+            o["length"] = STATE_BYTES
         if name in ("load", "absorb", "seed_load") and rng.random() < 0.5:
             o["address"] += INPUT - SCRATCH
         if name in ("load", "compare") and self.stored and rng.random() < 0.6 and self.stored[0] == ring:
@@ -81,11 +90,13 @@ class Generator:
 
     def _allowed(self, name, o):
         machine = self.machine
-        if name in ("absorb", "absorb_seed", "hash_end"):
+        if name in ("absorb", "absorb_seed", "hash_end", "hash_suspend"):
             return machine.absorbed is not None
         if name == "sample" and not self.config.keccak:
             return o["distribution"] is not None
         if name in ("squeeze", "squeeze_seed", "sample"):
+            if machine.output and machine.suspended:
+                return name == "squeeze"
             # The standard defines only the start of a SHA-3 function's output.
             possible = machine.output is not None and machine.function.is_extendable
             return possible and (name != "sample" or o["distribution"] is not None)
@@ -104,6 +115,30 @@ class Generator:
         return True
 
 
+def run_in_lists(bench, rng, program):
+    """Run the steps in pieces: each a list at any address, with bases of its own, or else straight from the queue."""
+    address, program = LISTS, list(program)
+    while program:
+        size = rng.choice([1, 8, rng.randint(1, 100)])
+        wipes = [i + 1 for i, step in enumerate(program[:size]) if step.name == "wipe"]
+        size = min([size, *wipes])
+        steps, program = program[:size], program[size:]
+        if rng.random() < 0.2:
+            bench.feed(steps)
+            continue
+        bases, words = [0, *(rng.randrange(RESULTS) for _ in range(rng.randrange(7)))], []
+        rng.shuffle(bases)
+        for step in steps:
+            words += COMMANDS[step.name].encode(*step.operands)
+            if "address" in COMMANDS[step.name].operands:
+                number, base = rng.choice([(n, b) for n, b in enumerate(bases, 1) if b <= words[-1]])
+                words[-1] += (number << LIST_OFFSET_BITS) - base
+        address += 16 + rng.randrange(8)
+        bench.push_list(address, words, bases)
+        address += 4 * len(words)
+    bench.wait()
+
+
 def check_random_program(bench, rng, count):
     """Run one random program on the bench and on the model, and compare all that it leaves behind."""
     memory = rng.randbytes(RESULTS)
@@ -115,7 +150,10 @@ def check_random_program(bench, rng, count):
     machine.do("ring", rng.randrange(len(bench.config.rings)))
     generator.extend(count)
     end = generator.dump()
-    bench.run(machine.program)
+    if bench.config.dma and bench.config.queue_words > 2 * count and rng.random() < 0.5:
+        run_in_lists(bench, rng, machine.program)
+    else:
+        bench.run(machine.program)
     assert bench.fault().name == "NONE"
     assert bench.read(0, end) == machine.memory[:end]
     assert bench.status("flags") == machine.flags
