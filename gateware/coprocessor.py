@@ -62,6 +62,13 @@ class Coprocessor(Registers):
         ]
         for name in ("datapath", "slots", "dispatcher", "sequencer"):
             name_attributes(getattr(self, name), "pqc" if name == "datapath" else f"pqc_{name}")
+        if config.signers:
+            self.comb += [
+                [unit.attempt.eq(sequencer.attempt) for unit in (datapath.adder, datapath.hints)],
+                datapath.hints.allowed.eq(dispatcher.decoder.operands["hints"]),
+                status.rejected.eq(datapath.adder.rejected | datapath.hints.rejected),
+                status.checks.eq(datapath.adder.checks),
+            ]
         if config.profiling:
             others = {"cpu": (sequencer.push, 0), "wipe": (sequencer.hold, 0)}
             self.profiler = Profiler(dispatcher.activity | others)

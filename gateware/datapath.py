@@ -8,12 +8,14 @@ from litepqc.gateware.isa.commands import Fault
 from litepqc.gateware.units.adder import Adder
 from litepqc.gateware.units.bus.dma import Dma
 from litepqc.gateware.units.bus.port import WordPort
-from litepqc.gateware.units.bus.switch import ORIGINS, Origin, Receiver, Switch, Target
+from litepqc.gateware.units.bus.switch import ORIGINS, SIGNING_ORIGINS, Origin, Receiver, Switch, Target
 from litepqc.gateware.units.codec.packer import Packer
 from litepqc.gateware.units.codec.unpacker import Unpacker
 from litepqc.gateware.units.hashing.comparator import Comparator
 from litepqc.gateware.units.hashing.sponge import Sponge
+from litepqc.gateware.units.hints import Hints
 from litepqc.gateware.units.multipliers import engine
+from litepqc.gateware.units.samplers.sampler import Sampler
 from litepqc.gateware.units.samplers.sources import HashSampler, sampler_for
 from litepqc.gateware.units.seeds import Seeds
 
@@ -55,7 +57,7 @@ class Datapath(LiteXModule):
             receivers[Target.LIST] = self.list_words
         if config.keccak:
             self.sponge = sponge = Sponge(config.word_bytes)
-            self.seeds = seeds = Seeds(config.word_bytes)
+            self.seeds = seeds = Seeds(config.word_bytes, in_pairs=bool(config.signers))
             self.wiped.append(seeds.memory)
             senders |= {Origin.SPONGE: sponge.sender, Origin.SEEDS: seeds.sender}
             receivers |= {Target.SPONGE: sponge.receiver, Target.SEEDS: seeds.receiver}
@@ -72,11 +74,15 @@ class Datapath(LiteXModule):
             self.comb += [sponge.source.connect(sampler.sink), sponge.release.eq(sampler.release)]
             self.writes.insert(-1, sampler.writer.port)
             senders[Origin.SECOND_SPONGE], receivers[Target.SECOND_SPONGE] = sponge.sender, sponge.receiver
+        if config.signers:
+            self.hints = hints = Hints(config.word_bytes)
+            self.wiped.append(hints.memory)
+            senders[Origin.HINTS], receivers[Target.HINTS] = hints.sender, hints.receiver
         if config.compares:
             self.comparator = comparator = Comparator(config.word_bytes)
             self.comb += comparator.verdict.connect(seeds.verdict)
             receivers |= {Target.EXPECTED: comparator.expected, Target.ACTUAL: comparator.actual}
-        self.switch = Switch(senders, receivers, ORIGINS)
+        self.switch = Switch(senders, receivers, SIGNING_ORIGINS if config.signers else ORIGINS)
 
         names = (
             "mover",
@@ -90,5 +96,7 @@ class Datapath(LiteXModule):
             "adder",
             "packer",
             "comparator",
+            "hints",
         )
         self.units = {name: getattr(self, name) for name in names if hasattr(self, name)}
+        self.wiped += [m for unit in self.units.values() if isinstance(unit, Sampler) for m in unit.memories]

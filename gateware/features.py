@@ -13,6 +13,7 @@ NEEDS = {
     "keccak": "Keccak",
     "kem": "a KEM's set",
     "dma": "DMA",
+    "signing": "a signature set",
 }
 """The values of `Command.needs`, in words."""
 
@@ -66,6 +67,7 @@ def features(config: Config) -> frozenset[str]:
         "keccak": config.keccak,
         "kem": config.compares,
         "dma": config.dma,
+        "signing": bool(config.signers),
     }
     return engine(config).features | {name for name, present in optional.items() if present}
 

@@ -40,7 +40,7 @@ PROFILES: dict[str, Config] = {
     "mlkem": Config(rings=(rings.MLKEM,), sets=_MLKEM),
     "saber": Config(rings=(rings.SABER,), sets=_SABER, multiplier="lpma"),
     "mdf": Config(rings=(rings.RLWE512,), sets=_RLWE, multiplier="mdf", slots=8, banks=2),
-    "nist": Config(rings=(rings.MLKEM,), sets=_MLKEM + _MLDSA),
+    "nist": Config(rings=(rings.MLKEM, rings.MLDSA), sets=_MLKEM + _MLDSA, slots=32, banks=2, codec_lanes=2),
 }
 
 # What the default profile runs on a multiplier that cannot take all its rings, so that one flag swaps it in.

@@ -25,6 +25,8 @@ int main(void)
 
 static uint32_t count, run_command[2], *next_of_run;
 
+uint8_t pqc_checks_issued;
+
 void pqc_command_write(uint32_t word)
 {
     printf("%s%#x,", count++ % 8 ? " " : "\n    ", (unsigned)word);

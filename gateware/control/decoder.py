@@ -10,11 +10,21 @@ from migen import Case, Cat, If, Record, Signal
 from litepqc.gateware import features
 from litepqc.gateware.config import Config
 from litepqc.gateware.control.routes import Job, Lookups, routes
-from litepqc.gateware.isa.commands import COMMANDS, FIELDS, OPCODE, SLOTS_READ, SLOTS_WRITTEN, Fault
+from litepqc.gateware.isa.commands import (
+    COMMANDS,
+    FIELDS,
+    HINT_BYTES,
+    OPCODE,
+    SLOTS_READ,
+    SLOTS_WRITTEN,
+    Fault,
+)
 from litepqc.gateware.lib.logic import Value, any_of, choose, register, wire
+from litepqc.gateware.units.rounder import roundings
 from litepqc.gateware.units.unit import Layout
 from litepqc.model.formats.codings import Coding
 from litepqc.model.formats.distributions import Distribution
+from litepqc.model.rings import Ring
 from litepqc.model.schemes.base import SEED_BYTES
 
 _Format = TypeVar("_Format", Coding, Distribution)
@@ -71,7 +81,7 @@ class Decoder(LiteXModule):
         self._commands = {c.name: c for c in features.commands(config)}
         self._opcode = command[: OPCODE.bits]
 
-        self._make_jobs(routes(operands["absorb"], self._look_up_formats()))
+        self._make_jobs(routes(operands, self._look_up_formats()))
         self.sync += [
             self.reads.eq(self._slot_mask(SLOTS_READ)),
             self.writes.eq(self._slot_mask(SLOTS_WRITTEN)),
@@ -105,17 +115,26 @@ class Decoder(LiteXModule):
     def _of_distribution(self, value_of: Callable[[Distribution], int]) -> Signal:
         return self._of_format(self.operands["distribution"], self._config.distributions, value_of)
 
+    def _of_rounding(self, value_of: Callable[[int], int]) -> Signal:
+        """As `_of_format`, of the rounding's position among the adder's."""
+        config = self._config
+        table = {(r.ring, number): value_of(i) for i, (number, r) in enumerate(roundings(config).items())}
+        return self._look_up(self.operands["rounding"], table)
+
     def _of_format(
         self, number: Value, formats: Sequence[_Format], value_of: Callable[[_Format], int]
     ) -> Signal:
         """`value_of` the format that `number` names in the current ring, or 0 if the build has none such."""
-        config = self._config
-        table = {
-            config.rings.index(f.ring) << len(number) | config.number(f): int(value_of(f)) for f in formats
-        }
+        return self._look_up(number, {(f.ring, self._config.number(f)): int(value_of(f)) for f in formats})
+
+    def _look_up(self, number: Value, table: dict[tuple[Ring, int], int]) -> Signal:
         value = Signal(max(1, max(table.values(), default=0).bit_length()))
-        if table:
-            self.comb += Case(Cat(number, self._ring), {key: value.eq(entry) for key, entry in table.items()})
+        cases = {
+            self._config.rings.index(ring) << len(number) | n: value.eq(entry)
+            for (ring, n), entry in table.items()
+        }
+        if cases:
+            self.comb += Case(Cat(number, self._ring), cases)
         return value
 
     # ---- Jobs ----
@@ -126,6 +145,8 @@ class Decoder(LiteXModule):
         return Lookups(
             coding=register(self, self._of_coding(config.codings.index)),
             distribution=register(self, self._of_distribution(config.distributions.index)),
+            rounding=register(self, self._of_rounding(lambda position: position)),
+            hint_coding=len(config.codings),
             size=register(self, self._of_coding(lambda coding: coding.size)),
             fed_bytes=None if config.keccak else register(self, self._of_distribution(config.fed_bytes)),
             second=second,
@@ -175,7 +196,10 @@ class Decoder(LiteXModule):
         # By count: a suffix must be zero past its 0, 1 or 2 bytes, and there is no room for 3.
         overlong = self.has("count") & choose(count, [suffix != 0, suffix[8:] != 0, 0, 1])
         needs_keccak = 0 if self._config.keccak else self._also_absorbs()
-        return unknown | empty | overlong | needs_keccak
+        size, is_odd = self.operands["size"], self.operands["seed"][0]
+        bad_size = self.has("size") & choose(size, [0, is_odd, is_odd, 1])
+        too_many_hints = self.is_any("hints_load", "hints_store") & (self.operands["length"] > HINT_BYTES)
+        return unknown | empty | overlong | needs_keccak | bad_size | too_many_hints
 
     def _bad_slot(self) -> Value:
         slot = self.operands
@@ -194,7 +218,11 @@ class Decoder(LiteXModule):
         no_coding = self.has("coding") & ~self._of_coding(lambda _: True)
         no_distribution = self.has("distribution") & ~self._of_distribution(lambda _: True)
         fills_a_seed = self._of_coding(lambda coding: coding.size == SEED_BYTES)
-        return no_coding | no_distribution | (self.is_any("seed_decode", "seed_encode") & ~fills_a_seed)
+        no_seed = self.is_any("seed_decode", "seed_encode") & ~fills_a_seed
+        no_rounding = self.has("rounding") & ~self._of_rounding(lambda _: True)
+        ring_rounds = any_of(self._ring == self._config.rings.index(r.ring) for r in self._config.roundings)
+        no_hints = self.is_any("hints_add", "hints_take") & ~ring_rounds
+        return no_coding | no_distribution | no_seed | no_rounding | no_hints
 
     def _out_of_order(self) -> Value:
         """Follows the hash through the program, since the sponge would wait for ever on a step out of turn."""
@@ -204,9 +232,11 @@ class Decoder(LiteXModule):
         self.sync += If(
             self.accept,
             If(self.is_any("hash_begin", "hash_resume"), state.eq(_Hash.ABSORBING)),
-            If(self.is_any("hash_end", "hash_seed", "hash_suspend"), state.eq(_Hash.ENDED)),
+            If(self.is_any("hash_end", "hash_seed", "hash_seeds", "hash_suspend"), state.eq(_Hash.ENDED)),
             If(spends_hash, state.eq(_Hash.NONE)),
         )
-        feeds = self._also_absorbs() | self.is_any("absorb", "absorb_seed", "hash_end", "hash_suspend")
-        reads = self.is_any("squeeze", "squeeze_seed", "sample")
+        feeds = self._also_absorbs() | self.is_any(
+            "absorb", "absorb_seed", "absorb_seeds", "absorb_encoded", "hash_end", "hash_suspend"
+        )
+        reads = self.is_any("squeeze", "squeeze_seed", "squeeze_seeds", "squeeze_decode", "sample")
         return (feeds & (state != _Hash.ABSORBING)) | (reads & (state != _Hash.ENDED))

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from migen import Mux
 
 from litepqc.gateware.isa.commands import STATE_BYTES
-from litepqc.gateware.lib.logic import Value
+from litepqc.gateware.lib.logic import Value, choose
 from litepqc.gateware.units.bus.switch import Origin, Target
+from litepqc.gateware.units.hints import HintStep
 from litepqc.gateware.units.multipliers.base import Operation
+from litepqc.gateware.units.rounder import Use
 from litepqc.gateware.units.seeds import Access
 from litepqc.model.schemes.base import SEED_BYTES
 
-BARRIERS = ("ring", "wipe", "notify", "run")
+BARRIERS = ("ring", "wipe", "notify", "run", "attempt")
 """The commands that have no jobs. The sequencer runs each itself, once all before it are done."""
 
 
@@ -33,7 +35,8 @@ class Job:
 class Lookups:
     """What the decoder has found out about a command's operands.
 
-    coding, distribution:  Their positions in the build's lists.
+    coding, distribution, rounding:  Their positions in the build's lists.
+    hint_coding:  The position of the coding in which hints pass through the codec.
     size:       The bytes of a polynomial in that coding.
     fed_bytes:  How many bytes the CPU feeds to the sampler for that distribution, or None if Keccak does.
     second:     Whether its hash is the second sponge's, or None in a build with one. It is not a register.
@@ -42,28 +45,35 @@ class Lookups:
 
     coding: Value
     distribution: Value
+    rounding: Value
+    hint_coding: int
     size: Value
     fed_bytes: Value | None
     second: Value | None
     is_second: Value | None
 
 
-def routes(absorb: Value, found: Lookups) -> dict[str, list[Job]]:
-    """The jobs of each command, by its name. `absorb` is the operand of that name.
+def routes(operands: dict[str, Value], found: Lookups) -> dict[str, list[Job]]:
+    """The jobs of each command, by its name.
 
     Bytes pass between units through the switch: the sender's job names its `targets`, and each receiver's its
     `origin`.
     """
     coding, size, second = found.coding, found.size, found.second
+    absorb, extra = operands["absorb"], operands["size"]
+    seeds_length = choose(extra, [SEED_BYTES, 48, 64])
 
     def to(target: Target) -> int:
         return 1 << target
 
-    def read_seed(targets: Value) -> Job:
-        return Job("seeds", access=Access.READ, targets=targets)
+    def read_seed(targets: Value, **fields: Value) -> Job:
+        return Job("seeds", access=Access.READ, targets=targets, **fields)
 
-    def write_seed(origin: Value) -> Job:
-        return Job("seeds", access=Access.WRITE, origin=origin)
+    def write_seed(origin: Value, **fields: Value) -> Job:
+        return Job("seeds", access=Access.WRITE, origin=origin, **fields)
+
+    def rounded(use: Use, **slots: Value) -> list[Job]:
+        return [Job("adder", use=use, format=found.rounding, **slots)]
 
     def in_turn(unit: str, when: Value | None = None, **fields: Value) -> list[Job]:
         """A job for the sponge or the sampler whose turn it is."""
@@ -133,4 +143,43 @@ def routes(absorb: Value, found: Lookups) -> dict[str, list[Job]]:
             Job("comparator", report=0),
         ],
         "select": [Job("comparator", report=1), Job("seeds", access=Access.SELECT)],
+        "absorb_seeds": [read_seed(to_sponge, extra=extra), *sponge(gather=1, origin=Origin.SEEDS)],
+        "hash_seeds": [
+            read_seed(to_sponge, extra=extra),
+            *sponge(begin=1, gather=1, origin=Origin.SEEDS, end=1),
+        ],
+        "squeeze_seeds": [
+            *sponge(squeeze=1, targets=to(Target.SEEDS), length=seeds_length),
+            write_seed(from_sponge, extra=extra),
+        ],
+        "seeds_load": [
+            Job("mover", targets=to(Target.SEEDS), length=seeds_length),
+            write_seed(Origin.BUS, extra=extra),
+        ],
+        "seeds_store": [
+            read_seed(to(Target.BUS), extra=extra),
+            Job("mover", origin=Origin.SEEDS, length=seeds_length),
+        ],
+        "squeeze_decode": [
+            *sponge(squeeze=1, targets=to(Target.UNPACKER), length=size),
+            Job("unpacker", format=coding, origin=from_sponge, flags=0),
+        ],
+        "absorb_encoded": [
+            Job("packer", format=coding, targets=to_sponge),
+            *sponge(gather=1, origin=Origin.PACKER),
+        ],
+        "high": rounded(Use.HIGH, b=operands["a"]),
+        "use_hint": rounded(Use.HINT),
+        # It writes each row back as it was, which no other unit can notice.
+        "check": rounded(Use.CHECK, b=operands["a"], d=operands["a"]),
+        "hints_add": [
+            Job("packer", format=found.hint_coding, targets=to(Target.HINTS)),
+            Job("hints", step=HintStep.ADD),
+        ],
+        "hints_store": [Job("hints", step=HintStep.STORE), Job("mover", origin=Origin.HINTS)],
+        "hints_load": [Job("mover", targets=to(Target.HINTS)), Job("hints", step=HintStep.LOAD)],
+        "hints_take": [
+            Job("hints", step=HintStep.TAKE),
+            Job("unpacker", format=found.hint_coding, origin=Origin.HINTS, flags=0),
+        ],
     }

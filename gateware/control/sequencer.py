@@ -48,6 +48,7 @@ class Sequencer(LiteXModule):
         self.busy = Signal()
         self.restart = Signal()
         self.notify = Signal()
+        self.attempt = Signal()
         self.fault = Signal(max=len(Fault))
         self.unit_fault = Signal(max=len(Fault))
         self.hold = Signal(reset=1)
@@ -120,6 +121,7 @@ class Sequencer(LiteXModule):
             fsm.reset.eq(register(self, self.restart | (~stopped & (cause != Fault.NONE)))),
             self.hold_next.eq(fsm.ongoing("HOLD") | fsm.ongoing("WIPE")),
             self.notify.eq(passed & is_["notify"]),
+            self.attempt.eq(passed & is_["attempt"]),
             self.busy.eq(
                 self.push
                 | self.restart

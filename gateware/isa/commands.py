@@ -37,6 +37,10 @@ FIELDS = {
     "length": Field(10, 16, "A number of bytes, at least 1."),
     "other": Field(6, 3, "A second seed register."),
     "seed": Field(26, 3, "A seed register."),
+    "size": Field(29, 2, "32, 48 or 64 bytes, as 0, 1 or 2. More than 32 take an even `seed` and the next."),
+    "rounding": Field(21, 5, "A rounding."),
+    "bound": Field(32, 23, "A magnitude."),
+    "hints": Field(10, 7, "How many positions the hint list may hold."),
     "bases": Field(6, 3, "How many base addresses follow the command, a word each."),
     "address": Field(32, 32, "A byte address, of any alignment. A build without DMA ignores it."),
 }
@@ -46,6 +50,8 @@ SLOTS_READ = ("a", "b", "c", "a2", "c2")
 """The operands that name slots."""
 
 SEED_REGISTERS = 1 << FIELDS["seed"].bits
+HINT_BYTES = 128
+"""The longest hint list."""
 STATE_BYTES = 200
 """Keccak's whole state."""
 LIST_OFFSET_BITS = 16
@@ -127,6 +133,28 @@ _TABLE = [
     ("hash_suspend", 31, "length address", "keccak",
         "Absorb bytes that end a block, and end the hash unpadded. The first 200 bytes of its output are then its "
         "state. If they do not end a block, the output is undefined."),
+    ("absorb_seeds", 32, "seed size", "signing", "As `absorb_seed`, for `size` bytes."),
+    ("hash_seeds", 33, "hash seed size count suffix", "signing", "As `hash_seed`, for `size` bytes."),
+    ("squeeze_seeds", 34, "seed size", "signing", "As `squeeze_seed`, for `size` bytes."),
+    ("seeds_load", 35, "seed size address", "signing", "As `seed_load`, for `size` bytes."),
+    ("seeds_store", 36, "seed size address", "signing", "As `seed_store`, for `size` bytes."),
+    ("squeeze_decode", 37, "d coding", "signing", "Decode output of the ended hash into `d`."),
+    ("absorb_encoded", 38, "a coding", "signing", "Encode `a`, and absorb that."),
+    ("high", 39, "d a rounding", "signing", "d = the high parts of a."),
+    ("use_hint", 40, "d a b rounding", "signing",
+        "As `high`, but where b is not 0 take the next high part up if the low part is positive, and else down."),
+    ("check", 41, "a rounding bound", "signing",
+        "Set `status.rejected` if a low part of `a` has a magnitude of `bound` or more. Then count `status.checks` up."),
+    ("attempt", 42, "hints", "signing",
+        "Wait for all earlier commands, then clear `status.rejected`, empty the hint list and count `status.checks` up."),
+    ("hints_add", 43, "a", "signing",
+        "Add the positions where `a` is not 0 to the hint list, as its next polynomial. Reject if it overflows."),
+    ("hints_store", 44, "length address", "signing",
+        "Write the hint list: its positions, zeros up to `hints`, and for each polynomial the count so far."),
+    ("hints_load", 45, "length address", "signing", "Fill the hint list from memory. An `attempt` comes first."),
+    ("hints_take", 46, "d", "signing",
+        "d = 1 at the positions of the list's next polynomial, and else 0. Reject if they do not rise, if its count "
+        "falls or passes `hints`, or if it is the last and a byte after its positions is not 0."),
 ]
 # fmt: on
 
@@ -155,10 +183,10 @@ class Fault(IntEnum):
 
 FAULT_DOCS = {
     Fault.NONE: "No fault.",
-    Fault.COMMAND: "An unknown command, one that this build lacks, or a length, count or suffix out of range.",
+    Fault.COMMAND: "An unknown command, one that this build lacks, or a length, size, count or suffix out of range.",
     Fault.SLOT: "A slot that this build lacks, or a product written over one of its factors.",
     Fault.RING: "A ring that this build lacks.",
-    Fault.FORMAT: "A coding or distribution that this build lacks in the current ring.",
+    Fault.FORMAT: "A coding, distribution or rounding that this build lacks in the current ring.",
     Fault.ORDER: "A hash was fed after its end, or read before it.",
     Fault.OVERFLOW: "A word was written to a full queue or port, or read from an empty port.",
     Fault.BUS_ERROR: "The bus answered a transfer with an error.",

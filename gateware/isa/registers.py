@@ -18,11 +18,15 @@ class Registers(LiteXModule):
             fields=[
                 CSRField("busy", description="Commands are queued or running, or a wipe is under way."),
                 CSRField("flags", size=2, description="Set by a `load` that met an invalid coefficient."),
+                CSRField("rejected", description="A `check` or the hint list failed in this `attempt`."),
                 CSRField("fault", size=4, offset=4, description="Why the coprocessor stopped, or 0."),
                 CSRField(
                     "port_ready", description=f"The port can take {PORT_WORDS} words (builds without DMA)."
                 ),
                 CSRField("port_valid", description="The port holds a word to read (builds without DMA)."),
+                CSRField(
+                    "checks", size=4, offset=12, description="Counts on from 0 at the last wipe, and wraps."
+                ),
                 CSRField("level", size=16, offset=16, description="Words in the command queue."),
             ],
         )

@@ -1,7 +1,7 @@
 """Memories that can be wiped, and the polynomial slots built from them."""
 
 from litex.gen import LiteXModule
-from migen import Cat, If, Memory, Mux, Signal
+from migen import Cat, Constant, If, Memory, Mux, Signal
 from migen.fhdl.specials import READ_FIRST
 
 from litepqc.gateware.lib.arithmetic.pipeline import later, stage
@@ -19,9 +19,12 @@ class WipedMemory(LiteXModule):
     Parameters:
         async_read:  Whether `read_data` follows `read_address` at once, or a cycle later.
         block_ram:   Whether it may be in block RAM, or must be in LUT RAM.
+        whole:       Sweep all of it every time, since its addresses depend on data.
     """
 
-    def __init__(self, width: int, depth: int, async_read: bool = False, block_ram: bool = True) -> None:
+    def __init__(
+        self, width: int, depth: int, async_read: bool = False, block_ram: bool = True, whole: bool = False
+    ) -> None:
         self.write = Signal()
         self.write_address = Signal(max=depth)
         self.write_data = Signal(width)
@@ -33,16 +36,17 @@ class WipedMemory(LiteXModule):
         # # #
 
         bits = len(self.write_address)
-        used = Signal(bits, reset=(1 << bits) - 1, reset_less=True)
+        written = Signal(bits, reset=(1 << bits) - 1, reset_less=True)
+        used = Constant((1 << bits) - 1) if whole else written
         cursor = Signal(bits, reset_less=True)
         self.sync += If(
             self.wipe,
             cursor.eq((cursor - used) & used),
-            If(cursor == used, self.clean.eq(1), used.eq(0), cursor.eq(0)),
+            If(cursor == used, self.clean.eq(1), written.eq(0), cursor.eq(0)),
         ).Else(
             cursor.eq(0),
             self.clean.eq(0),
-            If(self.write, used.eq(used | self.write_address)),
+            If(self.write, written.eq(written | self.write_address)),
         )
 
         storage = Memory(width, depth)

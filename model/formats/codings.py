@@ -97,8 +97,8 @@ class Coding:
     def encode(self, *polys: Poly) -> bytes:
         values = [x for a in polys for x in a]
         if scale := self.encoder:
-            values = [scale(x) % (1 << self.bits) for x in values]
-        return pack(values, self.bits)
+            values = [scale(x) for x in values]
+        return pack([x % (1 << self.bits) for x in values], self.bits)
 
     def decode(self, data: bytes) -> Poly:
         scale = self.decoder

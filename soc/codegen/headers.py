@@ -70,6 +70,7 @@ def _build(contents: Contents) -> Iterable[str]:
         "RING_COUNT": len(contents.rings),
         "HW_KECCAK": int("keccak" in present),
         "HW_TRANSFORMS": int("transforms" in present),
+        "HW_SIGNS": int("signing" in present),
         "HW_TWIN_PRODUCTS": int("twin_products" in present),
         "INSECURE_LFSR": int(config is not None and config.insecure_lfsr),
         "HW_DMA": int(config is not None and config.dma),

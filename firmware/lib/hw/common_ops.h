@@ -50,6 +50,8 @@ PQC_INLINE size_t bytes_of(unsigned coding)
 OP void op_ring(pqc_ring_id ring)
 {
     PQC_CMD_RING(pqc_put, ring.hw);
+    if (PQC_HW_SIGNS)
+        pqc_checks_issued = 0;
     if (PQC_CPU_HELPS)
         current_ring = &pqc_rings[ring.table];
 }

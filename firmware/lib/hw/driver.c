@@ -48,6 +48,21 @@ bool pqc_driver_drain(unsigned level)
     return time_out();
 }
 
+uint8_t pqc_checks_issued;
+
+bool pqc_driver_await_checks(unsigned pending)
+{
+    for (uint32_t polls = driver.timed_out ? 0 : PQC_PATIENCE; polls; polls--) {
+        uint32_t status = pqc_status_read();
+        if (status & FAULT)
+            return false;
+        if ((pqc_checks_issued - PQC_FIELD(status, STATUS_CHECKS)) % (1u << CSR_PQC_STATUS_CHECKS_SIZE) <=
+            pending)
+            return true;
+    }
+    return time_out();
+}
+
 int pqc_driver_reset(void)
 {
     if (!pqc_is_our_coprocessor())

@@ -29,6 +29,11 @@ int pqc_driver_end(int invalid, void *first, size_t first_length, void *second, 
 /* Waits until the queue holds at most `level` words, and returns whether it does. */
 bool pqc_driver_drain(unsigned level);
 
+/* Waits until at most `pending` of the checks issued are unfinished, and returns whether they are. Whoever
+ * issues one counts it; a wipe sets the coprocessor's count to 0, so each call begins with none. */
+extern uint8_t pqc_checks_issued;
+bool pqc_driver_await_checks(unsigned pending);
+
 /* Waits until all commands are done and the CPU can read what they wrote. */
 void pqc_driver_settle(void);
 

@@ -1,7 +1,7 @@
 """A polynomial to bytes."""
 
 from litex.soc.interconnect import stream
-from migen import Cat, Constant, If, Mux, Signal
+from migen import Cat, Constant, If, Mux, Replicate, Signal
 
 from litepqc.gateware.config import Config
 from litepqc.gateware.lib.gearbox import Gearbox
@@ -10,9 +10,10 @@ from litepqc.gateware.lib.stages import Stages
 from litepqc.gateware.storage.ports import Geometry
 from litepqc.gateware.storage.streams import SlotReader, lanes_within
 from litepqc.gateware.units.bus.switch import TARGETS, Sender
+from litepqc.gateware.units.codec.formats import Nonzero, codec_formats
 from litepqc.gateware.units.codec.scaling import Scaler
 from litepqc.gateware.units.unit import FormatUnit
-from litepqc.model.formats.codings import Coding
+from litepqc.model.formats.codings import Coding, Offset
 
 
 class Packer(FormatUnit[Coding]):
@@ -22,7 +23,7 @@ class Packer(FormatUnit[Coding]):
 
     | Stage | Does                                                      |
     | 1     | Takes coefficients from the slot's reader.                |
-    | 2     | Rounds them, for a lossy coding.                          |
+    | 2     | Rounds them for a lossy coding, or offsets them.          |
     | 3     | Chooses the rounded or the exact ones as the fields.      |
     | 4     | A gearbox joins the fields, and cuts them into words.     |
     | 5     | A buffer keeps the receivers' stalls from the others.     |
@@ -33,7 +34,7 @@ class Packer(FormatUnit[Coding]):
     """
 
     def __init__(self, config: Config, geometry: Geometry) -> None:
-        super().__init__([("a", geometry.slot_bits), TARGETS], config.codings)
+        super().__init__([("a", geometry.slot_bits), TARGETS], codec_formats(config))
         last_row = self.constant(lambda form: form.ring.n // geometry.row - 1)
         lanes, word_bits = lanes_within(geometry, config.codec_lanes), 8 * config.word_bytes
         self.reader = reader = SlotReader(geometry, lanes, self.start, self.current.a, last_row)
@@ -46,7 +47,8 @@ class Packer(FormatUnit[Coding]):
         lossy = self.constant(lambda form: form.encoder is not None)
         values = [stages.next(x) for x in split(reader.source.data, geometry.width)]
         rounded = self._round(values, stages)
-        fields = [stages.next(Mux(lossy, y, stages.next(x))) for x, y in zip(values, rounded, strict=True)]
+        exact = [stages.next(x, geometry.width) for x in self._offset(values)]
+        fields = [stages.next(Mux(lossy, y, x)) for x, y in zip(exact, rounded, strict=True)]
         valid, last = stages.later(reader.source.valid, 3), stages.later(reader.source.last, 3)
 
         sizes, size = self.options(lambda form: form.bits)
@@ -65,6 +67,31 @@ class Packer(FormatUnit[Coding]):
             self.working.eq(sender.fire | (valid & advance)),
             self.done.eq(sender.fire & sender.last),
         ]
+
+    def _offset(self, values: list[Signal]) -> list[Value]:
+        """The values as fields of the job's coding, unless that is lossy."""
+        offsets = [form for form in self.formats if isinstance(form, Offset)]
+        if not offsets:
+            return list(values)
+        bits, top = max(form.bits for form in offsets), offsets[0].ring.bits - 1
+
+        def minuend(form: Coding, is_negative: bool) -> int:
+            """One more, since the complement is one less than the negative."""
+            if not isinstance(form, Offset):
+                return 0
+            return (form.offset + 1 + form.ring.q * (is_negative and form.modular)) % (1 << bits)
+
+        negates = self.constant(lambda form: isinstance(form, Offset))
+        if_positive = self.constant(lambda form: minuend(form, False))
+        if_negative = self.constant(lambda form: minuend(form, True))
+        tests_for_zero = self.constant(lambda form: isinstance(form, Nonzero))
+        fields = []
+        for x in values:
+            low = wire(
+                self, (x[:bits] ^ Replicate(negates, bits)) + Mux(x[top], if_negative, if_positive), bits
+            )
+            fields.append(Cat(Mux(tests_for_zero, x != 0, low[0]), low[1:], x[bits:]))
+        return fields
 
     def _round(self, values: list[Signal], stages: Stages) -> list[Value]:
         """The values in the job's lossy coding, a stage later."""

@@ -1,7 +1,7 @@
 """Bytes to a polynomial."""
 
 from litex.soc.interconnect import stream
-from migen import Cat, If, Mux, Signal
+from migen import Cat, If, Mux, Replicate, Signal
 
 from litepqc.gateware.config import Config
 from litepqc.gateware.isa.commands import FIELDS
@@ -11,9 +11,10 @@ from litepqc.gateware.lib.stages import Stages
 from litepqc.gateware.storage.ports import Geometry
 from litepqc.gateware.storage.streams import SlotWriter, lanes_within
 from litepqc.gateware.units.bus.switch import ORIGIN, Receiver
+from litepqc.gateware.units.codec.formats import codec_formats
 from litepqc.gateware.units.codec.scaling import Scaler
 from litepqc.gateware.units.unit import FormatUnit
-from litepqc.model.formats.codings import Coding
+from litepqc.model.formats.codings import Coding, Offset
 
 
 class Unpacker(FormatUnit[Coding]):
@@ -27,8 +28,8 @@ class Unpacker(FormatUnit[Coding]):
     | 2     | A gearbox cuts the words into groups of `lanes` fields.                |
     | 3     | Takes a group.                                                         |
     | 4     | Parts it into fields.                                                  |
-    | 5     | Reduces and checks each as an exact field; scales it as a lossy one.   |
-    | 6     | Chooses between those, and raises the flags.                           |
+    | 5     | Takes q off each, or takes it from an offset; scales it as a lossy one. |
+    | 6     | Adds q back if that is negative, chooses, and raises the flags.        |
 
     Attributes:
         receiver:  The words.
@@ -38,7 +39,7 @@ class Unpacker(FormatUnit[Coding]):
 
     def __init__(self, config: Config, geometry: Geometry) -> None:
         flag_bits = FIELDS["flags"].bits
-        super().__init__([("d", geometry.slot_bits), ("flags", flag_bits), ORIGIN], config.codings)
+        super().__init__([("d", geometry.slot_bits), ("flags", flag_bits), ORIGIN], codec_formats(config))
         self.receiver = Receiver(config.word_bytes)
         lanes = lanes_within(geometry, config.codec_lanes)
         last_row = self.constant(lambda form: form.ring.n // geometry.row - 1)
@@ -56,17 +57,22 @@ class Unpacker(FormatUnit[Coding]):
         scaler = Scaler(self, lambda form: form.decoder, lossy_bits, scaled_bits)
         lossy = self.constant(lambda form: form.decoder is not None)
         q = self.constant(lambda form: form.ring.q)
-        limited = self.constant(lambda form: form.limit is not None)
-        most_positive = self.constant(lambda form: form.limit or 0)
-        most_negative = self.constant(lambda form: form.ring.q - form.limit if form.limit else 0)
+        # An offset less a field is the field's complement less that of the offset.
+        signed_bits = len(fields[0]) + 1
+        negates = self.constant(lambda form: isinstance(form, Offset))
+        subtrahend = self.constant(
+            lambda f: ~f.offset % (1 << signed_bits) if isinstance(f, Offset) else f.ring.q
+        )
+        limited = self.constant(lambda form: bool(_gap(form)))
+        gap_start, gap_stop = self.constant(lambda f: _gap(f).start), self.constant(lambda f: _gap(f).stop)
+        limited_bits = max((form.bits for form in self.formats if _gap(form)), default=1)
 
         values, invalid = [], []
         for field in fields:
-            less_q = wire(self, field - q, len(field) + 1)
-            below_q = less_q[-1]
-            too_large = limited & (field > most_positive) & (field < most_negative)
-            exact = stages.next(Mux(below_q, field, less_q), width)
-            invalid.append(stages.next(~below_q | too_large, 1))
+            less = wire(self, wire(self, field ^ Replicate(negates, signed_bits)) - subtrahend, signed_bits)
+            in_gap = limited & (field[:limited_bits] >= gap_start) & (field[:limited_bits] < gap_stop)
+            invalid.append(stages.next((~less[-1] & ~negates) | in_gap, 1))
+            exact = wire(self, stages.next(less, width) + Mux(stages.next(less[-1]), q, 0), width)
             values.append(stages.next(Mux(lossy, scaler.scale(field, stages), exact), width))
 
         checked = stages.next(valid)
@@ -97,3 +103,10 @@ class Unpacker(FormatUnit[Coding]):
         group = stages.next(gearbox.source.data)
         fields = [choose(size, [group[lane * bits :][:bits] for bits in sizes]) for lane in range(count)]
         return [stages.next(field, max(sizes)) for field in fields], stages.later(gearbox.source.valid, 2)
+
+
+def _gap(form: Coding) -> range:
+    """The fields below q that are invalid."""
+    if isinstance(form, Offset):
+        return range(form.most + 1, 1 << form.bits) or range(0)
+    return range(form.limit + 1, form.ring.q - form.limit) if form.limit else range(0)

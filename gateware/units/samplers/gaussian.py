@@ -20,6 +20,8 @@ class GaussianShaper(Shaper):
     | 6      | Gives it its sign, modulo q. Minus zero is 0.   |
     """
 
+    serial = True
+
     def __init__(self, feed: Feed) -> None:
         super().__init__(feed)
 

@@ -6,21 +6,33 @@ from migen import Cat, Constant, Signal
 
 from litepqc.gateware.config import Config
 from litepqc.gateware.lib.fanout import copies
-from litepqc.gateware.lib.logic import choose, register, split, wire
+from litepqc.gateware.lib.logic import any_of, choose, register, split, wire
 from litepqc.gateware.storage.ports import Geometry
 from litepqc.gateware.storage.streams import SlotWriter, lanes_within
 from litepqc.gateware.units.samplers.base import Feed, Shaper
 from litepqc.gateware.units.samplers.binomial import BinomialShaper
+from litepqc.gateware.units.samplers.bounded import BoundedShaper
+from litepqc.gateware.units.samplers.challenge import ChallengeShaper
 from litepqc.gateware.units.samplers.compactor import Compactor
 from litepqc.gateware.units.samplers.gaussian import GaussianShaper
 from litepqc.gateware.units.samplers.uniform import UniformShaper
 from litepqc.gateware.units.unit import FormatUnit
-from litepqc.model.formats.distributions import GAUSSIAN_PRECISION, Binomial, Distribution, Gaussian, Uniform
+from litepqc.model.formats.distributions import (
+    GAUSSIAN_PRECISION,
+    Binomial,
+    Bounded,
+    Challenge,
+    Distribution,
+    Gaussian,
+    Uniform,
+)
 
 SHAPERS: dict[type[Distribution], type[Shaper]] = {
     Uniform: UniformShaper,
     Binomial: BinomialShaper,
     Gaussian: GaussianShaper,
+    Bounded: BoundedShaper,
+    Challenge: ChallengeShaper,
 }
 """The circuit for each class of distribution.
 
@@ -48,6 +60,7 @@ class Sampler(FormatUnit[Distribution]):
     Attributes:
         writer:  Its `port` goes to the slots.
         lanes:   Candidates in a cycle, at most.
+        memories:  Those that a wipe must sweep.
         flush:   A pulse once the job's last coefficient is in the writer.
     """
 
@@ -67,7 +80,8 @@ class Sampler(FormatUnit[Distribution]):
 
         # Two registers that each equal the writer's `ready`, since the pipeline is too wide for one enable.
         advance, advance_shapers = copies(self, writer.ready_next, 2)
-        bits, valid = self.draw(advance)
+        draws = Signal()
+        bits, valid = self.draw(draws)
         q = self.constant(lambda d: d.ring.q)
         feed = Feed(self, bits, valid, q, self.lanes, self.precision, advance_shapers, self.flush)
 
@@ -75,8 +89,12 @@ class Sampler(FormatUnit[Distribution]):
         classes, select = self.options(lambda d: SHAPERS[type(d)])
         shapers = [shaper(feed) for shaper in classes]
         self.submodules += shapers
+        self.memories = [memory for shaper in shapers for memory in shaper.memories]
+        self.comb += draws.eq(advance & ~any_of(shaper.pauses for shaper in shapers))
         values = [wire(self, choose(select, [s.values[lane] for s in shapers])) for lane in range(self.lanes)]
-        fed = self.constant(lambda d: (1 << self.fields_per_cycle(d)) - 1)
+        fed = self.constant(
+            lambda d: (1 << (self.lanes if SHAPERS[type(d)].serial else self.fields_per_cycle(d))) - 1
+        )
         keep = wire(self, choose(select, [s.keep for s in shapers]) & fed, self.lanes)
 
         self.compactor = compactor = Compactor(values, keep, advance, self.flush)
@@ -98,7 +116,8 @@ class Sampler(FormatUnit[Distribution]):
     def fields_per_cycle(self, distribution: Distribution) -> int:
         """How many lanes, from the first, get a field."""
         at_hand = 64 // distribution.field_bits
-        return 1 if self.one_field else min(self.lanes, 1 << at_hand.bit_length() - 1)
+        serial = self.one_field or SHAPERS[type(distribution)].serial
+        return 1 if serial else min(self.lanes, 1 << at_hand.bit_length() - 1)
 
     def bits_per_cycle(self, distribution: Distribution) -> int:
         return distribution.field_bits * self.fields_per_cycle(distribution)

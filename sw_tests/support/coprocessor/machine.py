@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from io import BytesIO
 
-from litepqc.gateware.isa.commands import STATE_BYTES
+from litepqc.gateware.isa.commands import HINT_BYTES, STATE_BYTES
+from litepqc.gateware.units.rounder import roundings
 from litepqc.model import ntt
 from litepqc.model.formats import lfsr
 from litepqc.model.hashes import Hash
@@ -57,15 +58,20 @@ class Machine:
         self.slots = [[0] * self.current.n for _ in range(self.config.slots)]
         self.seeds = [bytes(SEED_BYTES)] * 8
         self.absorbed = self.output = None
-        self.differs = False
+        self.differs = self.rejected = False
+        self.checks, self.hints = 0, bytearray(HINT_BYTES)
+        self.places = self.count = self.tally_at = self.last_at = 0
 
     def _notify(self):
         pass
 
+    def _decode(self, d, form, data):
+        self.slots[d] = form.decode(data) if form.bits <= self.current.bits or form.is_valid(data) else None
+
     def _load(self, d, coding, flags, absorb, address):
         form = self.coding(coding)
         data = self._read(address, form.size)
-        self.slots[d] = form.decode(data) if form.bits <= self.current.bits or form.is_valid(data) else None
+        self._decode(d, form, data)
         if not form.decoder and not form.is_valid(data):
             self.flags |= flags
         if absorb:
@@ -179,3 +185,75 @@ class Machine:
         if self.differs:
             self.seeds[seed] = self.seeds[other]
         self.differs = False
+
+    def _seeds(self, seed, size):
+        return b"".join(self.seeds[seed : seed + 2])[: SEED_BYTES + 16 * size]
+
+    def _fill_seeds(self, seed, data):
+        for at in range(0, len(data), SEED_BYTES):
+            part = data[at : at + SEED_BYTES]
+            self.seeds[seed + at // SEED_BYTES] = part + self.seeds[seed + at // SEED_BYTES][len(part) :]
+
+    def _absorb_seeds(self, seed, size):
+        self.absorbed += self._seeds(seed, size)
+
+    def _hash_seeds(self, function, seed, size, count, suffix):
+        self._hash_begin(function)
+        self._absorb_seeds(seed, size)
+        self._hash_end(count, suffix)
+
+    def _squeeze_seeds(self, seed, size):
+        self._fill_seeds(seed, self.output(SEED_BYTES + 16 * size))
+
+    def _seeds_load(self, seed, size, address):
+        self._fill_seeds(seed, self._read(address, SEED_BYTES + 16 * size))
+
+    def _seeds_store(self, seed, size, address):
+        self._write(address, self._seeds(seed, size))
+
+    def _squeeze_decode(self, d, coding):
+        self._decode(d, self.coding(coding), self.output(self.coding(coding).size))
+
+    def _absorb_encoded(self, a, coding):
+        self.absorbed += self.coding(coding).encode(self.slots[a])
+
+    def _high(self, d, a, rounding):
+        self.slots[d] = [roundings(self.config)[rounding].high(x) for x in self.slots[a]]
+
+    def _use_hint(self, d, a, b, rounding):
+        self.slots[d] = list(map(roundings(self.config)[rounding].use_hint, self.slots[a], self.slots[b]))
+
+    def _check(self, a, rounding, bound):
+        self.rejected |= any(abs(roundings(self.config)[rounding].low(x)) >= bound for x in self.slots[a])
+        self.checks += 1
+
+    def _attempt(self, hints):
+        self.rejected, self.count, self.places, self.tally_at = False, 0, hints, hints
+        self.checks += 1
+
+    def _hints_add(self, a):
+        positions = [i for i, x in enumerate(self.slots[a]) if x]
+        kept = positions[: self.places - self.count]
+        self.rejected |= kept != positions
+        self.hints[self.count : self.count + len(kept)] = kept
+        self.count += len(kept)
+        self.hints[self.tally_at] = self.count
+        self.tally_at = (self.tally_at + 1) % HINT_BYTES
+
+    def _hints_store(self, length, address):
+        self._write(
+            address, bytes(0 if self.count <= i < self.places else self.hints[i] for i in range(length))
+        )
+
+    def _hints_load(self, length, address):
+        self.hints[:length], self.last_at = self._read(address, length), length - 1
+
+    def _hints_take(self, d):
+        tally, taken = self.hints[self.tally_at], [-1]
+        while self.count not in (tally, self.places) and self.hints[self.count] > taken[-1]:
+            taken.append(self.hints[self.count])
+            self.count += 1
+        self.slots[d] = [int(i in taken) for i in range(self.current.n)]
+        self.rejected |= self.count != tally
+        self.rejected |= self.tally_at == self.last_at and any(self.hints[self.count : self.places])
+        self.tally_at = (self.tally_at + 1) % HINT_BYTES

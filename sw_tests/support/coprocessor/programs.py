@@ -1,9 +1,10 @@
 """Random programs that break no rule, and lean on few slots so that commands collide."""
 
 from litepqc.gateware import features
-from litepqc.gateware.isa.commands import COMMANDS, LIST_OFFSET_BITS, STATE_BYTES
+from litepqc.gateware.isa.commands import COMMANDS, HINT_BYTES, LIST_OFFSET_BITS, STATE_BYTES
 from litepqc.gateware.isa.formats import CodingId
 from litepqc.gateware.units.multipliers import engine
+from litepqc.gateware.units.rounder import roundings
 from litepqc.model.formats.codings import words
 from litepqc.model.hashes import Hash
 from litepqc.model.schemes.base import SEED_BYTES
@@ -74,6 +75,8 @@ class Generator:
             "other": rng.randrange(8),
             "address": SCRATCH + rng.randrange(SCRATCH_BYTES - words(ring).size),
         }
+        if command.needs == "signing":
+            o |= self._signing_operands(name, o)
         if name == "hash_suspend" and absorbing:
             o["length"] = (
                 machine.function.rate * rng.randint(1, 2) - len(machine.absorbed) % machine.function.rate
@@ -88,13 +91,28 @@ class Generator:
             self.stored = [ring, o["a"], o["coding"], o["address"]]
         return o if self._allowed(name, o) else None
 
+    def _signing_operands(self, name, o):
+        rng, size = self.rng, self.rng.randrange(3)
+        number, rounding = rng.choice(list(roundings(self.config).items()))
+        largest = max((abs(rounding.low(x)) for x in self.machine.slots[o["a"]] or []), default=0)
+        return {
+            "size": size,
+            "seed": o["seed"] & ~bool(size),
+            "rounding": number,
+            "bound": largest + (rng.random() < 0.8),
+            "hints": rng.randrange(HINT_BYTES),
+            "length": rng.randint(1, HINT_BYTES),
+        }
+
     def _allowed(self, name, o):
         machine = self.machine
-        if name in ("absorb", "absorb_seed", "hash_end", "hash_suspend"):
+        if name in ("high", "use_hint", "check", "hints_add", "hints_take"):
+            return machine.current == self.config.signers[0].ring
+        if name in ("absorb", "absorb_seed", "absorb_seeds", "absorb_encoded", "hash_end", "hash_suspend"):
             return machine.absorbed is not None
         if name == "sample" and not self.config.keccak:
             return o["distribution"] is not None
-        if name in ("squeeze", "squeeze_seed", "sample"):
+        if name in ("squeeze", "squeeze_seed", "squeeze_seeds", "squeeze_decode", "sample"):
             if machine.output and machine.suspended:
                 return name == "squeeze"
             # The standard defines only the start of a SHA-3 function's output.
@@ -157,3 +175,4 @@ def check_random_program(bench, rng, count):
     assert bench.fault().name == "NONE"
     assert bench.read(0, end) == machine.memory[:end]
     assert bench.status("flags") == machine.flags
+    assert (bench.status("rejected"), bench.status("checks")) == (machine.rejected, machine.checks % 16)
