@@ -144,9 +144,11 @@ _TABLE = [
     ("use_hint", 40, "d a b rounding", "signing",
         "As `high`, but where b is not 0 take the next high part up if the low part is positive, and else down."),
     ("check", 41, "a rounding bound", "signing",
-        "Set `status.rejected` if a low part of `a` has a magnitude of `bound` or more. Then count `status.checks` up."),
+        "Set `status.rejected` if a low part of `a` has a magnitude of `bound` or more. Then count "
+        "`status.checks` up."),
     ("attempt", 42, "hints", "signing",
-        "Wait for all earlier commands, then clear `status.rejected`, empty the hint list and count `status.checks` up."),
+        "Wait for all earlier commands, then clear `status.rejected`, empty the hint list and count "
+        "`status.checks` up."),
     ("hints_add", 43, "a", "signing",
         "Add the positions where `a` is not 0 to the hint list, as its next polynomial. Reject if it overflows."),
     ("hints_store", 44, "length address", "signing",
