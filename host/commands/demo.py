@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from litepqc.host import device
-from litepqc.host.device.api import Device, Path, attach
+from litepqc.host.device.api import Device, PathChoice
 from litepqc.host.device.client import Client
+from litepqc.host.device.connection import attach
 from litepqc.host.errors import Failure, UsageError
 from litepqc.host.reports import tables
 from litepqc.model.schemes.base import SEED_BYTES
@@ -49,16 +50,16 @@ class _Trip:
     seed: bytes = field(default_factory=lambda: os.urandom(SEED_BYTES))
     coins: bytes = field(default_factory=lambda: os.urandom(SEED_BYTES))
 
-    def keygen(self, soc: Device, path: Path) -> _Step:
+    def keygen(self, soc: Device, path: PathChoice) -> _Step:
         return _Step(soc.keygen(self.s.name, seed=self.seed, path=path), soc.cycles)
 
-    def encrypt(self, soc: Device, path: Path, pk: bytes) -> _Step:
+    def encrypt(self, soc: Device, path: PathChoice, pk: bytes) -> _Step:
         return _Step((soc.encrypt(self.s.name, pk, self.block, coins=self.coins, path=path),), soc.cycles)
 
-    def decrypt(self, soc: Device, path: Path, sk: bytes, ct: bytes) -> _Step:
+    def decrypt(self, soc: Device, path: PathChoice, sk: bytes, ct: bytes) -> _Step:
         return _Step((soc.decrypt(self.s.name, sk, ct, path=path),), soc.cycles)
 
-    def whole(self, soc: Device, path: Path) -> list[_Step]:
+    def whole(self, soc: Device, path: PathChoice) -> list[_Step]:
         keys = self.keygen(soc, path)
         pk, sk = keys.outputs
         sealed = self.encrypt(soc, path, pk)
@@ -78,7 +79,7 @@ def _spare(args: argparse.Namespace) -> AbstractContextManager[Simulator | None]
     return Simulator(profiles.from_arguments(args))
 
 
-def _cycles(trips: dict[Path, list[_Step]]) -> str:
+def _cycles(trips: dict[PathChoice, list[_Step]]) -> str:
     rows: list[dict[str, Any]] = []
     for i, operation in enumerate(_OPERATIONS):
         cycles = {str(path): steps[i].cycles for path, steps in trips.items()}
@@ -113,9 +114,9 @@ def run(args: argparse.Namespace) -> None:
         trip = _Trip(s, message.ljust(s.msg_bytes, b"\0"))
         where = f"on {args.port}" if args.port else "in litex_sim"
         print(f"LitePQC {soc.info['version']} {where}, profile {soc.info['profile']}, set {s.name}\n")
-        path: Path = "hw" if s.name in accelerated else "cpu"
+        path: PathChoice = "hw" if s.name in accelerated else "cpu"
         shared = pool.submit(trip.encrypt_on, spare, client.timeout) if spare and path == "hw" else None
-        trips: dict[Path, list[_Step]] = {path: trip.whole(soc, path)}
+        trips: dict[PathChoice, list[_Step]] = {path: trip.whole(soc, path)}
         (pk, sk), (ct,), (block,) = outputs = [step.outputs for step in trips[path]]
         text = block.rstrip(b"\0").decode(errors="backslashreplace")
         print(f"message     {message.decode(errors='backslashreplace')}")

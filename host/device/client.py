@@ -61,6 +61,12 @@ class Reply:
         except (KeyError, ValueError):
             raise LinkError(f"the device's reply has no sound {name}=; check the cable") from None
 
+    def sized(self, name: str, size: int) -> bytes:
+        """A byte string of known size. A line with no flow control may lose a run of digits."""
+        if len(value := self[name]) != size:
+            raise LinkError(f"the device's {name}= has {len(value)} bytes, not {size}; check the cable")
+        return value
+
     def items(self, name: str) -> list[str]:
         """A comma-separated list."""
         return [item for item in self.values[name].split(",") if item]

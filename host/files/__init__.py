@@ -143,8 +143,7 @@ class Guard:
     def __init__(
         self, args: argparse.Namespace, inputs: Sequence[Name] = (), outputs: Sequence[Output] = ()
     ) -> None:
-        if list(inputs).count(STREAM) > 1:
-            raise UsageError("only one input can come from standard input")
+        _refuse_shared_streams(inputs)
         self._force = args.force
         self._named_inputs = {Path(os.path.realpath(name)) for name in inputs if name != STREAM}
         self._inputs = {_identity(name, sys.stdin) for name in inputs} - {None}
@@ -209,6 +208,22 @@ class Guard:
         self.write(
             {Output(folder / file.relative_to(source), parents=True): file.read_bytes() for file in found}
         )
+
+
+def _refuse_shared_streams(inputs: Sequence[Name]) -> None:
+    """The first to be read would take it all, and leave the other to pass for an empty file."""
+    if list(inputs).count(STREAM) > 1:
+        raise UsageError("only one input can come from standard input")
+    pipes: dict[tuple[int, int], Name] = {}
+    for name in inputs:
+        with suppress(OSError):
+            status = os.stat(sys.stdin.fileno() if name == STREAM else name)
+            if stat.S_ISFIFO(status.st_mode):
+                if (place := (status.st_dev, status.st_ino)) in pipes:
+                    raise UsageError(
+                        f"{title(pipes[place])} and {title(name)} are one pipe; give each its own"
+                    )
+                pipes[place] = name
 
 
 def _refuse_clashes(outputs: Iterable[Output]) -> None:

@@ -25,6 +25,7 @@ _GLANCE_BYTES = 512
 _OURS = "LITEPQC "
 _BOUNDARY = re.compile(r"-----\s*(BEGIN|END)\s+([A-Z0-9][A-Z0-9\s]{0,60})-----", re.IGNORECASE)
 _DAMAGED_BEGIN = re.compile(r"BEGIN\W(\w+\W){0,2}(KEY|CERTIFICATE|CIPHERTEXT)")
+_HEX_OR_BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
 _HEADER = re.compile(r"([A-Za-z-]{1,20}):\s*(\S*)")
 _LABELS = {
     "PUBLIC KEY": Kind.PUBLIC,
@@ -207,15 +208,16 @@ def unlabelled(data: bytes | bytearray, noun: str) -> bytes | bytearray:
     """The content of a file that is hundreds of random bytes or more: raw, or spelt in hex or base64."""
     if not data:
         raise FormatError("is empty")
-    glance = text.decode(bytes(data[:_GLANCE_BYTES]))
-    if not text.is_legible(glance[:-1]):  # The last character may have been cut in two.
+    start = text.decode(bytes(data[:_GLANCE_BYTES]))[:-1]  # The last character may have been cut in two.
+    if not text.is_legible(start):
         return data
-    words = text.decode(bytes(data))
-    if mark := _BOUNDARY.search(words):
+    if mark := _BOUNDARY.search(start):
         raise FormatError(f"is labelled {' '.join(mark[2].split())}, so it is no {noun}")
-    if (spelt := text.from_hex(words) or text.from_base64(words)) is None:
-        raise FormatError(f"is not a {noun}: it is text, but not hex or base64")
-    return spelt
+    if _HEX_OR_BASE64.fullmatch(start):  # Only then is it worth decoding what may be a gigabyte.
+        words = text.decode(bytes(data))
+        if spelt := text.from_hex(words) or text.from_base64(words):
+            return spelt
+    raise FormatError(f"is not a {noun}: it is text, but not hex or base64")
 
 
 def read_signature(data: bytes, s: AnySet) -> bytes:

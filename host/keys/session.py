@@ -8,7 +8,9 @@ from contextlib import contextmanager
 from functools import cache
 
 from litepqc.host import device, files
-from litepqc.host.device.api import Device, DeviceError, attach
+from litepqc.host.device.api import Device
+from litepqc.host.device.client import DeviceError
+from litepqc.host.device.connection import attach
 from litepqc.host.errors import Failure
 from litepqc.host.keys import formats
 from litepqc.host.keys.material import AnySet, FormatError, Kind, Material

@@ -3,7 +3,8 @@
 import hashlib
 from collections.abc import Iterable
 
-from litepqc.host.device.api import Device, DeviceError, Path
+from litepqc.host.device.api import Device, PathChoice
+from litepqc.host.device.client import DeviceError
 from litepqc.host.errors import Failure
 from litepqc.host.keys import soundness
 from litepqc.host.keys.material import Material
@@ -20,7 +21,7 @@ def _mu(name: str, pk: bytes, message: Iterable[bytes], context: bytes) -> bytes
     return sponge.digest(MU_BYTES)
 
 
-def _holds(soc: Device, name: str, pk: bytes, mu: bytes, signature: bytes, path: Path) -> bool:
+def _holds(soc: Device, name: str, pk: bytes, mu: bytes, signature: bytes, path: PathChoice) -> bool:
     try:
         soc.verify_mu(name, pk, mu, signature, path=path)
     except DeviceError as error:
@@ -30,7 +31,7 @@ def _holds(soc: Device, name: str, pk: bytes, mu: bytes, signature: bytes, path:
     return True
 
 
-def sign(soc: Device, key: Material, message: Iterable[bytes], context: bytes, path: Path) -> bytes:
+def sign(soc: Device, key: Material, message: Iterable[bytes], context: bytes, path: PathChoice) -> bytes:
     """A hedged signature, from a private key that has passed its checks. Raises FormatError if it fails one."""
     name = key.set.name
     pk, sk = soundness.signing_pair(soc, key, path)
@@ -43,7 +44,7 @@ def sign(soc: Device, key: Material, message: Iterable[bytes], context: bytes, p
 
 
 def verify(
-    soc: Device, key: Material, message: Iterable[bytes], signature: bytes, context: bytes, path: Path
+    soc: Device, key: Material, message: Iterable[bytes], signature: bytes, context: bytes, path: PathChoice
 ) -> bool:
     name = key.set.name
     return _holds(soc, name, key.data, _mu(name, key.data, message, context), signature, path)

@@ -8,7 +8,7 @@ import hashlib
 import hmac
 import os
 
-from litepqc.host.device.api import Device, Path
+from litepqc.host.device.api import Device, PathChoice
 from litepqc.host.errors import Failure
 from litepqc.host.keys.material import FormatError, Material
 from litepqc.model.formats import codings
@@ -17,7 +17,7 @@ from litepqc.model.schemes.rlwe import RlweSet
 from litepqc.model.sets import find_signature
 
 
-def decaps(soc: Device, key: Material, ct: bytes, path: Path) -> bytes:
+def decaps(soc: Device, key: Material, ct: bytes, path: PathChoice) -> bytes:
     """The shared secret, from an ML-KEM or Saber private key that has passed its checks."""
     if key.seed:
         _, sk = _expand_seed(soc, key, path)
@@ -27,7 +27,7 @@ def decaps(soc: Device, key: Material, ct: bytes, path: Path) -> bytes:
     return soc.decaps(key.set.name, sk, ct, path=path)
 
 
-def signing_pair(soc: Device, key: Material, path: Path) -> tuple[bytes, bytes]:
+def signing_pair(soc: Device, key: Material, path: PathChoice) -> tuple[bytes, bytes]:
     """The public and the expanded key, from an ML-DSA private key that has passed its checks.
 
     No request finds the public key of an expanded one, so without a seed the model does that. Nothing can check K,
@@ -47,7 +47,7 @@ def signing_pair(soc: Device, key: Material, path: Path) -> tuple[bytes, bytes]:
     return pk, key.data
 
 
-def _expand_seed(soc: Device, key: Material, path: Path) -> tuple[bytes, bytes]:
+def _expand_seed(soc: Device, key: Material, path: PathChoice) -> tuple[bytes, bytes]:
     """The pair of keys. Any bytes are a seed, so damage shows only against what else the file holds."""
     pk, sk = soc.keygen(key.set.name, seed=key.seed, path=path)
     if key.data and not hmac.compare_digest(key.data, sk):
@@ -57,7 +57,7 @@ def _expand_seed(soc: Device, key: Material, path: Path) -> tuple[bytes, bytes]:
     return pk, sk
 
 
-def _check_pair(soc: Device, key: Material, path: Path) -> None:
+def _check_pair(soc: Device, key: Material, path: PathChoice) -> None:
     """An expanded key is s, the public key, its hash, and z. Nothing can check z, which only rejections use."""
     end = len(key.data) - 2 * SEED_BYTES
     pk, stored_hash = key.data[end - key.set.pk_bytes : end], key.data[end : end + SEED_BYTES]
@@ -72,7 +72,7 @@ def _check_pair(soc: Device, key: Material, path: Path) -> None:
         raise FormatError("is damaged: it fails a pairwise check against the public key in it")
 
 
-def decrypt(soc: Device, key: Material, ciphertext: Material, path: Path) -> bytes:
+def decrypt(soc: Device, key: Material, ciphertext: Material, path: PathChoice) -> bytes:
     """Decrypt a ciphertext and, for R-LWE, check that the key is the one that it was made for.
 
     An R-LWE private key holds no public key to check it against, and the wrong one gives random bits, which pass

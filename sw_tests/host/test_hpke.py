@@ -173,6 +173,16 @@ def test_output_that_fits_only_in_part_is_a_failure(litepqc, port):
     assert done.returncode == 1 and b"cannot write standard output" in done.stderr
 
 
+def test_the_key_and_the_message_may_not_share_a_pipe(litepqc, port):
+    done = subprocess.run(
+        command("encrypt --pub /dev/stdin --in - --out c", port),
+        input=Path("mlkem512.pub").read_bytes() + b"a message",
+        capture_output=True,
+        timeout=native.TIMEOUT,
+    )
+    assert done.returncode == 2 and b"are one pipe" in done.stderr
+
+
 def test_a_pause_in_a_non_blocking_pipe_is_not_its_end(monkeypatch):
     source, sink = os.pipe()
     os.set_blocking(source, False)

@@ -11,6 +11,7 @@ import pytest
 from kyber_py.ml_kem import ML_KEM_768
 
 from litepqc.toolchain import tools
+from litepqc.toolchain.errors import BuildError
 from sw_tests.soc.support import ROOT
 
 UV = shutil.which("uv") or ROOT / "build/uv/bin/uv"
@@ -39,6 +40,18 @@ def test_the_wheel_holds_every_source(clone):
     layers = ("model", "gateware", "soc", "boards", "host", "firmware")
     sources = {f"litepqc/{name}" for name in tools.run(["git", "ls-files", *layers], clone).splitlines()}
     assert sources - set(zipfile.ZipFile(wheel(clone)).namelist()) == set()
+
+
+@pytest.mark.full
+def test_the_wheel_gives_a_type_checker_the_types(clone, tmp_path):
+    tools.run([sys.executable, "-m", "venv", "--without-pip", "environment"], tmp_path)
+    python = tmp_path / "environment/bin/python"
+    tools.run([UV, "pip", "install", "--no-deps", "--python", python, wheel(clone)], tmp_path)
+    script = re.search(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)[1]
+    check = [sys.executable, "-m", "mypy", "--strict", "--python-executable", python, "-c"]
+    tools.run([*check, script], tmp_path)
+    with pytest.raises(BuildError, match='"sign" of "Device" has incompatible type "str"'):
+        tools.run([*check, script.replace('b"hello"', '"hello"')], tmp_path)
 
 
 @pytest.mark.full

@@ -1,13 +1,22 @@
 """`litepqc.host.connect` on the simulator."""
 
 import os
+import re
 import signal
+from pathlib import Path
 
 import pytest
 
 from litepqc.host import DeviceError, connect
 from litepqc.toolchain import tools
 from sw_tests.system.support import KYBER, TIMEOUT
+
+
+@pytest.mark.full
+def test_the_script_in_the_manual(capsys):
+    page = (Path(__file__).parents[2] / "docs/python.md").read_text()
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+    assert re.fullmatch(r"decapsulated in \d{4} cycles\nrefused: signature\n", capsys.readouterr().out)
 
 
 def test_an_exception_ends_the_simulator():
