@@ -1,9 +1,9 @@
-/* Runs one operation of set SET, a KEM if IS_KEM, under the coprocessor's profiler, and sends what that
- * recorded.
+/* Runs one operation of set SET under the coprocessor's profiler, and sends what that recorded.
  *
- * OPENED is what the model decrypts, which for a noisy set is not what was sent.
+ * The set signs SIGNED_BYTES with COINS if those are defined, and else is a KEM if IS_KEM. EXPECTED is the
+ * start of the model's signature, or what the model decrypts, which for a noisy set is not what was sent.
  *
- * STEP is 0 for key generation, 1 for encryption or encapsulation, and 2 for their inverse. The reply is
+ * STEP is 0 for key generation, 1 for encrypting, encapsulating or signing, and 2 for the rest. The reply is
  * little-endian words: the error, the cycles, the scale, COUNTERS counters, and the samples.
  */
 #include <generated/csr.h>
@@ -11,14 +11,37 @@
 #include <platform.h>
 #include <string.h>
 
-static uint8_t pk[PQC_MAX_PK_BYTES], sk[PQC_MAX_SK_BYTES], ct[PQC_MAX_CT_BYTES];
-static uint8_t seed[PQC_MAX_SEED_BYTES], sent[PQC_MAX_MSG_BYTES], received[PQC_MAX_MSG_BYTES];
+static uint8_t seed[PQC_MAX_SEED_BYTES], sent[PQC_MAX_MSG_BYTES];
+static const uint8_t expected[] = {EXPECTED};
 
 static void send(uint32_t word)
 {
     for (unsigned i = 0; i < 4; i++)
         platform_write(word >> 8 * i);
 }
+
+#ifdef COINS
+
+static uint8_t pk[PQC_MAX_SIGN_PK_BYTES], sk[PQC_MAX_SIGN_SK_BYTES], sig[PQC_MAX_SIGN_SIG_BYTES];
+static const uint8_t coins[] = {COINS};
+
+static inline __attribute__((always_inline)) int run(unsigned step)
+{
+    if (step == 0)
+        return pqc_sign_keygen_derand(SET, PQC_PATH_HW, pk, sk, seed);
+    if (step == 1)
+        return pqc_sign_derand(SET, PQC_PATH_HW, sig, sk, sent, SIGNED_BYTES, NULL, 0, coins);
+    return pqc_verify(SET, PQC_PATH_HW, sig, pk, sent, SIGNED_BYTES, NULL, 0);
+}
+
+static bool came_out_right(void)
+{
+    return !memcmp(sig, expected, sizeof expected);
+}
+
+#else
+
+static uint8_t pk[PQC_MAX_PK_BYTES], sk[PQC_MAX_SK_BYTES], ct[PQC_MAX_CT_BYTES], received[PQC_MAX_MSG_BYTES];
 
 static inline __attribute__((always_inline)) int run(unsigned step)
 {
@@ -30,6 +53,13 @@ static inline __attribute__((always_inline)) int run(unsigned step)
                    : pqc_rlwe_encrypt_derand(SET, PQC_PATH_HW, ct, pk, sent, seed);
     return (kem ? pqc_kem_decaps : pqc_rlwe_decrypt)(SET, PQC_PATH_HW, received, sk, ct);
 }
+
+static bool came_out_right(void)
+{
+    return !memcmp(IS_KEM ? sent : expected, received, sizeof expected);
+}
+
+#endif
 
 static int record(unsigned scale, uint32_t *cycles)
 {
@@ -62,8 +92,7 @@ int main(void)
     }
     for (unsigned step = STEP + 1; step < 3 && !error; step++)
         error = run(step);
-    static const uint8_t opened[] = {OPENED};
-    if (!error && memcmp(IS_KEM ? sent : opened, received, sizeof opened))
+    if (!error && !came_out_right())
         error = 1;
 
     send(error);

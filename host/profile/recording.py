@@ -8,9 +8,11 @@ from litepqc.gateware.control.profiler import ROWS, SAMPLES
 from litepqc.host.device import SIMULATOR_TIMEOUT
 from litepqc.host.errors import Failure
 from litepqc.model.schemes.base import SEED_BYTES, ParameterSet
+from litepqc.model.schemes.mldsa import MldsaSet
 from litepqc.soc.profiles import Profile
 from litepqc.soc.sim import Simulator
 
+_SIGNED_BYTES = 32
 _TITLES = {
     "cpu": "CPU",
     "mover": "bus",
@@ -47,25 +49,38 @@ class Recording:
         return max(self.rows, key=lambda row: row.working)
 
 
-def _opened(s: ParameterSet) -> bytes:
-    """The end of the round trip that recorder.c makes, whose inputs all count up from 0."""
+def _listed(data: bytes) -> str:
+    return ",".join(map(str, data))
+
+
+def _round_trip(s: ParameterSet | MldsaSet, attempts: int) -> dict[str, object]:
+    """The macros that describe the round trip of recorder.c, whose other inputs all count up from 0."""
     counting = bytes(range(256))
     pk, sk = s.keygen(counting[: s.seed_bytes])
-    return s.open(sk, s.seal(pk, counting[: s.msg_bytes], counting[:SEED_BYTES])[0])
+    if isinstance(s, MldsaSet):
+        mu = s.mu(s.tr(pk), counting[:_SIGNED_BYTES])
+        coins = s.coins_for(sk, mu, attempts)
+        commitment = s.sign_mu(sk, mu, coins).signature[: s.commitment_bytes]
+        return {"SIGNED_BYTES": _SIGNED_BYTES, "COINS": _listed(coins), "EXPECTED": _listed(commitment)}
+    opened = s.open(sk, s.seal(pk, counting[: s.msg_bytes], counting[:SEED_BYTES])[0])
+    return {"IS_KEM": int(s.is_kem), "EXPECTED": _listed(opened)}
 
 
-def record(profile: Profile, parameters: ParameterSet, step: int, trace: Path | None) -> Recording:
-    """`step` counts from key generation. The firmware checks that the round trip comes out right."""
+def record(
+    profile: Profile, parameters: ParameterSet | MldsaSet, step: int, trace: Path | None, attempts: int
+) -> Recording:
+    """`step` counts from key generation, and a signature takes `attempts`.
+
+    The firmware checks that the round trip comes out right.
+    """
     watched = replace(profile, config=replace(profile.config, profiling=True))
     macros = {
         "SET": parameters.id,
-        "IS_KEM": int(parameters.is_kem),
         "STEP": step,
         "COUNTERS": 2 * len(ROWS),
         "SAMPLES": SAMPLES,
-    }
+    } | _round_trip(parameters, attempts)
     flags = [f"-D{name}={value}" for name, value in macros.items()]
-    flags.append(f"-DOPENED={','.join(map(str, _opened(parameters)))}")
     sources = [Path(__file__).with_name("recorder.c")]
     with Simulator(watched, sources=sources, flags=flags, trace=trace) as simulator:
         pending = bytearray()

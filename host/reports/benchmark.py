@@ -19,6 +19,11 @@ _FIGURES: dict[str, Heading] = {
     "hash_share": ("hashing", "{:.0%}"),
 }
 
+_MEANS = {
+    key.replace("median", "mean"): "mean" if heading == "median" else heading
+    for key, heading in _FIGURES.items()
+}
+
 
 def _section(title: str, rows: list[Row], headings: Mapping[str, Heading]) -> str:
     return f"{title}\n{table(rows, headings, markdown=False)}" if rows else ""
@@ -51,6 +56,12 @@ def text(report: dict[str, Any]) -> str:
             {"set": "set", "operation": "operation", **_FIGURES},
         ),
         _section(
+            "The same for signatures of 32 bytes. sign-once takes one attempt, and each rejected attempt adds "
+            "sign-retry on average. sign-mean is what a signature takes on average.",
+            [_flat(row) for row in report["signatures"]],
+            {"set": "set", "operation": "operation", **_MEANS},
+        ),
+        _section(
             "The polynomial product alone",
             [_flat(row) for row in report["products"]],
             {"ring": "ring", **_FIGURES},
@@ -61,7 +72,7 @@ def text(report: dict[str, Any]) -> str:
             {"set": "set", "cpu_bytes": "CPU", "hw_bytes": "hw"},
         ),
         _section(
-            "Targets, against the worst run",
+            "Targets, against the worst run" + ", or the mean of sign-retry" * bool(report["signatures"]),
             sorted(report["targets"], key=lambda row: row["target"]),
             {
                 "target": "target",

@@ -44,7 +44,9 @@ def svg(axes: "Axes") -> bytes:
 
 def cycles_by_operation(report: dict[str, Any]) -> "Axes":
     """A benchmark's medians, as bars on a logarithmic axis, with the tuned targets."""
-    rows = {f"{row['set']} {row['operation']}": row for row in report["operations"]}
+    rows = {
+        f"{row['set']} {row['operation']}": row for row in report["operations"] + report.get("signatures", [])
+    }
     axes = _axes(8, 1.2 + 0.22 * len(rows))
     axes.yaxis.update_units(list(rows))  # In this order, whichever rows each path has.
     for path, (label, colour) in _PATHS.items():

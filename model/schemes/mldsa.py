@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache, reduce
+from itertools import count
 
 from litepqc.model import ntt
 from litepqc.model.formats import hints
@@ -75,7 +76,10 @@ class Attempt:
 
 @dataclass(frozen=True)
 class MldsaSet(SignatureSet):
-    """The matrix has the standard's k `rows` and l `columns`. `commitment_bytes` is its lambda / 4."""
+    """The matrix has the standard's k `rows` and l `columns`. `commitment_bytes` is its lambda / 4.
+
+    `mean_attempts` is the expected number of attempts at a signature, as its table 1 gives it.
+    """
 
     rows: int
     columns: int
@@ -85,6 +89,7 @@ class MldsaSet(SignatureSet):
     gamma2: int
     omega: int
     commitment_bytes: int
+    mean_attempts: float
 
     scheme = "mldsa"
     t1 = Truncated("HIGH10", MLDSA, 10, offset=4095)
@@ -214,10 +219,15 @@ class MldsaSet(SignatureSet):
         return attempt.commitment + self.z.encode(*attempt.z) + hints.encode(attempt.hints, self.omega)
 
     def sign_mu(self, sk: bytes, mu: bytes, rnd: bytes = bytes(SEED_BYTES)) -> Signed:
-        for count, attempt in enumerate(self.attempts(sk, mu, rnd), 1):
+        for number, attempt in enumerate(self.attempts(sk, mu, rnd), 1):
             if not self.failed_checks(attempt):
-                return Signed(self.signature_of(attempt), count)
+                return Signed(self.signature_of(attempt), number)
         raise ValueError(f"this key gave no signature in {MOST_ATTEMPTS} attempts")
+
+    def coins_for(self, sk: bytes, mu: bytes, attempts: int) -> bytes:
+        """The least `rnd` with which signing takes just so many attempts. The search grows by a third with each."""
+        candidates = (number.to_bytes(SEED_BYTES, "little") for number in count())
+        return next(rnd for rnd in candidates if self.sign_mu(sk, mu, rnd).attempts == attempts)
 
     def verify_mu(self, pk: bytes, mu: bytes, sig: bytes) -> bool:
         """Algorithm 8."""
@@ -261,8 +271,8 @@ class MldsaSet(SignatureSet):
 
 _NARROW, _WIDE = (MLDSA.q - 1) // 88, (MLDSA.q - 1) // 32
 
-MLDSA_SETS = (  # Table 1: k, l, eta, tau, gamma_1, gamma_2, omega, lambda / 4.
-    MldsaSet("mldsa44", 32, MLDSA, 4, 4, 2, 39, 1 << 17, _NARROW, 80, 32),
-    MldsaSet("mldsa65", 33, MLDSA, 6, 5, 4, 49, 1 << 19, _WIDE, 55, 48),
-    MldsaSet("mldsa87", 34, MLDSA, 8, 7, 2, 60, 1 << 19, _WIDE, 75, 64),
+MLDSA_SETS = (  # Table 1: k, l, eta, tau, gamma_1, gamma_2, omega, lambda / 4, repetitions.
+    MldsaSet("mldsa44", 32, MLDSA, 4, 4, 2, 39, 1 << 17, _NARROW, 80, 32, 4.25),
+    MldsaSet("mldsa65", 33, MLDSA, 6, 5, 4, 49, 1 << 19, _WIDE, 55, 48, 5.1),
+    MldsaSet("mldsa87", 34, MLDSA, 8, 7, 2, 60, 1 << 19, _WIDE, 75, 64, 3.85),
 )

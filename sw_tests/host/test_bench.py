@@ -39,7 +39,7 @@ def test_every_timed_output_is_checked(console, name, values):
 
 def test_the_worst_run_is_judged():
     hw = {"min": 1, "median": 1, "max": 2_600, "stack_bytes": 1025}
-    report = {"profile": "default", "permutation_cycles": 20_101, "code": []}
+    report = {"profile": "default", "permutation_cycles": 20_101, "code": [], "signatures": []}
     report["operations"] = [{"set": "rlwe256", "operation": "decrypt", "cpu": None, "hw": hw}]
     verdicts = {row["target"]: row["met"] for row in targets.judge(report)}
-    assert verdicts == {"baseline": False, "first": True, "tuned": False, "stack": False}
+    assert verdicts == {"baseline": False, "first": True, "tuned": False, "goal": False, "stack": False}

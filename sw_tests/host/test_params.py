@@ -60,3 +60,10 @@ def test_a_bad_set_is_bad_usage(capsys):
     with pytest.raises(SystemExit, match="2"):
         main(["params", "rlwe:1024:12287:3.2"])
     assert "Q is not prime; the nearest primes that work are 12289 and 18433" in capsys.readouterr().err
+
+
+def test_a_set_that_signs_has_its_attempts(capsys):
+    rows, warning = params(capsys, "ML-DSA-65")
+    sizes = [rows[key] for key in ("public key", "private key", "signature", "seed")]
+    assert sizes == ["1952 bytes", "4032 bytes", "3309 bytes", "32 bytes"]
+    assert rows["q"] == "8380417" and rows["attempts"].startswith("5.1 ") and not warning
