@@ -36,7 +36,7 @@ class Config:
     queue_words:  Depth of the command queue.
     keccak:       Whether there is a hash unit, with its seed registers.
     sponges:      1 or 2, if so. Two take hashes in turn, and each has a sampler.
-    sampler_lanes, codec_lanes:  The most coefficients that each takes in a cycle. Half a row is the limit.
+    codec_lanes:  The most coefficients that the codec takes in a cycle. Half a row is the limit.
     dma:          Whether bytes move by DMA, or through a port that the CPU reads and writes.
     dma_bytes:    The width of the DMA, 4 or 8. Only LitePQC's own on-chip RAM has a port for 8.
     block_ram:    Whether the slots may be in block RAM, or must be in LUT RAM.
@@ -57,7 +57,6 @@ class Config:
     queue_words: int = 512
     keccak: bool = True
     sponges: int = 1
-    sampler_lanes: int = 4
     codec_lanes: int = 4
     dma: bool = True
     dma_bytes: int = 4

@@ -1,24 +1,29 @@
 /* ML-DSA, over base/ops.h and base/sign_ops.h. Algorithm and line numbers are those of FIPS 204.
  *
- * The matrix is never stored, and the parts of a private key are loaded whenever they are needed. A function
+ * The matrix is never stored, and most parts of a private key are loaded whenever they are needed. A function
  * that returns an int returns 0 to go on, or else REJECTED or an error.
  */
 #include "backend.h"
 #include "signatures.h"
 
 /* With enough slots, the matrix goes by rows past a vector that is kept, so that each row's inverse transform
- * overlaps the next row's hashing. With few it goes by columns, and only the product is kept. */
+ * overlaps the next row's hashing. Only its first row goes by columns, beside the vector's transforms. With
+ * few slots all rows go by columns, and only the product is kept. */
 enum { BY_ROWS = OP_OVERLAPS };
 
 /* PRODUCT holds t or w. VECTOR holds s1, y or z: by columns one polynomial at a time, and then the challenge.
- */
+ * By rows, S2 keeps the transform of s2 from one attempt to the next.
+ *
+ * A transform takes up all of its slot's bank. So whatever belongs to polynomial i lies in bank i % 2, where
+ * other units can work on it while the multiplier has moved on to the next. */
 enum {
     PRODUCT = 0,
     VECTOR = PRODUCT + PQC_MAX_SIGN_ROWS,
     CHALLENGE = VECTOR + (BY_ROWS ? PQC_MAX_SIGN_COLUMNS : 0),
     ENTRIES = CHALLENGE + 1,
     SPARES = ENTRIES + (BY_ROWS ? 4 : 0),
-    MLDSA_SLOTS = SPARES + (BY_ROWS ? 4 : 1),
+    S2 = SPARES + (BY_ROWS ? 4 : 1),
+    MLDSA_SLOTS = S2 + (BY_ROWS ? PQC_MAX_SIGN_ROWS : 0),
 };
 
 _Static_assert((int)OP_SLOTS >= MLDSA_SLOTS, "ML-DSA needs more slots");
@@ -69,16 +74,29 @@ PQC_INLINE unsigned z_slot(unsigned j)
     return (BY_ROWS ? VECTOR : PRODUCT) + j;
 }
 
-/* A slot for step `step` of a loop, in the other bank than polynomial `step` of a vector. */
-PQC_INLINE unsigned spare(unsigned step)
+/* A slot for the work on polynomial i of a vector. */
+PQC_INLINE unsigned spare(unsigned i)
 {
-    return SPARES + (BY_ROWS ? (step ^ 1) % 4 : 0);
+    return SPARES + (BY_ROWS ? i % 4 : 0);
+}
+
+/* A slot for A[i, j], which is sampled while v[j] is transformed in the first row, and row i - 1 in the
+ * others. */
+PQC_INLINE unsigned entry_slot(unsigned i, unsigned j)
+{
+    return ENTRIES + (!BY_ROWS ? 0 : i == 0 ? (j ^ 1) % 4 : 2 * (j % 2) + i % 2);
+}
+
+/* How many of the matrix's first rows go by columns. */
+PQC_INLINE unsigned early_rows(const pqc_sign_params *set)
+{
+    return BY_ROWS ? 1 : set->rows;
 }
 
 /* Adds A[i, j] * v[j] to row i of the product, where A[i, j] = RejNTTPoly(rho ‖ j ‖ i): algorithm 32. */
 PQC_INLINE int mldsa_entry(unsigned i, unsigned j)
 {
-    unsigned entry = ENTRIES + (BY_ROWS ? 2 * (i % 2) + (j ^ 1) % 2 : 0);
+    unsigned entry = entry_slot(i, j);
     TRY(op_make_room());
     op_hash_seed(PQC_SHAKE128, SEED_RHO, 2, j | i << 8);
     op_sample(entry, PQC_DIST_UNIFORM);
@@ -94,14 +112,14 @@ PQC_INLINE int mldsa_entry(unsigned i, unsigned j)
 PQC_INLINE int mldsa_column(const pqc_sign_params *set, unsigned j)
 {
     op_ntt(vector_slot(j), vector_slot(j));
-    for (unsigned i = 0; !BY_ROWS && i < set->rows; i++)
+    for (unsigned i = 0; i < early_rows(set); i++)
         TRY(mldsa_entry(i, j));
-    return op_make_room();
+    return 0;
 }
 
 PQC_INLINE int mldsa_row(const pqc_sign_params *set, unsigned i)
 {
-    for (unsigned j = 0; BY_ROWS && j < set->columns; j++)
+    for (unsigned j = 0; i >= early_rows(set) && j < set->columns; j++)
         TRY(mldsa_entry(i, j));
     return 0;
 }
@@ -247,7 +265,8 @@ PQC_INLINE int mldsa_commit(const pqc_sign_params *set, unsigned kappa)
     op_squeeze_seeds(SEED_COMMITMENT, set->commitment_bytes);
     op_publish(SEED_COMMITMENT);
     op_publish(SEED_COMMITMENT + 1);
-    mldsa_challenge(set); /* 16, 17 */
+    op_attempt(set->omega); /* It waits for all before it, and so does the challenge. */
+    mldsa_challenge(set);   /* 16, 17 */
     return 0;
 }
 
@@ -255,7 +274,12 @@ PQC_INLINE int mldsa_commit(const pqc_sign_params *set, unsigned kappa)
 PQC_INLINE int mldsa_low_parts(const pqc_sign_params *set, const uint8_t *sk)
 {
     for (unsigned i = 0; i < set->rows; i++) {
-        mldsa_challenge_times(spare(i), set->secret, sk + secret_at(set, set->columns + i));
+        if (BY_ROWS) {
+            op_pointwise(spare(i), S2 + i, CHALLENGE);
+            op_intt(spare(i), spare(i));
+        } else {
+            mldsa_challenge_times(spare(i), set->secret, sk + secret_at(set, set->columns + i));
+        }
         op_sub(PRODUCT + i, PRODUCT + i, spare(i));
         op_check_low(PRODUCT + i, set->rounding, set->low_bound);
         TRY(mldsa_verdict_so_far());
@@ -283,19 +307,29 @@ PQC_INLINE int mldsa_response(const pqc_sign_params *set, const uint8_t *sk, uns
     return 0;
 }
 
-/* Lines 25 to 28: there is a hint wherever adding c * t0 changes the high part of w - c * s2. */
+/* Lines 26 to 28: there is a hint wherever adding c * t0, in spare(i), changes the high part of w - c * s2.
+ */
+PQC_INLINE int mldsa_hint(const pqc_sign_params *set, unsigned i)
+{
+    unsigned r = PRODUCT + i, h = spare(i);
+    op_check(h, set->gamma2);
+    op_add(h, h, r);
+    op_high(h, h, set->rounding);
+    op_high(r, r, set->rounding);
+    op_sub(h, h, r);
+    op_hints_add(h);
+    return mldsa_verdict_so_far();
+}
+
+/* Line 25. A hint is more jobs than the adder can queue, so the multiplier is given its next ones first. */
 PQC_INLINE int mldsa_hints(const pqc_sign_params *set, const uint8_t *sk)
 {
-    for (unsigned i = 0; i < set->rows; i++) {
-        unsigned r = PRODUCT + i, h = spare(i);
-        mldsa_challenge_times(h, set->t0, sk + t0_at(set, i));
-        op_check(h, set->gamma2);
-        op_add(h, h, r);
-        op_high(h, h, set->rounding);
-        op_high(r, r, set->rounding);
-        op_sub(h, h, r);
-        op_hints_add(h);
-        TRY(mldsa_verdict_so_far());
+    enum { AHEAD = BY_ROWS };
+    for (int i = -AHEAD; i < set->rows; i++) {
+        if (i + AHEAD < set->rows)
+            mldsa_challenge_times(spare(i + AHEAD), set->t0, sk + t0_at(set, i + AHEAD));
+        if (i >= 0)
+            TRY(mldsa_hint(set, i));
     }
     return 0;
 }
@@ -303,7 +337,6 @@ PQC_INLINE int mldsa_hints(const pqc_sign_params *set, const uint8_t *sk)
 /* The checks that reject most often come first, as far as there are slots for that. */
 PQC_INLINE int mldsa_attempt(const pqc_sign_params *set, const uint8_t *sk, unsigned kappa)
 {
-    op_attempt(set->omega);
     TRY(mldsa_commit(set, kappa));
     TRY(mldsa_low_parts(set, sk));
     if (BY_ROWS)
@@ -318,6 +351,8 @@ PQC_INLINE int mldsa_attempt(const pqc_sign_params *set, const uint8_t *sk, unsi
 PQC_INLINE int mldsa_make_signature(const pqc_sign_params *set, uint8_t *sig, const uint8_t *sk,
                                     const pqc_message *message, const uint8_t *coins)
 {
+    for (unsigned i = 0; BY_ROWS && i < set->rows; i++) /* 3 */
+        mldsa_key_part(S2 + i, set->secret, BAD_INPUT, sk + secret_at(set, set->columns + i));
     op_seeds_load(SEED_MU, LONG_SEED, message->mu ? message->mu : sk + TR_AT);
     if (!message->mu)
         TRY(mldsa_mu(message));  /* 6 */

@@ -61,10 +61,6 @@ class Compactor(LiteXModule):
 
     def _count(self, start: Signal, bits: list[Value]) -> Signal:
         """`start` plus the ones among `bits`. As a table it is one LUT, where adders would be a chain."""
-        if len(start) > 2 and bits:  # Too many lanes for that: count the bits first, in fours.
-            none = wire(self, 0, 2)
-            ones = [self._count(none, bits[i : i + 4]) for i in range(0, len(bits), 4)]
-            return wire(self, start + wire(self, sum(ones), len(start) + 1), len(start) + 1)
         index = wire(self, Cat(start, *bits))
         sums = [i % (1 << len(start)) + (i >> len(start)).bit_count() for i in range(1 << len(index))]
         return wire(self, choose(index, sums), len(start) + 1)
