@@ -16,5 +16,6 @@ BOARD = Board(
     clock_hz=100e6,
     base_soc=BaseSoC,
     crg=_CRG,
+    image_offset=4 << 20,
     flash_part="s25fl128sxxxxxx0-spi-x1_x2_x4",
 )

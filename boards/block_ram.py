@@ -13,10 +13,13 @@ from migen import Memory
 from migen.fhdl.simplify import SplitMemory
 from migen.fhdl.structure import _Fragment
 
+from litepqc.soc.boot.hardware import ROM_NAME
+
 # The widths and depths that half a block, of 18 Kb, can take. The ECP5's blocks have the same.
 _SHAPES = ((1, 16384), (2, 8192), (4, 4096), (9, 2048), (18, 1024), (36, 512))
 _SHALLOWEST = 256  # Anything less goes to LUT RAM, unless it asks for a block.
 _SMALLEST_PIECE = 512
+_ROMS = ["rom", ROM_NAME]
 _ASKS_FOR_A_BLOCK = re.compile(r'ram_style = "block" \*\) reg \[(\d+):0\] \w+ \[0:(\d+)\]')
 
 
@@ -30,15 +33,15 @@ def blocks(width: int, depth: int, rounded: bool) -> float:
 def count(soc: Any, family: str, in_pieces: bool = False) -> float:
     """The blocks of 36 Kb that a finalized SoC takes, or would after `split`.
 
-    The ROM counts once it holds the BIOS, since only then does LiteX shrink it.
+    A ROM counts once it has its contents, since only then does LiteX shrink it.
     """
     rounded = family == "7series"
     spared = _bus_memories(soc) if in_pieces else []
-    empty_rom = soc.rom.mem if hasattr(soc, "rom") and not soc.rom.mem.init else None
+    empty_roms = [memory for memory in _memories(soc, _ROMS) if not memory.init]
     ours = sum(
         blocks(memory.width, memory.depth, rounded and memory not in spared)
         for memory in soc._fragment.specials
-        if isinstance(memory, Memory) and memory is not empty_rom and _takes_blocks(memory)
+        if isinstance(memory, Memory) and memory not in empty_roms and _takes_blocks(memory)
     )
     cpus = sum(
         blocks(int(top_bit) + 1, int(last_word) + 1, rounded)
@@ -62,7 +65,11 @@ def split(soc: Any) -> None:
 
 
 def _bus_memories(soc: Any) -> list[Any]:
-    return [getattr(soc, name).mem for name in ("rom", "sram", "main_ram") if hasattr(soc, name)]
+    return _memories(soc, [*_ROMS, "sram", "main_ram"])
+
+
+def _memories(soc: Any, names: list[str]) -> list[Any]:
+    return [getattr(soc, name).mem for name in names if hasattr(soc, name)]
 
 
 def _takes_blocks(memory: Any) -> bool:

@@ -26,12 +26,13 @@ class Part:
 class Board:
     """A litex-boards target.
 
-    family:      "7series" or "ecp5".
-    platform:    Its LiteX platform class.
-    variants:    The values of --variant, the default first.
-    base_soc:    Makes its BaseSoC from a variant, a toolchain and the other arguments.
-    crg:         Makes that SoC's clock generator alone, from a platform, a clock and whether there is DRAM.
-    flash_part:  Vivado's name for its configuration flash.
+    family:        "7series" or "ecp5".
+    platform:      Its LiteX platform class.
+    variants:      The values of --variant, the default first.
+    base_soc:      Makes its BaseSoC from a variant, a toolchain and the other arguments.
+    crg:           Makes that SoC's clock generator alone, from a platform, a clock and whether there is DRAM.
+    image_offset:  Where the loader's image begins in its flash, behind the largest bitstream of any variant.
+    flash_part:    Vivado's name for its configuration flash.
     """
 
     name: str
@@ -41,6 +42,7 @@ class Board:
     clock_hz: float
     base_soc: Callable[..., Any]
     crg: Callable[[Any, float, bool], Any]
+    image_offset: int = 12 << 20
     flash_part: str = ""
 
     @property

@@ -12,13 +12,17 @@ from litepqc.boards.catalogue import BOARDS
 from litepqc.gateware.config import ConfigError
 from litepqc.gateware.entropy.oscillators import RingOscillators
 from litepqc.soc import project
+from litepqc.soc.boot import hardware
 from litepqc.soc.profiles import Profile
 from litepqc.soc.system import add_system, check_core_options, core_options
 from litepqc.toolchain.verilog import without_comments
 
 
-def make_soc(board: Board, variant: str, profile: Profile, **options: Any) -> Any:
-    """The finalized SoC. `options` are for the target's BaseSoC, on top of `core_options()`."""
+def make_soc(board: Board, variant: str, profile: Profile, boot: bool = False, **options: Any) -> Any:
+    """The finalized SoC. `options` are for the target's BaseSoC, on top of `core_options()`.
+
+    boot:  Give it the ROM and the flash that the loader needs, and start there.
+    """
     options = {
         "toolchain": board.toolchain,
         "sys_clk_freq": board.clock_hz,
@@ -27,6 +31,8 @@ def make_soc(board: Board, variant: str, profile: Profile, **options: Any) -> An
         **options,
     }
     check_core_options(options)
+    if boot:
+        options = hardware.core_options(options)
     if options["toolchain"] != board.toolchain:
         raise ConfigError(
             f"--toolchain {options['toolchain']} is not supported, since nothing would check its timing "
@@ -38,6 +44,8 @@ def make_soc(board: Board, variant: str, profile: Profile, **options: Any) -> An
     with project.litex_errors():
         soc = board.base_soc(variant=variant, **options)
         add_system(soc, profile, RingOscillators(board.family))
+        if boot:
+            hardware.add(soc, board.image_offset)
         if board.toolchain == "vivado":
             vivado.add_commands(soc, board)
         soc.finalize()

@@ -1,10 +1,11 @@
-"""Loading and flashing a bitstream.
+"""Loading and flashing a bitstream, and flashing an image.
 
 LiteX's programmers are not used, because they take failure for success: the one for Vivado ignores its errors,
 and openFPGALoader (0.10.0 to 1.1.1) exits with 0 after most of its own on a Xilinx part. So we read the output.
 """
 
 import re
+import struct
 import subprocess
 import sys
 import tempfile
@@ -37,24 +38,59 @@ def require(name: str, board: Board) -> None:
         raise ConfigError(f"Vivado cannot program the {board.name}; use --programmer openfpgaloader")
 
 
-def program(name: str, board: Board, variant: str, bitstream: str, flash: bool) -> None:
-    """Load the bitstream, or write it to the flash and read it back. Raises BuildError unless that happened."""
+def program(name: str, board: Board, variant: str, bitstream: str, flash: bool, image: bytes = b"") -> None:
+    """Load the bitstream, or write it to the flash and read it back. Raises BuildError unless that happened.
+
+    image:  Goes to the flash too, and first, since the board starts anew once it has its bitstream.
+    """
     if not Path(bitstream).is_file():
         raise BuildError(f"there is no bitstream {bitstream}; make it with --build")
+    if flash and image:
+        if Path(bitstream).stat().st_size > board.image_offset:
+            raise BuildError(f"{bitstream} would run into the image, which begins at {board.image_offset:#x}")
+        _flash_image(name, board, board.variants[variant], image)
     if name == "vivado":
         _with_vivado(board, bitstream, flash)
     else:
         _with_openfpgaloader(board.variants[variant], bitstream, flash)
 
 
-def _with_openfpgaloader(part: Part, bitstream: str, flash: bool) -> None:
+def _flash_image(name: str, board: Board, part: Part, image: bytes) -> None:
+    """Both programmers tell a file's format by its name, and Vivado takes an address only from an MCS file."""
+    with tempfile.TemporaryDirectory() as folder:
+        if name == "vivado":
+            Path(folder, "image.mcs").write_text(_intel_hex(image, board.image_offset))
+            _with_vivado(board, f"{folder}/image.mcs", flash=True)
+        else:
+            Path(folder, "image.bin").write_bytes(image)
+            _with_openfpgaloader(part, f"{folder}/image.bin", flash=True, offset=board.image_offset)
+
+
+def _intel_hex(data: bytes, origin: int) -> str:
+    """`origin` is a multiple of 64 KiB."""
+
+    def record(kind: int, address: int, payload: bytes) -> str:
+        body = struct.pack(">BHB", len(payload), address & 0xFFFF, kind) + payload
+        return f":{body.hex().upper()}{-sum(body) & 0xFF:02X}\n"
+
+    lines = []
+    for at in range(0, len(data), 16):
+        if at % (1 << 16) == 0:
+            lines.append(record(4, 0, struct.pack(">H", origin + at >> 16)))
+        lines.append(record(0, at, data[at : at + 16]))
+    return "".join([*lines, record(1, 0, b"")])
+
+
+def _with_openfpgaloader(part: Part, file: str, flash: bool, offset: int = 0) -> None:
     command = ["openFPGALoader", "--board", part.loader]
     if flash:
         command += ["--fpga-part", part.package] if part.package else []
         command += ["--write-flash", "--verify"]
-    output = _run([*command, "--bitstream", bitstream])
+        command += ["--offset", str(offset)] if offset else []
+    output = _run([*command, "--bitstream", file])
     if flash and (_STEP_FAILED.search(output) or not _READ_BACK.search(output)):
-        raise BuildError("the flash does not hold the bitstream: openFPGALoader failed, for the reason above")
+        what = "image" if offset else "bitstream"
+        raise BuildError(f"the flash does not hold the {what}: openFPGALoader failed, for the reason above")
     if _STEP_FAILED.search(output):
         raise BuildError("the bitstream was not loaded: openFPGALoader failed, for the reason above")
 

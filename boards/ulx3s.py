@@ -20,4 +20,5 @@ BOARD = Board(
     clock_hz=50e6,
     base_soc=_base_soc,
     crg=lambda platform, hz, dram: _CRG(platform, hz),
+    image_offset=3 << 20,
 )

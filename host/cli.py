@@ -33,6 +33,7 @@ COMMANDS: dict[str, str] = {
     "decaps": "recover a shared secret",
     "sign": "sign a file with ML-DSA",
     "verify": "check a file's signature",
+    "image": "sign a firmware, for a SoC with --boot-key",
     "params": "show a set's sizes, and how often it decrypts wrongly",
     "profile": "draw one operation as a timeline of the units",
     "synth": "measure area with Yosys, and the clock rate with nextpnr",

@@ -114,6 +114,10 @@ def finish(folder: Path) -> None:
             f"the firmware does not fit the on-chip RAM, by {excess:,} bytes: it takes {used:,} of "
             f"{RAM_BYTES:,}, and the stack needs {MIN_STACK_BYTES:,}"
         )
+    write_binary(folder)
+
+
+def write_binary(folder: Path) -> None:
     tools.run([tool("objcopy"), "-Obinary", "firmware.elf", "firmware.bin"], folder)
 
 
@@ -142,14 +146,17 @@ def build(include: Path, sources: Sequence[Path] | None = None, flags: Sequence[
 def export(built: Path, folder: Path) -> None:
     """Copy what `build` made to a folder of the user's."""
     folder.mkdir(parents=True, exist_ok=True)
-    for file in built.iterdir():
+    for file in built.glob("firmware.*"):
         shutil.copyfile(file, folder / file.name)
 
 
 def words(built: Path) -> list[int]:
     """The initial contents of the RAM."""
-    image = (built / "firmware.bin").read_bytes()
-    return [word for (word,) in struct.iter_unpack("<I", image + bytes(-len(image) % 4))]
+    return as_words((built / "firmware.bin").read_bytes())
+
+
+def as_words(data: bytes) -> list[int]:
+    return [word for (word,) in struct.iter_unpack("<I", data + bytes(-len(data) % 4))]
 
 
 def _files(folder: Path) -> list[Path]:

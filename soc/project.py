@@ -14,6 +14,9 @@ from litex.soc.integration.soc import SoCError
 
 from litepqc.gateware.config import ConfigError
 from litepqc.soc import application, firmware, ram
+from litepqc.soc.boot import loader
+from litepqc.soc.boot.hardware import ROM_NAME
+from litepqc.soc.boot.image import BootKey
 from litepqc.soc.profiles import Profile
 from litepqc.toolchain import tools
 from litepqc.toolchain.errors import BuildError
@@ -71,26 +74,33 @@ def build(builder: Any, **options: Any) -> None:
         builder.build(**options)
 
 
-def write(builder: Any, profile: Profile, folder: Path | None = None, **options: Any) -> None:
+def write(
+    builder: Any, profile: Profile, folder: Path | None = None, key: BootKey | None = None, **options: Any
+) -> None:
     """Build a finalized SoC with its firmware, and gather its sources in the gateware folder.
 
     folder:  A user's firmware, in place of the console.
+    key:     For a SoC with a loader. Its firmware is only written out, to be signed.
     """
-    soc, built = builder.soc, None
-    with tempfile.TemporaryDirectory() as include, tempfile.TemporaryDirectory() as scratch:
+    soc, built = builder.soc, {}
+    with tempfile.TemporaryDirectory() as scratch:
+        include = Path(scratch, "include")
         if builder.compile_software:
-            firmware.write_headers(soc, profile.config, Path(include))
-            built = (
-                application.build(Path(include), folder, Path(scratch))
-                if folder
-                else firmware.build(Path(include))
+            firmware.write_headers(soc, profile.config, include)
+            built["firmware"] = (
+                application.build(include, folder, Path(scratch)) if folder else firmware.build(include)
             )
-            if soc.integrated_main_ram_size:
-                soc.init_ram("main_ram", ram.image(firmware.words(built), soc.main_ram.mem.width // 8))
+            if key:
+                built["loader"] = loader.build(include, profile.config)
+                with litex_errors():
+                    soc.init_rom(ROM_NAME, firmware.as_words(loader.rom(built["loader"], key)))
+            elif soc.integrated_main_ram_size:
+                words = firmware.words(built["firmware"])
+                soc.init_ram("main_ram", ram.image(words, soc.main_ram.mem.width // 8))
         build(builder, **options)
         firmware.write_headers(soc, profile.config, Path(builder.include_dir))
-        if built:
-            firmware.export(built, Path(builder.software_dir, "firmware"))
+        for name, files in built.items():
+            firmware.export(files, Path(builder.software_dir, name))
 
     gateware = Path(builder.gateware_dir)
     scripts = [file for file in gateware.glob(f"{soc.get_build_name()}.*") if file.suffix in (".tcl", ".ys")]

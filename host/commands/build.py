@@ -3,6 +3,7 @@
 import argparse
 import math
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,10 @@ from litepqc.host.commands import console, run
 from litepqc.host.device import waveform
 from litepqc.host.errors import UsageError
 from litepqc.host.files import litex_outputs
+from litepqc.host.keys import boot
 from litepqc.soc import application, firmware, profiles, project
+from litepqc.soc.boot import loader
+from litepqc.soc.boot.image import BootKey
 from litepqc.soc.sim import Simulator
 from litepqc.soc.sim.design import SimSoC, sim_config
 from litepqc.soc.system import core_options
@@ -41,14 +45,36 @@ def _parser(platform: Any = None) -> Any:
     parser.add_argument(
         "--firmware", type=Path, metavar="FOLDER", help="your own C files, in place of the console"
     )
+    boot.add_arguments(parser)
     files.add_arguments(parser)
     return parser
 
 
+@dataclass(frozen=True)
+class _Contents:
+    """What the flags put into the SoC."""
+
+    profile: profiles.Profile
+    folder: Path | None
+    key: BootKey | None
+
+
 def _guard(args: argparse.Namespace) -> files.Guard:
-    if args.firmware and (args.no_compile or args.no_compile_software):
-        raise UsageError("--firmware has to be compiled; to skip only synthesis, use --no-compile-gateware")
-    return litex_outputs.guard_for(args, application.sources(args.firmware) if args.firmware else [])
+    sources = application.sources(args.firmware) if args.firmware else []
+    return litex_outputs.guard_for(args, [*sources, *filter(None, [args.boot_key, args.image])])
+
+
+def _contents(args: argparse.Namespace) -> _Contents:
+    for flag, value in (("--firmware", args.firmware), ("--boot-key", args.boot_key)):
+        if value and (args.no_compile or args.no_compile_software):
+            raise UsageError(f"{flag} needs the compiler; to skip only synthesis, use --no-compile-gateware")
+    if args.boot_key and (args.with_bios or args.with_dram):
+        raise UsageError("--boot-key does not go with the BIOS, which runs whatever it is sent")
+    key = boot.key_from(args)
+    profile = profiles.from_arguments(args)
+    if key:
+        loader.check(profile.config, key)
+    return _Contents(profile, args.firmware, key)
 
 
 def _build_board(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
@@ -74,6 +100,12 @@ def _build_board(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
         raise UsageError("nothing to do: give --build, --load or --flash")
     if args.firmware and not args.build:
         raise UsageError("--firmware goes into the bitstream; add --build")
+    if args.image and not args.flash:
+        raise UsageError("--image goes into the board's flash; add --flash, or send it with litex_term")
+    if args.image and args.build and not args.boot_key:
+        raise UsageError("--image is for the loader; add --boot-key")
+    if args.boot_key and not (args.build or args.image):
+        raise UsageError("--boot-key goes into the bitstream; add --build")
     if args.build_backend != "litex":
         raise UsageError(
             f"--build-backend {args.build_backend} is not supported, since nothing would check its timing"
@@ -85,11 +117,18 @@ def _build_board(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
     if not 0 < args.uart_baudrate <= args.sys_clk_freq / 8:
         raise UsageError("--uart-baudrate must be positive, and at most an eighth of --sys-clk-freq")
 
-    profile = profiles.from_arguments(args)
+    contents = _contents(args)
+    image = boot.sound_image(args.image, contents.key) if args.image else b""
     options = defaults | parser.soc_argdict
     options["bus_bursting"] &= args.bus_standard == "wishbone"
     soc = design.make_soc(
-        board, args.variant, profile, toolchain=args.toolchain, sys_clk_freq=args.sys_clk_freq, **options
+        board,
+        args.variant,
+        contents.profile,
+        bool(contents.key),
+        toolchain=args.toolchain,
+        sys_clk_freq=args.sys_clk_freq,
+        **options,
     )
     fit.ensure(soc, board, args.variant)
     builder = Builder(soc, **parser.builder_argdict)
@@ -103,20 +142,18 @@ def _build_board(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
 
     if args.build:
         litex_outputs.check(guard, builder)
-        _make_bitstream(board, builder, profile, args.firmware, parser.toolchain_argdict)
+        _make_bitstream(board, builder, contents, parser.toolchain_argdict)
     for wanted, memory in ((args.load, "sram"), (args.flash, "flash")):
         if wanted:
             bitstream = builder.get_bitstream_filename(memory)
-            programmers.program(args.programmer, board, args.variant, bitstream, flash=memory == "flash")
+            programmers.program(args.programmer, board, args.variant, bitstream, memory == "flash", image)
 
 
-def _make_bitstream(
-    board: Board, builder: Any, profile: profiles.Profile, folder: Path | None, options: dict[str, Any]
-) -> None:
+def _make_bitstream(board: Board, builder: Any, contents: _Contents, options: dict[str, Any]) -> None:
     """Write the project, run it unless the user said not to, and print where the result is."""
     if board.toolchain == "trellis":
         options |= {"ignoreloops": True, "timingstrict": True}
-    project.write(builder, profile, folder, run=False, **options)
+    project.write(builder, contents.profile, contents.folder, contents.key, run=False, **options)
     gateware, name = Path(builder.gateware_dir), builder.soc.get_build_name()
     if board.toolchain == "vivado":
         vivado.read_settings_when_run(gateware / f"build_{name}.sh")
@@ -138,34 +175,52 @@ def _build_simulator(argv: list[str]) -> int:
             raise UsageError(f"{flag} is for a board; the simulator has no FPGA, and counts in cycles")
     args = parser.parse_args(argv)
     guard = _guard(args)
-    profile = profiles.from_arguments(args)
     if args.with_dram:
         raise UsageError("the simulator has no DRAM; try --with-bios")
+    contents = _contents(args)
     runs = parser.builder_argdict["compile_gateware"]
     if args.with_bios and runs and not args.pty:
         raise UsageError("the simulator's BIOS is for litex_term; add --pty")
+    if args.image and not contents.key:
+        raise UsageError("--image is for the loader; add --boot-key")
+    if contents.key and contents.folder and runs and not args.build:
+        raise UsageError(
+            "the loader runs only an image; sign the firmware with `litepqc image`, and give --image"
+        )
+    image = boot.any_image(args.image) if args.image else b""
 
     if args.build or not runs:
-        soc = SimSoC(profile, args.with_bios)
+        soc = SimSoC(contents.profile, args.with_bios, image if contents.key else None)
         soc.finalize()
         builder = Builder(soc, **parser.builder_argdict)
         litex_outputs.check(guard, builder)
-        project.write(builder, profile, args.firmware, run=False, sim_config=sim_config())
+        project.write(
+            builder, contents.profile, contents.folder, contents.key, run=False, sim_config=sim_config()
+        )
         print(builder.gateware_dir, file=sys.stderr if runs else sys.stdout)
-    if runs and args.pty:
-        with Simulator(
-            profile, folder=args.firmware, trace=args.trace, bios=args.with_bios, pty=True
-        ) as simulator:
-            print(simulator.port, flush=True)
-            print(f"The console is on {simulator.port} until Ctrl-C.", file=sys.stderr)
-            simulator.wait()
-    elif runs and args.firmware:
-        return run.run(argparse.Namespace(**vars(args), folder=args.firmware))
-    elif runs:
+    return _simulate(args, contents, image) if runs else 0
+
+
+def _simulate(args: argparse.Namespace, contents: _Contents, image: bytes) -> int:
+    if not (args.pty or contents.folder or contents.key):
         plain = argparse.ArgumentParser()
         console.add_arguments(plain)
         console.run(plain.parse_args([], args))  # Adds the defaults of the console's own options.
-    return 0
+        return 0
+    with Simulator(
+        contents.profile,
+        folder=None if contents.key else contents.folder,
+        key=contents.key,
+        image=image,
+        trace=args.trace,
+        bios=args.with_bios,
+        pty=args.pty,
+    ) as simulator:
+        if args.pty:
+            print(simulator.port, flush=True)
+            print(f"The console is on {simulator.port} until Ctrl-C.", file=sys.stderr)
+            simulator.wait()
+        return run.join_streams(simulator)
 
 
 def main(argv: list[str]) -> int:

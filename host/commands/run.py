@@ -29,6 +29,10 @@ def join_streams(simulator: Simulator) -> int:
         raise Failure("the firmware waits for input, and standard input has ended")
     if status := re.fullmatch(r"exit: status (-?\d+)", words):
         return int(status[1]) & 0xFF
+    if words.startswith("boot: "):
+        raise Failure(
+            "the loader refused the image, as it says above; with --pty it takes one from litex_term"
+        )
     address = re.search(r" at (0x\w+)$", words)
     place = address and application.locate(simulator.firmware, int(address[1], 16))
     raise Failure(f"{words}, in {place}" if place else words)

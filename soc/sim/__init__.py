@@ -11,12 +11,13 @@ import tty
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Self
+from typing import NoReturn, Self
 
-from litepqc.soc import application, firmware
+from litepqc.soc import application, firmware, ram
+from litepqc.soc.boot import hardware, loader
+from litepqc.soc.boot.image import BootKey
 from litepqc.soc.profiles import Profile
-from litepqc.soc.ram import MEMORY_NAME, image
-from litepqc.soc.sim import build
+from litepqc.soc.sim import build, flash
 from litepqc.toolchain import cache, tools
 from litepqc.toolchain.errors import SimulatorError
 
@@ -34,6 +35,8 @@ class Simulator:
     sources:  The C files of one of our own programs, to run in place of the console.
     flags:    More arguments for their compiler.
     folder:   A user's firmware, to run in place of the console. Without `pty`, the simulator ends when that does.
+    key:      Boot through the loader, with this key. `flags` are then for the loader, and it ends as with `folder`.
+    image:    What the flash holds for it.
     trace:    A file for an FST waveform of the whole run. It shows the keys, so its mode is 0600.
     baud:     Use a serial line at this rate, which like a board's has no flow control.
     bios:     Boot through LiteX's BIOS.
@@ -50,17 +53,20 @@ class Simulator:
         sources: Sequence[Path] | None = None,
         flags: Sequence[str] = (),
         folder: Path | None = None,
+        key: BootKey | None = None,
+        image: bytes = b"",
         trace: Path | None = None,
         baud: int = 0,
         bios: bool = False,
         pty: bool = False,
     ) -> None:
         self.profile, self._bios, self._folder = profile, bios, folder
+        self._key, self._image = key, image
         self._sources, self._flags, self._trace, self._pty = sources, list(flags), trace, pty
         self._environment = {
             "LITEPQC_SIM_NOISE": str(NOISES.index(noise)),
             "LITEPQC_SIM_TUNING_WORD": str((baud << 32) // build.CLOCK_HZ),
-            "LITEPQC_SIM_ONE_RUN": str(int(folder is not None and not pty)),
+            "LITEPQC_SIM_ONE_RUN": str(int(bool(folder or key) and not pty)),
             "LITEPQC_SIM_TRACE": str(Path(trace).absolute()) if trace else "",
         }
         self._output: queue.SimpleQueue[bytes] = queue.SimpleQueue()
@@ -70,12 +76,15 @@ class Simulator:
             tools.require(tool)
         if self._trace:
             Path(self._trace).touch(0o600)  # Fail now if it cannot be written.
-        design = build.design(self.profile, self._bios)
+        design = build.design(self.profile, self._bios, boot=self._key is not None)
         with ExitStack() as stack:
-            if self._folder:
-                scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-                self.firmware = application.build(design / "include", self._folder, scratch)
-                folder = self._fill(scratch, design / "gateware", build.runtime())
+            if self._folder or self._key:
+                folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+                if self._folder:
+                    self.firmware = application.build(design / "include", self._folder, folder)
+                else:
+                    self.firmware = loader.build(design / "include", self.profile.config, self._flags)
+                self._fill(folder, design / "gateware", build.runtime())
             else:
                 self.firmware = firmware.build(design / "include", self._sources, self._flags)
                 folder = self._shared_folder(design / "gateware")
@@ -119,19 +128,25 @@ class Simulator:
             raise self._stopped()
         return self._log_ending().rpartition("\n")[2]
 
-    def wait(self) -> None:
+    def wait(self) -> NoReturn:
         """Wait for as long as the simulator runs, and raise SimulatorError if it stops."""
         self._process.wait()
         raise self._stopped()
 
-    def _fill(self, folder: Path, gateware: Path, runtime: Path) -> Path:
+    def _fill(self, folder: Path, gateware: Path, runtime: Path) -> None:
         """Put into `folder` what the simulator reads as it starts."""
         for file in (gateware / "sim_config.js", *gateware.glob("*.init")):
             (folder / file.name).write_bytes(file.read_bytes())
-        words = image(firmware.words(self.firmware), self.profile.config.word_bytes)
-        (folder / f"sim_{MEMORY_NAME}.init").write_text("".join(f"{word:08x}\n" for word in words))
+        if self._key:
+            rom = firmware.as_words(loader.rom(self.firmware, self._key))
+            memories = {hardware.ROM_NAME: rom, flash.MEMORY_NAME: flash.words(self._image)}
+        else:
+            memories = {
+                ram.MEMORY_NAME: ram.image(firmware.words(self.firmware), self.profile.config.word_bytes)
+            }
+        for name, words in memories.items():
+            (folder / f"sim_{name}.init").write_text("".join(f"{word:08x}\n" for word in words))
         (folder / "modules").symlink_to(runtime / "modules")
-        return folder
 
     def _shared_folder(self, gateware: Path) -> Path:
         """The simulator writes nothing where it runs, so runs of one cached firmware can share a folder."""

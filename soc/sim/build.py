@@ -51,19 +51,19 @@ def _core() -> Path:
     return packages.folder("litex") / "build/sim/core"
 
 
-def design(profile: Profile, bios: bool = False) -> Path:
+def design(profile: Profile, bios: bool = False, boot: bool = False) -> Path:
     """The folder that `design.write` fills. A fresh process does that, so that signal names are stable."""
 
     def elaborate(folder: Path) -> None:
-        (folder / "request.pickle").write_bytes(pickle.dumps((profile, bios)))
+        (folder / "request.pickle").write_bytes(pickle.dumps((profile, bios, boot)))
         with tools.progress(f"Generating the SoC for profile {profile.name}"):
             tools.run([sys.executable, "-m", "litepqc.soc.sim.design"], folder, PYTHONHASHSEED="0")
 
     layers = (packages.folder(f"litepqc.{name}") for name in ("model", "gateware", "toolchain", "soc"))
     sources = [file for layer in layers for file in sorted(layer.rglob("*.py"))]
-    libraries = [packages.digest(packages.folder(name)) for name in ("litex", "migen")]
+    libraries = [packages.digest(packages.folder(name)) for name in ("litex", "migen", *["litespi"] * boot)]
     libraries += [version("pythondata-cpu-vexriscv"), sys.implementation.cache_tag]
-    return cache.cached("design", (profile, bios, libraries, cache.contents(sources)), elaborate)
+    return cache.cached("design", (profile, bios, boot, libraries, cache.contents(sources)), elaborate)
 
 
 def runtime(trace: bool = False) -> Path:

@@ -21,7 +21,9 @@ from litex.soc.interconnect.csr import CSR
 from migen import Cat, ClockDomain, ClockDomainsRenamer, Finish, If, Mux, Signal
 
 from litepqc.soc import firmware, project
+from litepqc.soc.boot import hardware
 from litepqc.soc.profiles import Profile
+from litepqc.soc.sim import flash
 from litepqc.soc.sim.build import CLOCK_HZ
 from litepqc.soc.sim.sleep import let_sleep
 from litepqc.soc.system import add_system, core_options
@@ -134,21 +136,29 @@ class _BusWatch(LiteXModule):
 
 
 class SimSoC(SoCCore):
-    """The boards' SoC, with the host in place of the serial port and the noise source."""
+    """The boards' SoC, with the host in place of the serial port and the noise source.
 
-    def __init__(self, profile: Profile, bios: bool = False) -> None:
+    image:  What the flash holds. Unless it is None, the SoC has a flash and boots from the loader's ROM.
+    """
+
+    def __init__(self, profile: Profile, bios: bool = False, image: bytes | None = None) -> None:
         pads = [Subsignal(name, Pins(width)) for name, width in _HOST_PADS.items()]
         platform = SimPlatform("SIM", [("sys_clk", 0, Pins(1)), ("host", 0, *pads)])
         self.crg = _CRG(platform.request("sys_clk"))
         # The BIOS waits a quarter of a second for litex_term, which at the full rate would take a minute.
         clock_hz = CLOCK_HZ // 10 if bios else CLOCK_HZ
-        super().__init__(platform, clock_hz, with_uart=False, **core_options(bios))
+        options = core_options(bios) if image is None else hardware.core_options(core_options(bios))
+        super().__init__(platform, clock_hz, with_uart=False, **options)
         host = platform.request("host")
         self.uart = UART()
         self.irq.add("uart", use_loc_if_exists=True)
         self.sim = _Link(host, self.uart)
         add_system(self, profile, _Noise(host), self.sim.arrival)
         self.watch = _BusWatch(self.main_ram.bus)  # The interconnect shows every access to every slave.
+        if image is not None:
+            self.spiflash_phy = flash.model(image)
+            hardware.add(self, image_offset=0, model=self.spiflash_phy)
+            self.init_ram(hardware.ROM_NAME, [0])  # So that the simulator reads it from a file.
 
     def get_fragment(self) -> Any:
         fragment = super().get_fragment()
@@ -163,9 +173,9 @@ def sim_config() -> Any:
     return config
 
 
-def write(profile: Profile, bios: bool, folder: Path) -> None:
+def write(profile: Profile, bios: bool, boot: bool, folder: Path) -> None:
     """Write gateware/, the same bytes for the same hardware, and include/ for the firmware."""
-    soc = SimSoC(profile, bios)
+    soc = SimSoC(profile, bios, b"" if boot else None)
     builder = Builder(soc, output_dir=str(folder), compile_software=bios)
     project.build(builder, sim_config=sim_config(), run=False)
     firmware.write_headers(soc, profile.config, folder / "include")
@@ -184,5 +194,5 @@ def write(profile: Profile, bios: bool, folder: Path) -> None:
 
 if __name__ == "__main__":
     logging.basicConfig(level=logging.WARNING)
-    profile, bios = pickle.loads(Path("request.pickle").read_bytes())
-    write(profile, bios, Path.cwd())
+    profile, bios, boot = pickle.loads(Path("request.pickle").read_bytes())
+    write(profile, bios, boot, Path.cwd())

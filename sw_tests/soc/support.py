@@ -1,8 +1,11 @@
 """Helpers for the tests of the SoC."""
 
+import os
+import select
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -40,6 +43,29 @@ def eventually(condition):
 def litepqc(*arguments, **options):
     command = [sys.executable, "-m", "litepqc.host", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+
+
+@contextmanager
+def litex_term(*arguments):
+    """Yields a function that types at litex_term, and waits until the screen shows something."""
+    keyboard, terminal = os.openpty()
+    command = [sys.executable, "-m", "litex.tools.litex_term", *arguments]
+    screen = bytearray()
+
+    def converse(typed, expected):
+        os.write(keyboard, typed)
+        while expected not in screen:
+            assert select.select([keyboard], [], [], PATIENCE)[0], screen
+            screen.extend(os.read(keyboard, 4096))
+        del screen[: screen.index(expected) + len(expected)]
+
+    with subprocess.Popen(command, stdin=terminal, stdout=terminal, stderr=terminal) as process:
+        os.close(terminal)
+        try:
+            yield converse
+        finally:
+            process.kill()
+            os.close(keyboard)
 
 
 def _status(pid):

@@ -15,6 +15,14 @@ from litepqc.toolchain.errors import BuildError
 from sw_tests.soc.support import ROOT
 
 UV = shutil.which("uv") or ROOT / "build/uv/bin/uv"
+CONNECT = """
+from litepqc.host import connect
+
+with connect() as device:
+    pk, sk = device.keygen("mlkem768")
+    ct, ss = device.encaps("mlkem768", pk)
+    print(device.decaps("mlkem768", sk, ct) == ss)
+"""
 
 
 @pytest.fixture
@@ -56,16 +64,22 @@ def test_the_wheel_gives_a_type_checker_the_types(clone, tmp_path):
 
 @pytest.mark.full
 @pytest.mark.parametrize("kind", ["wheel", "git"])
-def test_an_install_runs_the_demo(clone, tmp_path, kind):
+def test_an_install_runs_the_demo_a_firmware_and_a_script(clone, tmp_path, kind):
     package = wheel(clone) if kind == "wheel" else f"git+{clone.as_uri()}"
     tools.run([sys.executable, "-m", "venv", "an environment"], tmp_path)
     programs = tmp_path / "an environment/bin"
     tools.run([programs / "python", "-m", "pip", "install", package], tmp_path)
+    shutil.copytree(clone / "examples/hello", tmp_path / "hello")
     shutil.rmtree(clone)
     environment = os.environ | {"LITEPQC_CACHE": str(tmp_path / "cache")}
-    command = [programs / "litepqc", "demo", "far from home"]
-    output = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
-    assert output.count("far from home") >= 2
+
+    def output(program, *arguments):
+        command = [programs / program, *arguments]
+        return subprocess.check_output(command, cwd=tmp_path, env=environment, input="", text=True)
+
+    assert output("litepqc", "demo", "far from home").count("far from home") >= 2
+    assert "Both sides have the secret" in output("litepqc", "run", "hello")
+    assert output("python", "-c", CONNECT) == "True\n"
 
 
 @pytest.mark.full

@@ -123,7 +123,7 @@ def test_too_large_a_firmware_is_told_by_how_much(command, tmp_path):
         ("run software/main.c", "is not a folder"),
         ("run .", "there is no C file"),
         ("build --board arty --load --firmware software", "add --build"),
-        ("build --board arty --build --no-compile --firmware software", "has to be compiled"),
+        ("build --board arty --build --no-compile --firmware software", "needs the compiler"),
         ("build --board sim --profile compact --build --firmware software --output-dir .", "may delete all"),
     ],
 )

@@ -1,19 +1,25 @@
 """The console as a board offers it: on a serial line with no flow control, and behind a terminal device."""
 
 import hashlib
-import os
 import random
-import select
 import subprocess
-import sys
-from contextlib import contextmanager
 
 import pytest
 import serial
 
 from litepqc.soc import firmware, profiles
 from litepqc.soc.sim import Simulator, build
-from sw_tests.soc.support import PATIENCE, PROBE, ROOT, alive, descendants, eventually, litepqc, receive_until
+from sw_tests.soc.support import (
+    PATIENCE,
+    PROBE,
+    ROOT,
+    alive,
+    descendants,
+    eventually,
+    litepqc,
+    litex_term,
+    receive_until,
+)
 
 PROMPT = b"pqc> "
 # A byte lasts as many cycles as at 115200 baud on the slowest board, whose clock is 50 MHz.
@@ -51,29 +57,6 @@ def test_an_overrun_from_pasted_requests_is_reported_and_the_next_request_works(
     assert second.startswith(b"error syntax: ")
     assert b"overrun" in second
     assert third.startswith(quick_digest)
-
-
-@contextmanager
-def litex_term(*arguments):
-    """Yields a function that types at litex_term, and waits until the screen shows something."""
-    keyboard, terminal = os.openpty()
-    command = [sys.executable, "-m", "litex.tools.litex_term", *arguments]
-    screen = bytearray()
-
-    def converse(typed, expected):
-        os.write(keyboard, typed)
-        while expected not in screen:
-            assert select.select([keyboard], [], [], PATIENCE)[0], screen
-            screen.extend(os.read(keyboard, 4096))
-        del screen[: screen.index(expected) + len(expected)]
-
-    with subprocess.Popen(command, stdin=terminal, stdout=terminal, stderr=terminal) as process:
-        os.close(terminal)
-        try:
-            yield converse
-        finally:
-            process.kill()
-            os.close(keyboard)
 
 
 def test_the_simulators_terminal_is_driven_like_a_board():

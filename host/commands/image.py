@@ -1,0 +1,53 @@
+"""`litepqc image`: signing a firmware for the loader."""
+
+import argparse
+import os
+
+from litepqc.host import files
+from litepqc.host.errors import Failure
+from litepqc.host.files import Guard, Output
+from litepqc.host.keys import boot, session, signing
+from litepqc.host.keys.material import Kind
+from litepqc.model.schemes.base import SignatureSet
+from litepqc.soc.boot import image
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    flags = {
+        "--key": "an ML-DSA private key",
+        "--in": "the firmware.bin of a build",
+        "--out": "the image to write",
+    }
+    session.add_arguments(parser, flags)
+    about = "what a loader compares with its --min-version (default: %(default)s)"
+    parser.add_argument("--version", type=boot.version, default=0, metavar="N", help=about)
+
+
+def _firmware(name: str) -> bytes:
+    data, title = files.read(name, image.MAX_FIRMWARE_BYTES), files.title(name)
+    if not data:
+        raise Failure(f"{title} is empty")
+    if data.startswith(b"\x7fELF"):
+        raise Failure(f"{title} is an ELF file; sign the firmware.bin beside it")
+    if data.startswith(image.MAGIC):
+        raise Failure(f"{title} is an image already; sign the firmware.bin that it was made from")
+    if data.lstrip().startswith(b"-----BEGIN"):
+        raise Failure(
+            f"{title} is a key or a certificate, which the image would give away; sign a firmware.bin"
+        )
+    if len(data) > image.MAX_FIRMWARE_BYTES:
+        regular = name != files.STREAM and os.path.isfile(name)
+        excess = f", by {os.path.getsize(name) - image.MAX_FIRMWARE_BYTES:,} bytes" if regular else ""
+        raise Failure(f"{title} is too large{excess}: the loader takes {image.MAX_FIRMWARE_BYTES:,}")
+    return data
+
+
+def run(args: argparse.Namespace) -> None:
+    out = Output(args.out_file)
+    guard = Guard(args, [args.key_file, args.in_file], [out])
+    key = session.load_key(args.key_file, Kind.PRIVATE, args.set, "sign")
+    assert isinstance(key.set, SignatureSet)
+    message = image.to_sign(_firmware(args.in_file), args.version, key.set)
+    with session.connect(args, key.set, key=args.key_file) as soc, session.blaming(args.key_file):
+        signature = signing.sign(soc, key, [message], image.CONTEXT, args.path)
+    guard.write({out: message + signature})

@@ -1,0 +1,27 @@
+"""LiteSPI's model of the flash, cut down to the part that holds an image. Private to LitePQC."""
+
+import struct
+from typing import Any
+
+from migen import Memory
+
+from litepqc.soc.boot import hardware, image
+
+MEMORY_NAME = "flash"
+SIZE = 1 << image.CAPACITY.bit_length()
+
+
+def words(contents: bytes) -> list[int]:
+    """The model's memory, which is erased behind `contents`."""
+    return [word for (word,) in struct.iter_unpack(">I", contents.ljust(SIZE, b"\xff"))]
+
+
+def model(contents: bytes) -> Any:
+    from litespi.phy.model import LiteSPIPHYModel
+
+    chip = hardware.flash_chip()
+    chip.total_size = SIZE
+    phy = LiteSPIPHYModel(chip, init=words(contents))
+    (memory,) = (special for special in phy.phy._fragment.specials if isinstance(special, Memory))
+    memory.name_override = MEMORY_NAME
+    return phy

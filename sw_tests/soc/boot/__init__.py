@@ -1,0 +1,163 @@
+"""The loader on two machines, the host and the simulated SoC, and what to feed it."""
+
+import os
+import random
+import re
+import select
+import struct
+import subprocess
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from cryptography.hazmat.primitives.asymmetric import mldsa
+from litex.tools import litex_term
+
+from litepqc.model.sets import SIGNATURE_SETS
+from litepqc.soc import firmware, profiles
+from litepqc.soc.boot import loader
+from litepqc.soc.boot.image import CAPACITY, BootKey
+from litepqc.soc.codegen.headers import headers
+from litepqc.soc.sim import Simulator, build
+from litepqc.toolchain import cache as build_cache
+from litepqc.toolchain import tools
+from sw_tests.soc.support import PATIENCE
+
+HERE = Path(__file__).parent
+NIST = profiles.named("nist")
+MIN_VERSION = 5
+HEADER_BYTES = 24
+
+
+def private_key(name="mldsa65", seed=1):
+    return getattr(mldsa, f"{name.upper()}PrivateKey").from_seed_bytes(bytes([seed]) * 32)
+
+
+def boot_key(name="mldsa65"):
+    return BootKey(SIGNATURE_SETS[name], private_key(name).public_key().public_bytes_raw(), MIN_VERSION)
+
+
+def signed(
+    code, name="mldsa65", seed=1, version=MIN_VERSION, length=None, format=1, context=b"LitePQC boot image"
+):
+    """An image as docs/boot.md describes it."""
+    s = SIGNATURE_SETS[name]
+    fields = (format, version, len(code) if length is None else length, s.sig_bytes)
+    message = b"LPQCBOOT" + struct.pack("<4I", *fields) + code
+    return message + s.sign(_expanded(name, seed), message, context)
+
+
+@cache
+def _expanded(name, seed):
+    return SIGNATURE_SETS[name].keygen(bytes([seed]) * 32)[1]
+
+
+def frame(command, payload=b""):
+    made = litex_term.SFLFrame()
+    made.cmd, made.payload = command, payload
+    return made.encode()
+
+
+def loads(data, address=firmware.RAM_ORIGIN):
+    """The frames that carry `data`, as litex_term makes them."""
+    places = range(0, len(data), 251)
+    return [
+        frame(litex_term.sfl_cmd_load, struct.pack(">I", address + at) + data[at : at + 251]) for at in places
+    ]
+
+
+def upload(frames, jump_to=firmware.RAM_ORIGIN):
+    ending = [] if jump_to is None else [frame(litex_term.sfl_cmd_jump, struct.pack(">I", jump_to))]
+    return b"".join([litex_term.sfl_magic_ack, *frames, *ending])
+
+
+class Host:
+    """`boot` returns "ran", having checked that it was `code` that ran, or else the last refusal."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        generated = headers(None, *SIGNATURE_SETS.values()) | {"pqc_boot.h": loader.header()}
+        generated["csr.h"] = "extern unsigned char flash_bytes[];\n#define BOOT_IMAGE_ADDRESS flash_bytes\n"
+        own = firmware.SOURCES / "boot"
+        units = [*(own / f"{name}.c" for name in ("main", "image", "upload")), HERE / "host.c"]
+        library = sorted((firmware.SOURCES / "lib").rglob("*.c"))
+
+        def link(folder):
+            (folder / "generated").mkdir()
+            for name, text in generated.items():
+                (folder / "generated" / name).write_text(text)
+            (folder / "system.h").write_text("#define csrr(name) 0u\n")
+            gcc = ["gcc", "-DPQC_SETS=0", "-I.", f"-I{firmware.SOURCES}/include", f"-I{own}"]
+            tools.run([*gcc, "-O1", "-r", *library, "-o", "library.o"], folder)
+            checks = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+            tools.run([*gcc, *checks, *units, "library.o", "-o", "loader"], folder)
+
+        inputs = (tools.version("gcc"), generated, firmware.inputs(own, [*units, *library], ()))
+        self.program = build_cache.cached("host-loader", inputs, link) / "loader"
+
+    def code(self, size):
+        return random.Random(size).randbytes(size)
+
+    def boot(self, code, flash=b"", sent=b"", key=None):
+        (self.folder / "settings").write_bytes(loader.settings(key or boot_key()))
+        (self.folder / "flash").write_bytes(flash.ljust(CAPACITY + 4, b"\xff"))
+        output = subprocess.check_output([self.program], input=sent, cwd=self.folder, timeout=PATIENCE)
+        _, ran, memory = output.partition(b" cycles\r\nran ")
+        if not ran:
+            return re.findall(rb"boot: ((?:flash|serial): .*)\r", output)[-1].decode()
+        assert memory == code + bytes(-len(code) % 16)
+        return "ran"
+
+
+class Soc:
+    """The same on the simulator. `cycles` is what the last image that ran took to verify."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def code(self, size):
+        text = (build.design(NIST, boot=True) / "include/generated/csr.h").read_text()
+        base = int(re.search(r"#define CSR_BASE (0x\w+?)L", text)[1], 16)
+        macros = {"RAM": firmware.RAM_ORIGIN, "RAM_BYTES": firmware.RAM_BYTES, "SIZE": size}
+        for name, csr in (("RXTX", "UART_RXTX"), ("RXEMPTY", "UART_RXEMPTY"), ("RESET", "CTRL_RESET")):
+            macros[name] = base + int(re.search(rf"CSR_{csr}_ADDR \(CSR_BASE \+ (0x\w+?)L", text)[1], 16)
+        flags = ["-march=rv32im", "-mabi=ilp32", "-nostdlib", *(f"-D{n}={v}" for n, v in macros.items())]
+        tools.run(
+            [firmware.compiler(), *flags, "-Wl,-e0", HERE / "witness.S", "-o", "firmware.elf"], self.folder
+        )
+        firmware.write_binary(self.folder)
+        witness = (self.folder / "firmware.bin").read_bytes()
+        return witness + random.Random(size).randbytes(size - len(witness))
+
+    @contextmanager
+    def powered(self, flash, key=None, flags=()):
+        """The simulator's port, and a function that sends bytes to it and waits for a pattern."""
+        with Simulator(NIST, key=key or boot_key(), image=flash, flags=flags, pty=True) as simulator:
+            port, heard = os.open(simulator.port, os.O_RDWR | os.O_NOCTTY | os.O_NONBLOCK), bytearray()
+
+            def converse(sent, pattern):
+                while sent or not (found := re.search(pattern, bytes(heard), re.DOTALL)):
+                    readable, writable, _ = select.select([port], [port] * bool(sent), [], PATIENCE)
+                    assert readable or writable, heard
+                    heard.extend(os.read(port, 4096) if readable else b"")
+                    sent = sent[os.write(port, sent) :] if writable else sent
+                del heard[: found.end()]
+                return found
+
+            try:
+                yield simulator.port, converse
+            finally:
+                os.close(port)
+
+    def outcome(self, converse, code, sent=b""):
+        source = b"serial" if sent else b"flash"
+        found = converse(sent, rb"boot: (%s: [^\r]*)\r|verified in (\d+) cycles\r\nran (..)" % source)
+        if found[1]:
+            return found[1].decode()
+        assert found[3] == bytes([0, sum(code) % 256])
+        self.cycles = int(found[2])
+        return "ran"
+
+    def boot(self, code, flash=b"", sent=b"", key=None, flags=()):
+        with self.powered(flash, key, flags) as (_, converse):
+            return self.outcome(converse, code, sent)

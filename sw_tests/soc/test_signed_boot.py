@@ -1,0 +1,199 @@
+"""`litepqc image`, and `build` with --boot-key and --image. test_loader.py has what the loader refuses."""
+
+import re
+import struct
+from pathlib import Path
+
+import pytest
+from cryptography.hazmat.primitives import serialization
+from litex.soc.integration.builder import Builder
+
+from litepqc.boards import block_ram, design, fit, programmers
+from litepqc.boards.catalogue import BOARDS
+from litepqc.host import cli
+from litepqc.soc import firmware, project
+from litepqc.soc.boot.image import CAPACITY, MAX_FIRMWARE_BYTES
+from litepqc.soc.ram import MEMORY_NAME
+from litepqc.toolchain import tools
+from litepqc.toolchain.errors import BuildError
+from sw_tests.soc.boot import MIN_VERSION, NIST, boot_key, private_key, signed
+from sw_tests.soc.support import ROOT, litepqc
+from sw_tests.support import native
+
+CODE = bytes(range(256)) * 300
+PEM = serialization.Encoding.PEM
+
+
+@pytest.fixture(scope="module")
+def image():
+    return signed(CODE)
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch, image):
+    monkeypatch.chdir(tmp_path)
+    for name, key in (("boot", private_key()), ("other", private_key(seed=2))):
+        pkcs8 = key.private_bytes(PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+        Path(f"{name}.key").write_bytes(pkcs8)
+        public = key.public_key().public_bytes(PEM, serialization.PublicFormat.SubjectPublicKeyInfo)
+        Path(f"{name}.pub").write_bytes(public)
+    contents = {
+        "firmware.bin": CODE,
+        "good.img": image,
+        "short.img": image[:-1],
+        "huge.img": image.ljust(CAPACITY + 1),
+        "empty.bin": b"",
+        "firmware.elf": b"\x7fELF" + CODE,
+        "large.bin": bytes(MAX_FIRMWARE_BYTES + 7),
+    }
+    for name, data in contents.items():
+        Path(name).write_bytes(data)
+
+
+def test_an_image_is_as_documented():
+    with native.board(more=NIST.config.signature_sets) as port:
+        command = f"image --key boot.key --in firmware.bin --out new.img --version 7 --port {port}"
+        assert cli.main(command.split()) == 0
+    made = Path("new.img").read_bytes()
+    message, signature = made[:-3309], made[-3309:]
+    assert message == b"LPQCBOOT" + struct.pack("<4I", 1, 7, len(CODE), 3309) + CODE
+    private_key().public_key().verify(signature, message, b"LitePQC boot image")
+
+
+KEYED = "build --board arty --boot-key boot.pub"
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "message"),
+    [
+        ("image --key boot.key --in empty.bin --out out", 1, "is empty"),
+        ("image --key boot.key --in firmware.elf --out out", 1, "is an ELF file"),
+        ("image --key boot.key --in good.img --out out", 1, "is an image already"),
+        ("image --key boot.key --in other.key --out out", 1, "would give away"),
+        ("image --key boot.key --in large.bin --out out", 1, "too large, by 7 bytes"),
+        ("image --key boot.key --in /dev/zero --out out", 1, "too large: "),
+        ("image --key boot.pub --in firmware.bin --out out", 1, "public key"),
+        ("image --key boot.key --in firmware.bin --out other.key", 1, "holds a key"),
+        ("image --key boot.key --in firmware.bin --out firmware.bin", 2, "both an input and an output"),
+        ("build --board arty --build --boot-key boot.key", 1, "private key"),
+        ("build --board arty --build --min-version 3", 2, "add --boot-key"),
+        ("build --board arty --build --flash --image good.img", 2, "add --boot-key"),
+        ("build --board sim --image good.img", 2, "add --boot-key"),
+        ("build --board sim --boot-key boot.pub --image huge.img", 1, "is not an image"),
+        (f"build --board sim --boot-key boot.pub --firmware {ROOT}/examples/hello", 2, "only an image"),
+        (f"{KEYED} --load", 2, "add --build"),
+        (f"{KEYED} --build --profile default", 2, "use --profile nist"),
+        (f"{KEYED} --build --no-compile-software", 2, "needs the compiler"),
+        (f"{KEYED} --build --with-bios", 2, "does not go with the BIOS"),
+        (f"{KEYED} --build --with-jtagbone", 2, "a way around the loader"),
+        (f"{KEYED} --build --cpu-variant full+debug", 2, "a way around the loader"),
+        (f"{KEYED} --build --image good.img", 2, "add --flash"),
+        (f"{KEYED} --flash --image firmware.bin", 1, "is not an image"),
+        (f"{KEYED} --flash --image short.img", 1, "cut short"),
+        (f"{KEYED} --flash --image good.img --min-version {MIN_VERSION + 1}", 1, "below --min-version"),
+        (
+            "build --board arty --boot-key other.pub --flash --image good.img",
+            1,
+            "not signed for the boot key",
+        ),
+    ],
+)
+def test_what_cannot_work_is_refused_and_nothing_is_written(capsys, command, status, message):
+    before = {file: file.read_bytes() for file in Path().iterdir()}
+    assert cli.main(command.split()) == status
+    assert message in capsys.readouterr().err
+    assert {file: file.read_bytes() for file in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize("version", ["-1", "4294967296", "1.5"])
+def test_a_version_has_32_bits(capsys, version):
+    with pytest.raises(SystemExit):
+        cli.main(f"image --key boot.key --in firmware.bin --out out --version={version}".split())
+    assert "from 0 to 4294967295" in capsys.readouterr().err
+
+
+@pytest.fixture
+def programmed(monkeypatch):
+    """The commands that a programmer was given, each with what its file then held."""
+    calls = []
+
+    def run(command):
+        names = [word.removeprefix("LITEPQC_BITSTREAM=") for word in command]
+        (file,) = (name for name in names if name.endswith((".bin", ".mcs")))
+        calls.append((" ".join(command), Path(file).read_bytes()))
+        return "Verifying write\nDone\n"
+
+    monkeypatch.setattr(programmers, "_run", run)
+    return calls
+
+
+@pytest.mark.parametrize(("board", "offset"), [("arty", 4 << 20), ("kc705", 12 << 20), ("ulx3s", 3 << 20)])
+def test_the_image_is_flashed_behind_the_bitstream(programmed, image, board, offset):
+    arguments = ("openfpgaloader", BOARDS[board], BOARDS[board].default_variant, "firmware.bin", True, image)
+    programmers.program(*arguments)
+    (first, data), (second, bitstream) = programmed
+    assert f"--write-flash --verify --offset {offset} " in first and data == image
+    assert "--offset" not in second and bitstream == CODE
+
+    Path("firmware.bin").write_bytes(bytes(offset + 1))
+    with pytest.raises(BuildError, match="would run into the image"):
+        programmers.program(*arguments)
+    assert len(programmed) == 2
+
+
+def test_vivado_gets_the_image_with_its_address(programmed, image):
+    programmers.program("vivado", BOARDS["arty"], "a7-35", "firmware.bin", True, image)
+    Path("image.hex").write_bytes(programmed[0][1])
+    tools.run([firmware.tool("objcopy"), "-Iihex", "-Obinary", "image.hex", "image.bin"])
+    assert Path("image.bin").read_bytes() == image
+    assert " 00400000 " in tools.run([firmware.tool("objdump"), "-bihex", "-h", "image.hex"])
+
+
+def memory(file):
+    words = [int(line, 16) for line in Path(file).read_text().split()]
+    return struct.pack(f"<{len(words)}I", *words)
+
+
+@pytest.mark.full
+def test_nist_with_a_loader_and_the_largest_key_fits_the_small_arty():
+    board = BOARDS["arty"]
+    soc = design.make_soc(board, "a7-35", NIST, boot=True)
+    fit.ensure(soc, board, "a7-35")
+    project.write(
+        Builder(soc, output_dir="out"), NIST, ROOT / "examples/hello", boot_key("mldsa87"), run=False
+    )
+    assert block_ram.count(soc, board.family) <= 49
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("board", BOARDS)
+def test_a_project_has_the_key_in_rom_no_firmware_and_the_same_registers(board):
+    flags = (
+        f"build --board {board} --profile nist --build --no-compile-gateware --firmware {ROOT}/examples/hello"
+    )
+    assert cli.main(f"{flags} --output-dir plain".split()) == 0
+    assert cli.main(f"{flags} --output-dir out --boot-key boot.pub --min-version 9".split()) == 0
+    plain, out = (Path(name, "software/firmware/firmware.bin").read_bytes() for name in ("plain", "out"))
+    assert plain == out
+
+    gateware = Path("out/gateware")
+    rom = b"".join(map(memory, sorted(gateware.glob("*boot_rom*.init"))))
+    assert rom.startswith(Path("out/software/loader/firmware.bin").read_bytes())
+    assert struct.pack("<I", 9) + boot_key().public in rom
+    assert not any(b"".join(map(memory, gateware.glob(f"*{MEMORY_NAME}*.init"))))
+    verilog = "".join(file.read_text() for file in gateware.glob("*.v"))
+    assert len(re.findall(r"assign spiflash_(?:wp|hold) = 1'd1;", verilog)) == 2
+    address = f"#define BOOT_IMAGE_ADDRESS {0x2000_0000 + BOARDS[board].image_offset}\n"
+    assert address in Path("out/software/include/generated/soc.h").read_text()
+
+
+@pytest.mark.full
+def test_the_console_is_small_enough_to_sign_and_boots():
+    assert (
+        litepqc("build", "--board", "sim", "--boot-key", "boot.pub", "--no-compile-gateware").returncode == 0
+    )
+    Path("console.img").write_bytes(signed(Path("build/sim/software/firmware/firmware.bin").read_bytes()))
+    result = litepqc(
+        "build", "--board", "sim", "--boot-key", "boot.pub", "--image", "console.img", input="info\n"
+    )
+    assert "profile=nist" in result.stdout, result.stderr
