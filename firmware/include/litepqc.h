@@ -35,7 +35,7 @@ enum {
     PQC_ERR_ENTROPY = -6,     /* The generator is unseeded or overwritten, or its source failed. */
     PQC_ERR_HARDWARE = -7,    /* A fault, a failed self-test or no stack: see pqc_hardware_cause. */
     PQC_ERR_BUSY = -8,        /* Another call is running. */
-    PQC_ERR_USAGE = -9,       /* A polynomial step names a bad slot, or has no pqc_poly_begin. */
+    PQC_ERR_USAGE = -9,       /* A step names a bad slot, or has no pqc_poly_begin or pqc_hash_begin. */
     PQC_ERR_SIGNATURE = -10,  /* The signature does not verify. */
 };
 
@@ -198,6 +198,19 @@ bool pqc_has_hash(pqc_path path);
 /* `digest_length` is 32 for SHA3-256, 64 for SHA3-512, and at least 1 for SHAKE. */
 PQC_MUST_CHECK int pqc_hash(pqc_hash_alg alg, pqc_path path, uint8_t *digest, size_t digest_length,
                             const uint8_t *data, size_t length);
+
+/* A hash of data that arrives in pieces. It is all in here, so any other call may come between two pieces,
+ * and a copy goes on by itself. The fields are private, and as secret as the data. */
+typedef struct {
+    uint8_t state[200], block[168];
+    uint8_t alg, path, has_state, held;
+} pqc_hash_context;
+
+/* A piece may have any length, and an empty one may be NULL. pqc_hash_end zeroes the context, and so does any
+ * error, after which these return PQC_ERR_USAGE until the next pqc_hash_begin. */
+PQC_MUST_CHECK int pqc_hash_begin(pqc_hash_context *context, pqc_hash_alg alg, pqc_path path);
+PQC_MUST_CHECK int pqc_hash_update(pqc_hash_context *context, const uint8_t *data, size_t length);
+PQC_MUST_CHECK int pqc_hash_end(pqc_hash_context *context, uint8_t *digest, size_t digest_length);
 
 /* ---- Random bytes, from a SHAKE256 generator ----
  *

@@ -27,6 +27,9 @@ enum { NO_ABSORB = 0, ABSORB = 1 };
 /* The longest op_absorb or op_squeeze: a multiple of 8. */
 #define MOST_BYTES 32768u
 
+/* The size of Keccak's state. */
+#define STATE_BYTES 200u
+
 /* Comes first, in a call that uses slots. */
 static inline void op_ring(pqc_ring_id ring);
 
@@ -73,6 +76,11 @@ static inline void op_hash_end(unsigned count, unsigned suffix);
 static inline void op_hash_seed(pqc_hash_alg alg, unsigned seed, unsigned count, unsigned suffix);
 static inline void op_squeeze(size_t length, uint8_t *data);
 static inline void op_squeeze_seed(unsigned seed);
+
+/* op_hash_suspend absorbs bytes that end a block. The next STATE_BYTES squeezed are then a state, from which
+ * the same back end can resume. */
+static inline void op_hash_suspend(size_t length, const uint8_t *data);
+static inline void op_hash_resume(pqc_hash_alg alg, const uint8_t *state);
 
 static inline void op_seed_load(unsigned seed, const uint8_t *data);
 static inline void op_seed_store(unsigned seed, uint8_t *data);

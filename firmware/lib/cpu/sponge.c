@@ -71,6 +71,12 @@ static void copy(uint8_t *to, const uint8_t *from, size_t count)
         to[i] = from[i];
 }
 
+void pqc_sponge_resume(pqc_hash_alg alg, const uint8_t *state)
+{
+    pqc_sponge_begin(alg);
+    copy(pqc_sponge.bytes, state, sizeof pqc_sponge.bytes);
+}
+
 void pqc_sponge_squeeze(uint8_t *data, size_t length)
 {
     while (length) {

@@ -20,6 +20,7 @@ typedef struct {
 extern pqc_sponge_state pqc_sponge;
 
 void pqc_sponge_begin(pqc_hash_alg alg);
+void pqc_sponge_resume(pqc_hash_alg alg, const uint8_t *state);
 void pqc_sponge_absorb(const uint8_t *data, size_t length);
 void pqc_sponge_end(unsigned count, unsigned suffix);
 

@@ -29,6 +29,17 @@ static inline void op_hash_seed(pqc_hash_alg alg, unsigned seed, unsigned count,
     op_hash_end(count, suffix);
 }
 
+static inline void op_hash_resume(pqc_hash_alg alg, const uint8_t *state)
+{
+    pqc_sponge_resume(alg, state);
+}
+
+static inline void op_hash_suspend(size_t length, const uint8_t *data)
+{
+    pqc_sponge_absorb(data, length);
+    pqc_sponge.rate = STATE_BYTES;
+}
+
 static inline void op_squeeze(size_t length, uint8_t *data)
 {
     pqc_sponge_squeeze(data, length);

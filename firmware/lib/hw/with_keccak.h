@@ -55,7 +55,6 @@ OP void op_hash_seed(pqc_hash_alg alg, unsigned seed, unsigned count, unsigned s
     PQC_CMD_HASH_SEED(pqc_put, alg, seed, count, suffix);
 }
 
-/* op_hash_suspend absorbs bytes that end a block. The next 200 bytes squeezed are a state to resume from. */
 OP void op_hash_resume(pqc_hash_alg alg, const uint8_t *state)
 {
     PQC_CMD_HASH_RESUME(pqc_put, alg, pqc_address(state));

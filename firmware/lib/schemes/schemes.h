@@ -39,7 +39,11 @@ typedef struct {
 typedef int pqc_hash_fn(const pqc_hash_job *job);
 typedef int pqc_polymul_fn(const pqc_ring_info *ring, uint8_t *d, const uint8_t *a, const uint8_t *b,
                            const uint8_t *c);
+typedef int pqc_hash_blocks_fn(pqc_hash_context *context, const uint8_t *data, size_t length);
+typedef int pqc_hash_rest_fn(const pqc_hash_context *context, uint8_t *digest, size_t digest_length);
 pqc_hash_fn pqc_hw_hash, pqc_cpu_hash;
+pqc_hash_blocks_fn pqc_hw_hash_blocks, pqc_cpu_hash_blocks;
+pqc_hash_rest_fn pqc_hw_hash_rest, pqc_cpu_hash_rest;
 pqc_polymul_fn pqc_hw_polymul, pqc_cpu_polymul;
 int pqc_hw_poly_begin(pqc_ring_id ring), pqc_cpu_poly_begin(pqc_ring_id ring);
 int pqc_hw_poly_step(const pqc_step *step), pqc_cpu_poly_step(const pqc_step *step);
