@@ -1,20 +1,34 @@
 """Prints docs/reference.md from the tables that the gateware and the C headers are made from."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from litex.soc.interconnect.csr import CSRStatus
 
+from litepqc.gateware.control.lists import PIECE_BYTES
 from litepqc.gateware.features import NEEDS
-from litepqc.gateware.isa.commands import COMMANDS, FAULT_DOCS, FIELDS, OPCODE
+from litepqc.gateware.isa.commands import COMMANDS, FAULT_DOCS, FIELDS, LIST_OFFSET_BITS, OPCODE
 from litepqc.gateware.isa.formats import CodingId
 from litepqc.gateware.isa.registers import Registers
+from litepqc.gateware.units.rounder import roundings
 from litepqc.model.formats.codings import words
 from litepqc.model.hashes import Hash
-from litepqc.model.rings import MLKEM
-from litepqc.model.sets import SETS
+from litepqc.model.rings import MLDSA, MLKEM
+from litepqc.model.schemes.mldsa import MLDSA_SETS
 from litepqc.soc.codegen.contents import Contents
 
-_ALL = Contents.of(None).cpu  # A build with every built-in set.
+_CONTENTS = Contents.of(None, *MLDSA_SETS)
+_ALL = replace(_CONTENTS.signing, rings=(*_CONTENTS.cpu.rings, MLDSA))  # A build with every built-in set.
+
+_LISTS = f"""## Lists
+
+`run` has the coprocessor fetch commands from memory, {PIECE_BYTES} bytes at a time, so that the CPU is free. A list is
+little-endian command words at any address that the DMA can read, and must not change until the coprocessor is idle.
+
+The `bases` words that follow a `run` in the queue are addresses, numbered from 1. Within the list, an `address` operand
+holds such a number in bits 31:{LIST_OFFSET_BITS} and an offset from that base in bits {LIST_OFFSET_BITS - 1}:0. So a
+list holds no address of its own, and can lie in a ROM. It may hold no `run`, and a `wipe` only as its last command.
+"""
 
 
 def _section(title: str, text: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -45,7 +59,7 @@ def _register_rows() -> Iterable[Sequence[object]]:
 
 def _coding_rows() -> Iterable[Sequence[object]]:
     yield CodingId.WORDS.value, "`WORDS`", "any", "16, 32 or 64", words(MLKEM).doc
-    codings = dict.fromkeys(c for s in SETS.values() for c in s.codings)
+    codings = dict.fromkeys(c for s in (*_ALL.accelerated, *_ALL.signers) for c in s.codings)
     for c in sorted(codings, key=_ALL.number):
         yield _ALL.number(c), f"`{c.name}`", c.ring, c.bits, c.doc
 
@@ -91,6 +105,7 @@ def page() -> str:
             ("Operand", "Bits", "Meaning"),
             ((f"`{name}`", _bits(f.offset, f.bits), f.doc) for name, f in FIELDS.items()),
         ),
+        _LISTS,
         _section(
             "Codings",
             "Fields are packed least significant bit first. A build has `WORDS`, and what its sets use in each ring.",
@@ -102,6 +117,12 @@ def page() -> str:
             "A build has those that its sets use. A custom set's Gaussian takes the next number.",
             ("Number", "Distribution", "Ring", "Draws"),
             _distribution_rows(),
+        ),
+        _section(
+            "Roundings",
+            "Each splits a coefficient into a high and a low part. A build has those that its signature sets use.",
+            ("Number", "Rounding", "Ring", "Splits"),
+            ((number, f"`{r.name}`", r.ring, r.doc) for number, r in roundings(_ALL).items()),
         ),
         _section(
             "Hash functions",

@@ -10,7 +10,7 @@ from functools import partial
 import pytest
 
 from litepqc.gateware import features
-from litepqc.gateware.isa.commands import Fault
+from litepqc.gateware.isa.commands import STATE_BYTES, Fault
 from litepqc.gateware.isa.formats import CodingId
 from litepqc.gateware.storage.memory import WipedMemory
 from litepqc.model.hashes import Hash
@@ -22,8 +22,34 @@ SECRET_BYTES = 0x1000
 OUTPUT = 0x2000
 
 
-def program(config, secret):
-    """Puts secrets through every unit and into every slot, in every ring. Only rejection sampling is left out."""
+def signing_steps(config, rejecting):
+    """Hints are read only from signatures, and the samplers that drop fields take a time that shows how many."""
+    s = config.signers[0]
+    rounding, hint_bytes = config.number(s.rounding), s.omega + 1
+    steps = [
+        ("seeds_load", 2, 2, 300),
+        ("hash_seeds", Hash.SHAKE256, 2, 2, 0, 0),
+        ("squeeze_decode", 4, config.number(s.z)),
+        ("squeeze_seeds", 4, 2),
+        ("attempt", s.omega),
+        ("check", 4, rounding, s.gamma2 // 2),
+        ("high", 5, 4, rounding),
+        ("use_hint", 6, 4, 1, rounding),
+        ("hints_add", 5),
+        ("hints_store", hint_bytes, OUTPUT),
+        ("hash_begin", Hash.SHAKE256),
+        ("absorb_encoded", 5, config.number(s.w1)),
+        ("hash_end", 0, 0),
+    ]
+    if rejecting:
+        steps += [("attempt", s.omega), ("hints_load", hint_bytes, 0), ("hints_take", 7)]
+        for distribution in s.distributions:
+            steps += [("hash_seeds", Hash.SHAKE256, 2, 2, 0, 0), ("sample", 8, config.number(distribution))]
+    return steps
+
+
+def program(config, secret, rejecting=False):
+    """Puts secrets through every unit and into every slot, in every ring. Rejection sampling needs `rejecting`."""
     machine = Machine(config, secret.ljust(RAM_BYTES, b"\0"))
     names = {command.name for command in features.commands(config)}
     for index, ring in enumerate(config.rings):
@@ -34,10 +60,15 @@ def program(config, secret):
         if config.keccak:
             for seed in range(8):
                 machine.do("seed_load", seed, 32 * seed)
-            machine.do("hash_seed", Hash.SHAKE256, 1, 1, 7)
-        for distribution in config.distributions:
-            if distribution.ring == ring and not distribution.drops:
-                machine.do("sample", 1, config.number(distribution))
+            machine.do("hash_resume", Hash.SHA3_256, 5)
+            machine.do("hash_suspend", Hash.SHA3_256.rate, 9)
+            machine.do("squeeze", STATE_BYTES, OUTPUT)
+        for turn in range(config.sponges):
+            if config.keccak:
+                machine.do("hash_seed", Hash.SHAKE256, 1, 1, 7 + turn)
+            for distribution in config.distributions:
+                if distribution.ring == ring and not distribution.drops:
+                    machine.do("sample", 1, config.number(distribution))
         steps = [
             ("add", 2, 0, 2),
             ("ntt", 3, 0),
@@ -47,6 +78,8 @@ def program(config, secret):
         ]
         steps += [("store", 3, coding, 0, OUTPUT + 1) for coding in codings]
         steps += [("compare", 3, codings[0], 0), ("select", 0, 1), ("squeeze", 99, OUTPUT)]
+        if any(s.ring == ring for s in config.signers):
+            steps += signing_steps(config, rejecting)
         for step in steps:
             if step[0] in names:
                 machine.do(*step)
@@ -56,7 +89,7 @@ def program(config, secret):
 def start(config, seed, inspect=False):
     bench, secret = fresh_bench(config, inspect=inspect), random.Random(seed).randbytes(SECRET_BYTES)
     bench.write(0, secret)
-    return bench, program(config, secret)
+    return bench, program(config, secret, rejecting=True)
 
 
 def differences(config, finish):
@@ -82,6 +115,17 @@ def wipe(bench, steps):
 @pytest.mark.parametrize("name", some_full(PROFILES, *set(PROFILES) - {"default"}))
 def test_a_wipe_leaves_nothing(name):
     assert differences(PROFILES[name], wipe) == []
+
+
+@pytest.mark.parametrize("name", some_full(["default", "fast"], "fast"))
+def test_a_secret_that_was_taken_for_a_list_is_wiped(name):
+    def run_it(bench, _):
+        bench.write(0, bytes(4))  # No command, whatever follows.
+        bench.push("run", 0, SECRET_BYTES, 0)
+        bench.wait()
+        assert bench.fault() == Fault.COMMAND
+
+    assert differences(PROFILES[name], run_it) == []
 
 
 def test_without_a_wipe_much_is_left():
@@ -145,7 +189,7 @@ def bus_trace(config, steps, secret):
 
 
 @pytest.mark.parametrize(
-    "name", some_full([n for n, config in PROFILES.items() if config.dma], "mlkem", "mdf")
+    "name", some_full([n for n, config in PROFILES.items() if config.dma], "mlkem", "mdf", "fast")
 )
 def test_the_bus_trace_is_the_same(name):
     config = PROFILES[name]
