@@ -48,8 +48,8 @@ class _System(LiteXModule):
         # The rival takes the bus for random spells, while `stalls` is high.
         stalls, noise = Signal(), Signal(31, reset=1)
         self.sync += [
-            noise.eq(Cat(noise[30] ^ noise[27], noise)),
-            If(noise[:4] == 5, rival.cyc.eq(stalls & ~rival.cyc)),
+            If(stalls, noise.eq(Cat(noise[30] ^ noise[27], noise))),
+            If((noise[:4] == 5) | ~stalls, rival.cyc.eq(stalls & ~rival.cyc)),
         ]
         back = self.ram.mem.get_port(write_capable=True, async_read=True)
         self.specials += back
