@@ -1,4 +1,5 @@
-"""Keys, secrets and signatures passed both ways between the simulated SoC and OpenSSL 3.5 or later."""
+"""Keys, secrets and signatures passed both ways between the simulated SoC and others: OpenSSL 3.5 or later,
+and `cryptography`."""
 
 import random
 import shutil
@@ -7,15 +8,19 @@ from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
+from cryptography.hazmat.primitives import serialization
 
 from litepqc.host import cli, device
 from sw_tests.system.support import TIMEOUT, slow
 
 
-@pytest.fixture
-def openssl(tmp_path, monkeypatch):
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
+
+@pytest.fixture
+def openssl():
     def run(line):
         return subprocess.run(
             ["openssl", *line.split()], stdout=subprocess.PIPE, timeout=TIMEOUT, check=True
@@ -53,6 +58,21 @@ def test_signatures(openssl, litepqc, name, maker):
     openssl(f"pkeyutl -sign -inkey key.pem -in file -out their.sig {context}")
     openssl("req -x509 -key key.pem -subj /CN=signer -out cert.pem")
     assert litepqc("verify --pub cert.pem --in file --sig their.sig --context release") == 0
+    assert litepqc("verify --pub pub.pem --in file --sig their.sig") == 1
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("name", ["mldsa44", "mldsa65", "mldsa87"])
+def test_signatures_with_cryptography(litepqc, name):
+    assert litepqc(f"keygen --set {name} --key key.pem --pub pub.pem") == 0
+    key = serialization.load_pem_private_key(Path("key.pem").read_bytes(), None)
+    public = serialization.load_pem_public_key(Path("pub.pem").read_bytes())
+    message = random.Random(2).randbytes(100_000)
+    Path("file").write_bytes(message)
+    assert litepqc("sign --key key.pem --in file --out our.sig --context release") == 0
+    public.verify(Path("our.sig").read_bytes(), message, b"release")
+    Path("their.sig").write_bytes(key.sign(message, b"release"))
+    assert litepqc("verify --pub pub.pem --in file --sig their.sig --context release") == 0
     assert litepqc("verify --pub pub.pem --in file --sig their.sig") == 1
 
 
