@@ -62,7 +62,7 @@ def test_accelerated_mlkem768_alone_fits_8_kib():
     flags = [f"-DPQC_SETS={1 << SETS['mlkem768'].id}", "-DPQC_WITH_CPU=0"]
     built = firmware.build(build.design(profiles.named("default")) / "include", [RIG / "mlkem_only.c"], flags)
     symbols = tools.run([firmware.compiler().removesuffix("gcc") + "nm", built / "firmware.elf"])
-    assert "pqc_hw_mlkem_decaps" in symbols
+    assert "pqc_kem_decaps_lists" in symbols
     assert not re.search("keccak|pqc_cpu|saber|rlwe", symbols)
     assert (built / "firmware.bin").stat().st_size <= 8192
 

@@ -47,7 +47,7 @@ class SmallStack:
 @contextmanager
 def small_stack(with_cpu):
     wraps = [f"-Wl,--wrap=pqc_hw_mlkem_{name}" for name in MLKEM768.operations]
-    flags = ["-DPQC_SETS=(1<<PQC_MLKEM768)", f"-DPQC_WITH_CPU={with_cpu:d}", *wraps]
+    flags = ["-DPQC_SETS=(1<<PQC_MLKEM768)", f"-DPQC_WITH_CPU={with_cpu:d}", "-UPQC_LISTS", *wraps]
     with Simulator(profiles.named("default"), sources=[HERE / "small_stack.c"], flags=flags) as simulator:
         yield SmallStack(simulator)
 

@@ -273,14 +273,23 @@ def test_what_cannot_work_is_refused_before_anything_is_built(
     assert not (tmp_path / "out").exists()
 
 
-def test_the_mdf_profile_is_too_large_for_the_small_arty(tmp_path, capsys):
-    assert (
-        cli.main(["build", "--board", "arty", "--profile", "mdf", "--build", "--output-dir", str(tmp_path)])
-        == 2
-    )
-    assert re.search(
-        r"needs at least \d+ multipliers, and the arty a7-35 has 90; try", capsys.readouterr().err
-    )
+@pytest.mark.parametrize("profile", [pytest.param("mdf", marks=pytest.mark.full), "fast"])
+def test_a_profile_that_is_too_large_for_the_small_arty_names_a_board(tmp_path, capsys, profile):
+    command = ["build", "--board", "arty", "--profile", profile, "--build", "--output-dir", str(tmp_path)]
+    assert cli.main(command) == 2
+    refusal = r"needs at least \d+ multipliers, and the arty a7-35 has 90; try --board \w+ --variant \S+"
+    assert re.search(refusal, capsys.readouterr().err)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("flags", ["--board arty --variant a7-100", "--board kc705"])
+def test_the_fast_profile_builds_for_the_larger_boards(tmp_path, flags):
+    options = ["--profile", "fast", "--build", "--no-compile-gateware", "--output-dir", str(tmp_path)]
+    assert cli.main(["build", *flags.split(), *options]) == 0
+    (contents,) = (tmp_path / "gateware").glob(f"*_{MEMORY_NAME}.init")
+    words = [int(line, 16) for line in contents.read_text().split()]
+    image = (tmp_path / "software/firmware/firmware.bin").read_bytes()
+    assert struct.pack(f"<{len(words)}Q", *words).startswith(image)
 
 
 @pytest.mark.full
