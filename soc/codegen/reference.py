@@ -59,7 +59,7 @@ def _register_rows() -> Iterable[Sequence[object]]:
 
 def _coding_rows() -> Iterable[Sequence[object]]:
     yield CodingId.WORDS.value, "`WORDS`", "any", "16, 32 or 64", words(MLKEM).doc
-    codings = dict.fromkeys(c for s in (*_ALL.accelerated, *_ALL.signers) for c in s.codings)
+    codings = [c for c in _ALL.codings if c != words(c.ring)]
     for c in sorted(codings, key=_ALL.number):
         yield _ALL.number(c), f"`{c.name}`", c.ring, c.bits, c.doc
 
