@@ -64,11 +64,12 @@ def norm(v: Vector) -> int:
 class Attempt:
     """One turn of the signing loop, with all that its checks look at.
 
-    low:  LowBits(w - c s2), as residues.
+    high, low:  The parts of w - c s2, as residues.
     """
 
     commitment: bytes
     z: Vector
+    high: Vector
     low: Vector
     ct0: Vector
     hints: Vector
@@ -167,7 +168,7 @@ class MldsaSet(SignatureSet):
 
     def keys_from(self, rho: bytes, key: bytes, s1: Vector, s2: Vector) -> tuple[bytes, bytes]:
         """Lines 5 to 10 of algorithm 6."""
-        t = _add(self._matrix_times(rho, s1), s2)
+        t = _add(self.matrix_times(rho, s1), s2)
         pk = rho + self.t1.encode(*t)
         return pk, rho + key + self.tr(pk) + self.secret.encode(*s1, *s2) + self.t0.encode(*t)
 
@@ -192,16 +193,18 @@ class MldsaSet(SignatureSet):
         seed = _H.digest(sk[SEED_BYTES:_TR_AT] + rnd + mu, 64)
         for kappa in range(0, MOST_ATTEMPTS * self.columns, self.columns):
             y = [self.z.decode(_H.digest(seed + _nonce(kappa + j), self.z.size)) for j in range(self.columns)]
-            w = self._matrix_times(sk[:SEED_BYTES], y)
-            commitment = self._commit(mu, self._high(w))
+            w = self.matrix_times(sk[:SEED_BYTES], y)
+            commitment = self.commit(mu, self._high(w))
             c_hat = self._challenge(commitment)
             r, ct0 = _sub(w, _times(c_hat, s2_hat)), _times(c_hat, t0_hat)
+            high = self._high(r)
             yield Attempt(
                 commitment,
                 z=_add(y, _times(c_hat, s1_hat)),
+                high=high,
                 low=[[self.rounding.low(x) % MLDSA.q for x in a] for a in r],
                 ct0=ct0,
-                hints=_sub(self._high(_add(r, ct0)), self._high(r)),
+                hints=_sub(self._high(_add(r, ct0)), high),
             )
 
     def failed_checks(self, attempt: Attempt) -> list[str]:
@@ -239,9 +242,22 @@ class MldsaSet(SignatureSet):
         if h is None or norm(z) >= self.gamma1 - self.beta:
             return False
         t1_hat = _transforms(self.t1.decode_vector(pk[SEED_BYTES:], self.rows))
-        w = _sub(self._matrix_times(pk[:SEED_BYTES], z), _times(self._challenge(commitment), t1_hat))
+        w = _sub(self.matrix_times(pk[:SEED_BYTES], z), _times(self._challenge(commitment), t1_hat))
         w1 = [list(map(self.rounding.use_hint, a, b)) for a, b in zip(w, h, strict=True)]
-        return commitment == self._commit(mu, w1)
+        return commitment == self.commit(mu, w1)
+
+    def matrix_times(self, rho: bytes, v: Vector) -> Vector:
+        """A v, for the matrix that follows from `rho`."""
+        v_hat = _transforms(v)
+        products = (
+            (ntt.pointwise(MLDSA, a, b) for a, b in zip(row, v_hat, strict=True))
+            for row in _matrix(rho, self.rows, self.columns)
+        )
+        return [ntt.inverse(MLDSA, reduce(MLDSA.add, row)) for row in products]
+
+    def commit(self, mu: bytes, w1: Vector) -> bytes:
+        """The hash c~ that starts a signature."""
+        return _H.digest(mu + self.w1.encode(*w1), self.commitment_bytes)
 
     def _secrets(self, sk: bytes) -> tuple[Vector, Vector]:
         s = self.secret.decode_vector(sk[_S1_AT:], self.columns + self.rows)
@@ -250,19 +266,8 @@ class MldsaSet(SignatureSet):
     def _remade(self, sk: bytes) -> tuple[bytes, bytes]:
         return self.keys_from(sk[:SEED_BYTES], sk[SEED_BYTES:_TR_AT], *self._secrets(sk))
 
-    def _matrix_times(self, rho: bytes, v: Vector) -> Vector:
-        v_hat = _transforms(v)
-        products = (
-            (ntt.pointwise(MLDSA, a, b) for a, b in zip(row, v_hat, strict=True))
-            for row in _matrix(rho, self.rows, self.columns)
-        )
-        return [ntt.inverse(MLDSA, reduce(MLDSA.add, row)) for row in products]
-
     def _high(self, v: Vector) -> Vector:
         return [list(map(self.rounding.high, a)) for a in v]
-
-    def _commit(self, mu: bytes, w1: Vector) -> bytes:
-        return _H.digest(mu + self.w1.encode(*w1), self.commitment_bytes)
 
     def _challenge(self, commitment: bytes) -> Poly:
         """As a transform."""

@@ -1,25 +1,16 @@
 """No branch, address or division depends on a secret. sw_tests/system compares cycle counts on the SoC."""
 
 import random
-import re
 
 import pytest
 
 from litepqc.model.hashes import Hash
 from litepqc.model.sets import SETS
-from litepqc.soc import firmware, profiles
-from litepqc.soc.sim import build
-from litepqc.toolchain import tools
+from litepqc.soc import profiles
 from sw_tests.firmware.support import CPU_BUILD, refused, round_trip, slow, with_field
+from sw_tests.support.firmware.leaks import divisions, under_valgrind
 from sw_tests.support.firmware.library import CPU, HW, secret
-from sw_tests.support.firmware.machines import RIG, copy_library, cross_compile, on_host, on_soc
-
-VALGRIND = ("valgrind", "--quiet", "--error-exitcode=1", "--exit-on-first-error=yes")
-
-
-def under_valgrind(level, plant=None):
-    tools.require("valgrind")
-    return on_host((level, f"-include{RIG}/undefined_secrets.h"), plant=plant, runner=VALGRIND)
+from sw_tests.support.firmware.machines import RIG, on_soc
 
 
 @pytest.mark.parametrize("level", ["-Os", slow("-O0"), slow("-O2"), slow("-O3")])
@@ -56,20 +47,6 @@ def test_valgrind_finds_no_use_of_a_secret(level):
 def test_valgrind_catches_a_planted_fault(plant, where):
     with under_valgrind("-Os", plant) as library, pytest.raises(ChildProcessError, match=where):
         round_trip(library, SETS["mlkem512"], 0)
-
-
-def divisions(folder, profile, level, plant=None):
-    """Every division in the library as compiled for the SoC: instructions, and calls into libgcc."""
-    copy_library(folder, profile.config, plant)
-    listing = tools.run(
-        [
-            firmware.compiler().removesuffix("gcc") + "objdump",
-            "-dr",
-            cross_compile(folder, build.design(profile), level),
-        ]
-    )
-    assert "<pqc_cpu_mlkem_decaps>:" in listing
-    return re.findall(r"\t(?:div|rem)u?\t|__u?(?:div|mod)[sd]i3", listing)
 
 
 @pytest.mark.parametrize(

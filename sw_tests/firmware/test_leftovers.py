@@ -5,44 +5,19 @@ hold nothing of either.
 """
 
 import random
-import re
 
 import pytest
 
 from litepqc.gateware.isa.formats import CodingId
 from litepqc.model.hashes import Hash
 from litepqc.model.sets import SETS
-from litepqc.soc import firmware
-from litepqc.toolchain import tools
 from sw_tests.firmware.support import calls_in_place, slow
 from sw_tests.support.firmware.library import CPU, HW, Error
 from sw_tests.support.firmware.machines import on_soc
-
-# The generator's key stays by design, and the count of permutations depends only on public values.
-KEPT = {("random.c", "state"), ("keccak.c", "pqc_keccak_count")}
+from sw_tests.support.firmware.watcher import Watcher
 
 
-class Watcher:
-    def __init__(self, library):
-        self.library = library
-        elf = library.link.simulator.firmware / "firmware.elf"
-        listing = tools.run([firmware.compiler().removesuffix("gcc") + "nm", "-S", "-l", elf])
-        found = re.findall(
-            r"^(\w+) (\w+) [bBdDsSgG] (\S+)\t.*/firmware/lib/(?:\w+/)?(\S+):", listing, re.MULTILINE
-        )
-        self.variables = [
-            (int(at, 16), int(size, 16)) for at, size, name, file in found if (file, name) not in KEPT
-        ]
-        assert {"memory", "pqc_sponge"} <= {name for _, _, name, _ in found}
-
-    def after(self, *call, result=0):
-        """Checksums of the stack and of the variables."""
-        assert self.library.value(*call) == result
-        stack = self.library.value("last_stack_sum")
-        return stack, [
-            self.library.value("memory_sum", at & ~3, (at % 4 + size + 3) // 4) for at, size in self.variables
-        ]
-
+class SchemeWatcher(Watcher):
     def operations(self, s, path, number):
         scratch = self.library.value("scratch_address")
         return [self.after(*call) for call in calls_in_place(s, path, scratch, number)]
@@ -69,13 +44,13 @@ PLACES = [("saber" if "saber" in name else "default", name, path) for name in SE
     + [slow("compact", "rlwe256", HW), slow("mdf", "rlwe512r", HW)],
 )
 def test_operations(soc, profile, name, path):
-    watcher = Watcher(soc(profile))
+    watcher = SchemeWatcher(soc(profile))
     assert watcher.operations(SETS[name], path, 1) == watcher.operations(SETS[name], path, 2)
 
 
 @pytest.mark.parametrize("path", [HW, CPU])
 def test_short_and_failing_calls(soc, path):
-    watcher = Watcher(soc())
+    watcher = SchemeWatcher(soc())
     assert watcher.short_calls(path, 1) == watcher.short_calls(path, 2)
 
 

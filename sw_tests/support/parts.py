@@ -23,6 +23,7 @@ PARTS = {
     "gateware": [r"gateware/"],
     "engines": [r"engines/"],
     "firmware": [r"firmware/"],
+    "signatures": [r"signatures/"],
     "soc": [r"soc/"],
     "vectors": [r"system/test_vectors.py"],
     "soak": [r"system/test_calls.py"],

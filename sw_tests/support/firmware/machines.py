@@ -127,4 +127,6 @@ def on_soc(name="default", flags=(), **overrides):
     if not any(flag.startswith("-DPQC_SETS=") for flag in flags):
         flags = [*flags, *firmware.CONSOLE_FLAGS]
     with Simulator(profiles.named(name, **overrides), sources=sources, flags=flags) as simulator:
-        yield Library(Serial(simulator))
+        link = Serial(simulator)
+        link.read(1)  # The rig is ready.
+        yield Library(link)

@@ -6,6 +6,7 @@
 #include <generated/csr.h>
 #include <generated/pqc_commands.h>
 #include <generated/soc.h>
+#include <hw/registers.h>
 #include <irq.h>
 #include <platform.h>
 #include <string.h>
@@ -19,9 +20,15 @@ static size_t arena_used;
 static uint32_t stack_sum, bus_crc;
 static bool measuring = true;
 
+/* The simulator's link loses nothing, so this polls, which is several times as fast as the platform's ring.
+ */
 uint8_t rig_read(void)
 {
-    return (uint8_t)platform_read();
+    while (uart_rxempty_read())
+        sim_idle_write(1);
+    uint8_t byte = (uint8_t)uart_rxtx_read();
+    uart_ev_pending_write(1 << CSR_UART_EV_PENDING_RX_OFFSET);
+    return byte;
 }
 
 void rig_write(uint8_t byte)
@@ -115,6 +122,15 @@ static int scratch_address(void)
     return (int)scratch;
 }
 
+/* Runs commands that the library would not, and wipes nothing. Returns the coprocessor's fault. */
+static int commands(const uint32_t *words, size_t count)
+{
+    while (count--)
+        pqc_command_write(*words++);
+    pqc_driver_settle();
+    return PQC_FIELD(pqc_status_read(), STATUS_FAULT);
+}
+
 static volatile int interrupts, result_in_handler;
 static int waits_allowed;
 
@@ -143,6 +159,13 @@ static int use_interrupt(int on, int patient)
 {
     waits_allowed = patient;
     platform_attach(PQC_INTERRUPT, handler);
+    return pqc_use_interrupt(on ? wait : NULL);
+}
+
+/* Has calls give up as soon as they would sleep. No handler is attached. */
+static int give_up(int on)
+{
+    waits_allowed = 0;
     return pqc_use_interrupt(on ? wait : NULL);
 }
 
@@ -211,8 +234,10 @@ const rig_entry rig_extras[] = {
     RIG_ENTRY(last_bus_crc),
     RIG_ENTRY(memory_sum),
     RIG_ENTRY(flip),
+    RIG_ENTRY(commands),
     RIG_ENTRY(scratch_address),
     RIG_ENTRY(use_interrupt),
+    RIG_ENTRY(give_up),
     RIG_ENTRY(interrupt_count),
     RIG_ENTRY(handler_result),
     RIG_ENTRY(hash_beside_a_handler),
@@ -222,5 +247,7 @@ const rig_entry rig_extras[] = {
 
 int main(void)
 {
+    uart_ev_enable_write(0);
+    rig_write(0); /* Requests may come now. */
     rig_serve();
 }
