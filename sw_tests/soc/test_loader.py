@@ -1,4 +1,4 @@
-"""The loader, as a host program under sanitizers and, in the full tests, on the simulated SoC."""
+"""The loader, as a host program under sanitizers and, mostly in the full tests, on the simulated SoC."""
 
 import re
 import struct
@@ -137,7 +137,6 @@ def test_an_old_version_cannot_be_uploaded(machine, code):
     assert machine.boot(code, b"", sent) == "serial: the image's version is too old"
 
 
-@pytest.mark.full
 def test_every_reset_starts_from_a_zeroed_ram(soc):
     code = soc.code(SIZE)
     with soc.powered(signed(code)) as (_, converse):
