@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from litepqc.host.bench import calls
-from litepqc.model.sets import SETS
+from litepqc.model.sets import SETS, SIGNATURE_SETS
 from litepqc.soc import firmware, profiles
 from litepqc.toolchain import tools
 from sw_tests.firmware.support import slow
@@ -75,3 +75,13 @@ def test_the_published_figures_are_the_measured_ones(column):
     deepest, table = measured(*column, ()), published(column)
     right = {functions: max(deepest.get(f, 0) for f in functions) for functions in table}
     require(table == right, f"the table should have {right}")
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("path", SIGNATURE_COLUMNS)
+def test_no_signature_function_takes_more_than_is_published(path):
+    table = published(path, SIGNATURES, SIGNATURE_COLUMNS)
+    rows = calls.measure(profiles.named("nist"), {path: []}, PATIENCE, {path: [SIGNATURE_SETS["mldsa44"]]})
+    deepest = {row["function"]: row["stack_bytes"] for row in rows}
+    grown = {f: deepest[f] for functions, limit in table.items() for f in functions if deepest[f] > limit}
+    require(not grown, f"these take more than is published: {grown}")

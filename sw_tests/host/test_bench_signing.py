@@ -79,3 +79,9 @@ def test_the_worst_run_is_judged_but_for_the_average_attempt(butterflies, verdic
     for row in targets.judge(report, butterflies):
         judged.setdefault(row["target"], []).append(row["met"])
     assert judged == {"baseline": [True]} | verdicts
+
+
+def test_all_brings_the_signature_sets_only_of_a_build_that_has_them():
+    every, kems = bench._sets("all"), [SETS["mlkem512"], SETS["mlkem768"]]
+    assert every == bench._spelt_out(every, kems) == list(SETS.values())
+    assert bench._spelt_out(every, [*kems, SMALLEST]) == [*kems, SMALLEST]

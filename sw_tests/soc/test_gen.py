@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import struct
 import subprocess
 from pathlib import Path
@@ -65,8 +66,12 @@ def test_the_verilog_is_clean_and_multiplies(tmp_path, bus, dma):
     assert after == struct.pack("<768H", *a, *b, *RLWE256.mul(a, b)) + bytes(512)
 
 
-def test_the_example_is_clean_and_its_library_compiles_without_litex(tmp_path):
-    assert generate(tmp_path, (ROOT / "examples/gen.yml").read_text()) == 0
+@pytest.mark.parametrize(
+    "signs", [False, pytest.param(True, marks=pytest.mark.full)], ids=["example", "nist"]
+)
+def test_the_example_is_clean_and_its_library_compiles_without_litex(tmp_path, signs):
+    example = (ROOT / "examples/gen.yml").read_text()
+    assert generate(tmp_path, re.sub(r"profile: \w+", "profile: nist", example) if signs else example) == 0
     out = tmp_path / "out"
     assert "%Warning" not in tools.run(["verilator", "--lint-only", "litepqc.v"], out)
     assert json.loads((out / "csr.json").read_text())["csr_registers"]["pqc_status"]["addr"] == 0x43C00004
@@ -79,6 +84,7 @@ def test_the_example_is_clean_and_its_library_compiles_without_litex(tmp_path):
     undefined = tools.run([firmware.compiler().removesuffix("gcc") + "nm", "-u", "all.o"], out).splitlines()
     needed = [name for kind, name in map(str.split, undefined) if kind != "w"]  # A weak one may be missing.
     assert {name for name in needed if not name.startswith(("mem", "__"))} == {"flush_cpu_dcache"}
+    assert ("pqc_hw_mldsa_sign" in tools.run([firmware.tool("nm"), "all.o"], out)) == signs
 
 
 def test_a_custom_set_reaches_c_and_an_older_library_leaves_no_source_behind(tmp_path):

@@ -1,9 +1,10 @@
-"""An ML-KEM exchange in each kind of memory, on SoCs of other shapes than ours."""
+"""An ML-KEM exchange in each kind of memory, and an ML-DSA signature, on SoCs of other shapes than ours."""
 
 import hashlib
 from importlib.util import find_spec
 
 import pytest
+from dilithium_py.ml_dsa import ML_DSA_65
 from kyber_py.ml_kem import ML_KEM_768
 
 from sw_tests.soc.stock import HERE, Stock
@@ -19,7 +20,7 @@ def secrets(first):
     return "ok" + 2 * secret.hex()
 
 
-@pytest.mark.parametrize("shape", [shape for shape in SHAPES if shape != "entropy"])
+@pytest.mark.parametrize("shape", [shape for shape in SHAPES if shape not in ("entropy", "signer")])
 def test_every_buffer_gives_right_bytes_or_a_named_error(shape, tmp_path):
     options = SHAPES[shape]
     if "cpu_type" in options and not find_spec("pythondata_cpu_vexriscv_smp"):
@@ -39,3 +40,10 @@ def test_check_memory_finds_a_flush_that_does_nothing(tmp_path):
     printed = Stock("dram-64-bit", tmp_path).run(f"-I{HERE}/no_flush")
     assert "see different bytes" in printed["sram-check"]
     assert "see different bytes" in printed["main-check"]
+
+
+def test_the_nist_profile_signs(tmp_path):
+    sig = ML_DSA_65.sign(ML_DSA_65.key_derive(bytes(32))[1], b"abc", deterministic=True)
+    expected = dict.fromkeys(["init", "selftest", "keygen", "verify"], "ok")
+    expected |= {"sign": "ok" + sig.hex(), "shorter": "signature"}
+    assert Stock("signer", tmp_path).run(main="signer.c") == expected

@@ -79,8 +79,15 @@ def test_bench(litepqc, capsys):
 def test_the_targets_are_met(litepqc, capsys, line):
     litepqc(f"bench --json {line}")
     targets = json.loads(capsys.readouterr().out)["targets"]
-    assert {target["target"] for target in targets} == {"baseline", "first", "tuned", "stack", "code"}
+    assert {target["target"] for target in targets} == {"baseline", "first", "tuned", "goal", "stack", "code"}
     assert [target for target in targets if not target["met"]] == []
+
+
+@pytest.mark.full
+def test_the_fast_profiles_goals_are_met(litepqc, capsys):
+    litepqc("bench --json --profile fast --path hw")
+    targets = json.loads(capsys.readouterr().out)["targets"]
+    assert [target["met"] for target in targets if target["target"] == "goal"] == [True] * 18
 
 
 @pytest.mark.full

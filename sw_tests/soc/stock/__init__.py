@@ -28,17 +28,17 @@ class Stock:
         tools.run(command, folder, PYTHONPATH=path, PYTHONHASHSEED="0")
         self.facts = json.loads((folder / "facts.json").read_text())
 
-    def run(self, *flags):
+    def run(self, *flags, main="main.c"):
         """What the firmware prints, by the first word of each line."""
-        self._compile(flags)
+        self._compile(flags, main)
         output = subprocess.check_output([self._model()], cwd=self.folder, text=True, timeout=1800)
         return dict(line.split(" ", 1) for line in output.splitlines())
 
-    def _compile(self, flags):
+    def _compile(self, flags, main):
         gcc, software = firmware.compiler(), Path(litex.__file__).parent / "soc/software"
         platform = firmware.SOURCES / "platform"
         includes = ["include", "litepqc/include", platform / "libc", software / "include", self.facts["cpu"]]
-        sources = [HERE / "main.c", platform / "string.c", *sorted(self.folder.glob("litepqc/lib/**/*.c"))]
+        sources = [HERE / main, platform / "string.c", *sorted(self.folder.glob("litepqc/lib/**/*.c"))]
         command = [
             *(gcc, *self.facts["flags"].split(), *flags, "-Os", "-ffreestanding", "-nostdlib"),
             *("-DPQC_SETS=(1<<PQC_MLKEM768)", "-DPQC_WITH_CPU=0", "-ffunction-sections", "-fdata-sections"),

@@ -21,10 +21,11 @@ SHAPES = {
     "smp-dram": SMP | {"bus_bursting": True, "bus_interconnect": "crossbar"},
     "smp-dma-bus": SMP | {"coherent": True, "bus_timeout": 10_000, "dead": True},
     "entropy": {"integrated_main_ram_size": 0x4000, "noise": True},
+    "signer": {"signs": True},
 }
 
 
-def write(folder, coherent=False, dead=False, slow=False, noise=False, **options):
+def write(folder, coherent=False, dead=False, slow=False, noise=False, signs=False, **options):
     VexRiscvSMP.coherent_dma = coherent
     soc = SimSoC(
         uart_name="sim",
@@ -34,7 +35,8 @@ def write(folder, coherent=False, dead=False, slow=False, noise=False, **options
         **options,
     )
     soc.rom.mem.init = [0]  # So that the simulator reads the ROM from a file.
-    add_litepqc(soc, profiles.named("mlkem", butterflies=1), entropy=noise and Noise())
+    profile = profiles.named("nist" if signs else "mlkem", butterflies=1)
+    add_litepqc(soc, profile, entropy=noise and Noise())
     if dead or slow:
         soc.extra = Slave(70_000 if slow else None)
         soc.bus.add_slave(
