@@ -1,7 +1,8 @@
 /* Runs one operation of set SET under the coprocessor's profiler, and sends what that recorded.
  *
- * The set signs SIGNED_BYTES with COINS if those are defined, and else is a KEM if IS_KEM. EXPECTED is the
- * start of the model's signature, or what the model decrypts, which for a noisy set is not what was sent.
+ * The set signs MESSAGE_BYTES with SIGNING_COINS if those are defined, and else is a KEM if IS_KEM. EXPECTED
+ * is the start of the model's signature, or what the model decrypts, which for a noisy set is not what was
+ * sent.
  *
  * STEP is 0 for key generation, 1 for encrypting, encapsulating or signing, and 2 for the rest. The reply is
  * little-endian words: the error, the cycles, the scale, COUNTERS counters, and the samples.
@@ -20,18 +21,18 @@ static void send(uint32_t word)
         platform_write(word >> 8 * i);
 }
 
-#ifdef COINS
+#ifdef SIGNING_COINS
 
 static uint8_t pk[PQC_MAX_SIGN_PK_BYTES], sk[PQC_MAX_SIGN_SK_BYTES], sig[PQC_MAX_SIGN_SIG_BYTES];
-static const uint8_t coins[] = {COINS};
+static const uint8_t coins[] = {SIGNING_COINS};
 
 static inline __attribute__((always_inline)) int run(unsigned step)
 {
     if (step == 0)
         return pqc_sign_keygen_derand(SET, PQC_PATH_HW, pk, sk, seed);
     if (step == 1)
-        return pqc_sign_derand(SET, PQC_PATH_HW, sig, sk, sent, SIGNED_BYTES, NULL, 0, coins);
-    return pqc_verify(SET, PQC_PATH_HW, sig, pk, sent, SIGNED_BYTES, NULL, 0);
+        return pqc_sign_derand(SET, PQC_PATH_HW, sig, sk, sent, MESSAGE_BYTES, NULL, 0, coins);
+    return pqc_verify(SET, PQC_PATH_HW, sig, pk, sent, MESSAGE_BYTES, NULL, 0);
 }
 
 static bool came_out_right(void)

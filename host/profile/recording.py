@@ -12,7 +12,7 @@ from litepqc.model.schemes.mldsa import MldsaSet
 from litepqc.soc.profiles import Profile
 from litepqc.soc.sim import Simulator
 
-_SIGNED_BYTES = 32
+_MESSAGE_BYTES = 32
 _TITLES = {
     "cpu": "CPU",
     "mover": "bus",
@@ -58,10 +58,14 @@ def _round_trip(s: ParameterSet | MldsaSet, attempts: int) -> dict[str, object]:
     counting = bytes(range(256))
     pk, sk = s.keygen(counting[: s.seed_bytes])
     if isinstance(s, MldsaSet):
-        mu = s.mu(s.tr(pk), counting[:_SIGNED_BYTES])
+        mu = s.mu(s.tr(pk), counting[:_MESSAGE_BYTES])
         coins = s.coins_for(sk, mu, attempts)
         commitment = s.sign_mu(sk, mu, coins).signature[: s.commitment_bytes]
-        return {"SIGNED_BYTES": _SIGNED_BYTES, "COINS": _listed(coins), "EXPECTED": _listed(commitment)}
+        return {
+            "MESSAGE_BYTES": _MESSAGE_BYTES,
+            "SIGNING_COINS": _listed(coins),
+            "EXPECTED": _listed(commitment),
+        }
     opened = s.open(sk, s.seal(pk, counting[: s.msg_bytes], counting[:SEED_BYTES])[0])
     return {"IS_KEM": int(s.is_kem), "EXPECTED": _listed(opened)}
 
