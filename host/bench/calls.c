@@ -153,8 +153,14 @@ static void primitives(void)
     size_t bytes = pqc_poly_bytes(ring, PQC_CODING_WORDS);
     uint8_t *s = pk, *x = ct;
 
-    if (pqc_has_hash(path))
+    if (pqc_has_hash(path)) {
+        static pqc_hash_context context;
         CALL(pqc_hash, (PQC_SHA3_256, path, out, 32, request.coins, 32), check(out, 32));
+        CALL(pqc_hash_begin, (&context, PQC_SHA3_512, path));
+        for (int piece = 0; piece < 3; piece++) /* The last one ends a block. */
+            CALL(pqc_hash_update, (&context, request.coins, 32));
+        CALL(pqc_hash_end, (&context, x, 64), check(x, 64));
+    }
     CALL(pqc_poly_begin, (ring, path));
     CALL(pqc_poly_sample, (S, request.noise, PQC_SHAKE256, request.coins, 32));
     CALL(pqc_poly_store, (s, PQC_CODING_WORDS, S), check(s, bytes));

@@ -77,6 +77,7 @@ class Caller:
         x = ring.sub(product, small)
         outputs = {
             "pqc_hash": [Hash.SHA3_256.digest(_INPUT, 32)],
+            "pqc_hash_end": [Hash.SHA3_512.digest(3 * _INPUT, 64)],
             "pqc_poly_store": [encode(small), *[encode(product)] * transforms, encode(x)],
             "pqc_polymul": [encode(ring.add(ring.mul(x, small), x))],
         }
