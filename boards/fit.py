@@ -14,12 +14,14 @@ from litepqc.boards.catalogue import BOARDS
 from litepqc.gateware.config import ConfigError
 
 _NARROWEST_DSP_OPERAND = 9
+_CPU_MULTIPLIERS = 4
+"""VexRiscv `full`, which is Verilog, makes a product of four products of halves."""
 
 
 class _Multipliers(NodeVisitor):
     def __init__(self) -> None:
         self.seen: set[int] = set()
-        self.count = 0
+        self.count = _CPU_MULTIPLIERS
 
     def visit_Operator(self, node: Any) -> None:
         if id(node) not in self.seen:
