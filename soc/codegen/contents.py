@@ -1,6 +1,6 @@
 """What one build of the C library holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from litepqc.gateware.config import Config
@@ -43,6 +43,12 @@ class Contents:
     def signing(self) -> Config:
         """The same for the signature sets. It numbers their formats as the coprocessor does."""
         return Config(rings=(MLDSA,), sets=(*self.cpu.sets, *(s.name for s in self.signature_sets)))
+
+    @property
+    def sized(self) -> Config:
+        """Whose codings have their sizes in a table. Without DMA, the CPU must also know those of signatures."""
+        both = replace(self.signing, rings=(*self.cpu.rings, MLDSA))
+        return both if self.hw and self.signers and not self.hw.dma else self.cpu
 
     @property
     def rings(self) -> list[Ring]:

@@ -64,6 +64,7 @@ def _build(contents: Contents) -> Iterable[str]:
         "SEED_REGISTERS": SEED_REGISTERS,
         "PORT_WORDS": PORT_WORDS,
         "CODINGS": len(contents.cpu.coding_numbers),
+        "SIZED_CODINGS": len(contents.sized.coding_numbers),
         "HW": int(config is not None),
         "HW_SETS": mask(s.id for s in contents.accelerated),
         "CONSOLE_SETS": mask(s.id for s in config.listed_sets) if config and config.signature_sets else "~0u",

@@ -83,8 +83,8 @@ def _formats(ring: Ring, path: Config | None, kept: str = "1") -> str:
 
 
 def _coding_bits(ring: Ring, contents: Contents) -> str:
-    codings = [words(ring), *(c for c in contents.cpu.codings if c.ring == ring)]
-    bits = {contents.cpu.number(c): c.bits for c in codings}
+    codings = [words(ring), *(c for c in contents.sized.codings if c.ring == ring)]
+    bits = {contents.sized.number(c): c.bits for c in codings}
     return "{" + ", ".join(f"[{number}] = {bits[number]}" for number in sorted(bits)) + "}"
 
 

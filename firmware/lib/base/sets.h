@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     pqc_ring ring;
     pqc_ring_id id;
-    uint8_t coding_bits[PQC_CODINGS]; /* For each coefficient, or 0 if no path has that coding here. */
+    uint8_t coding_bits[PQC_SIZED_CODINGS]; /* For each coefficient, or 0 if no path has that coding here. */
     pqc_formats hw, cpu;
 } pqc_ring_info;
 
