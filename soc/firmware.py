@@ -75,8 +75,9 @@ def _litex_headers() -> tuple[Path, Path]:
 def command(include: Path, flags: Sequence[str]) -> list[str]:
     """The compiler with its options, for the SoC that `include` describes."""
     own = (include, SOURCES / "include", SOURCES / "lib", SOURCES / "platform", SOURCES / "platform/libc")
+    preludes = [Path(flag.removeprefix("-include")) for flag in flags if flag.startswith("-include")]
     paths = [
-        *(f"-I{path}" for path in (*own, lists.recorded(include))),
+        *(f"-I{path}" for path in (*own, lists.recorded(include, preludes))),
         *(f"-isystem{path}" for path in _litex_headers()),
     ]
     return [compiler(), *_FLAGS, *flags, *paths]

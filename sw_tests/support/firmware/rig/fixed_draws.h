@@ -7,7 +7,7 @@
 /* On the CPU, the only word that key generation declassifies says whether a field of s1 or s2 is kept. */
 #undef PQC_DECLASSIFY
 #define PQC_DECLASSIFY(data, length)                                                                         \
-    ((length) == sizeof fixed_rho ? pqc_zero(data, length) : (void)(*(uint32_t *)(data) = 1))
+    ((length) == 32 ? pqc_zero(data, length) : (void)(*(uint32_t *)(data) = 1))
 
 /* On the coprocessor, s1 and s2 come from the same hashes, but through a coding that drops nothing. */
 static inline void fixed_draw(void (*put)(uint32_t), unsigned d, unsigned distribution)
