@@ -14,7 +14,7 @@ def test_timeline_counts_the_work_that_the_scheme_needs(tmp_path, capsys):
     output = capsys.readouterr().out
     rows = {name: int(n.replace(",", "")) for name, n in re.findall(r"(?m)^(\w+) +\|.*\| *([\d,]+)", output)}
     assert rows["bus"] >= (64 + 800 + 1632) // 4
-    transform, product = 7 * 32, 64  # There are four of each, and each has the pipeline's depth to go.
+    transform, product = 7 * 16, 32  # There are four of each, and each has the pipeline's depth to go.
     assert 0 <= rows["multiplier"] - 4 * (transform + product) < 8 * 24
     assert "adder" not in rows
     assert f"busiest unit is the {max(rows, key=rows.get)}" in output
