@@ -10,6 +10,7 @@ PARTS = {
     "ecp5-engines": [r"engines/test_commands.py::test_each_engine_closes_timing"],
     "xc7-default": [r"soc/test_clocks.py::.*\[default-soc"],
     "xc7-saber": [r"soc/test_clocks.py::.*\[saber-soc"],
+    "xc7-fast": [r"soc/test_clocks.py::.*\[fast-soc"],
     "xc7-others": [r"soc/test_clocks.py", r"soc/test_routing.py"],
     "xc7-ntt": [r"engines/test_timing.py::test_a_recorded_clock_still_holds\[ntt-\d+-b"],
     "xc7-engines": [r"engines/test_timing.py::test_a_recorded_clock_still_holds"],
