@@ -1,6 +1,7 @@
 """Time depends on no secret, beyond the attempts, the check that ends each, the challenge, and dropped fields."""
 
 import random
+from dataclasses import replace
 from itertools import islice
 
 import pytest
@@ -108,10 +109,10 @@ def test_signing_takes_one_time_for_any_mask(library, s):
     for job, attempt in keys.accepted_at_once(s):
         group = groups.setdefault(dropped(s, attempt.commitment), [])
         group.append(job)
-        if len(group) == 3 and len(groups) > 1:
+        if len(group) == 3:
             break
     assert traces(library, group) == 1
-    assert traces(library, [groups[min(groups)][0], groups[max(groups)][0]]) == 2
+    assert traces(library, [job, replace(job, coins=s.coins_for(job.sk, MU, attempts=2))]) == 2
 
 
 @pytest.mark.parametrize("where", ["hw", slow("cpu")])
@@ -133,8 +134,7 @@ def test_key_generation_takes_one_time_once_its_drops_are_fixed(soc):
         assert len(made) > 1
         return len(seen)
 
-    flags = [f"-include{RIG}/fixed_draws.h", f"-DRIG_SECRET_CODING={commands.CONFIG.number(SMALLEST.t0)}"]
-    with on_soc("nist", flags) as library:
+    with on_soc("nist", [f"-include{RIG}/fixed_draws.h"]) as library:
         assert [counts(library, s, HW) for s in MLDSA_SETS] == [1, 1, 1]
         assert counts(library, SMALLEST, CPU) == 1
     assert counts(soc, SMALLEST, HW) > 1

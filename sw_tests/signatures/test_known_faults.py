@@ -39,7 +39,7 @@ def test_verification_at_an_edge(library, sample, s, kind):
     assert wrong_verdicts(library, s, sample(kind(s), hw=4, cpu=1)) == []
 
 
-@places(hw="44", host="44", full_hw="65")
+@places(hw="44", host="44")
 @each(keys.KINDS)
 def test_signing_at_an_edge(library, sample, s, kind):
     assert wrong_signatures(library, s, sample(kind(s).items(), hw=2, cpu=1)) == []

@@ -4,10 +4,13 @@
 
 #include "fixed_rho.h"
 
-/* On the CPU, the only word that key generation declassifies says whether a field of s1 or s2 is kept. */
+#include <generated/pqc_build.h>
+
+/* On the CPU, the sampler of s1 and s2 declassifies whether it keeps a field. Here it keeps all. */
 #undef PQC_DECLASSIFY
 #define PQC_DECLASSIFY(data, length)                                                                         \
-    ((length) == 32 ? pqc_zero(data, length) : (void)(*(uint32_t *)(data) = 1))
+    ((length) == 32 ? pqc_zero(data, length)                                                                 \
+                    : (void)(__builtin_strcmp(#data, "&kept") || (*(uint8_t *)(data) = 1)))
 
 /* On the coprocessor, s1 and s2 come from the same hashes, but through a coding that drops nothing. */
 static inline void fixed_draw(void (*put)(uint32_t), unsigned d, unsigned distribution)
@@ -15,7 +18,7 @@ static inline void fixed_draw(void (*put)(uint32_t), unsigned d, unsigned distri
     if (distribution == PQC_DIST_UNIFORM)
         PQC_CMD_SAMPLE(put, d, distribution);
     else
-        PQC_CMD_SQUEEZE_DECODE(put, d, RIG_SECRET_CODING);
+        PQC_CMD_SQUEEZE_DECODE(put, d, PQC_CODINGS); /* The first after the public ones is t1's. */
 }
 
 #undef PQC_CMD_SAMPLE
