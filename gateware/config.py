@@ -117,6 +117,11 @@ class Config:
         return self.keccak and self.sponges > 1 and bool(self.distributions)
 
     @property
+    def sampler_lanes(self) -> int:
+        """Candidates in a cycle, at most. Four keep up with Keccak, but ML-DSA's are wide, so two samplers share four."""
+        return 4 // self.sponges if self.signers else 4
+
+    @property
     def compares(self) -> bool:
         """Whether there is the comparator that a KEM's implicit rejection needs."""
         return self.keccak and any(s.is_kem for s in self.accelerated)

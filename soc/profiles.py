@@ -50,9 +50,8 @@ _SWAPS: dict[object, dict[str, object]] = {
     "mdf": {"rings": (rings.RLWE512,)},
 }
 
-# With this many butterflies ML-DSA waits for its hashes and codings, so `nist` widens those too.
+# With this many butterflies ML-DSA would wait for its hashes, so `nist` then gets a second sponge.
 _WIDE_NIST_BUTTERFLIES = 8
-_WIDE_NIST: dict[str, object] = {"sponges": 2, "codec_lanes": 4}
 
 # The fields of Config that only one multiplier reads.
 _OWNERS = {
@@ -120,7 +119,7 @@ def named(name: str = "default", **overrides: object) -> Profile:
     custom = overrides.pop("rlwe", None)
     config = replace(PROFILES[name], **overrides)  # type: ignore[arg-type]
     if name == "nist" and config.butterflies >= _WIDE_NIST_BUTTERFLIES:
-        config = replace(config, **_WIDE_NIST)  # type: ignore[arg-type]
+        config = replace(config, sponges=2)
     if isinstance(custom, RlweSet):
         new_rings = () if custom.ring in config.rings else (custom.ring,)
         config = replace(config, rings=config.rings + new_rings, sets=(*config.sets, custom.name))

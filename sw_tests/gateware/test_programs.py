@@ -9,7 +9,7 @@ from litepqc.gateware.control import dispatcher
 from litepqc.gateware.control.scoreboard import Usage
 from litepqc.model.rings import Ring
 from litepqc.model.schemes import rlwe
-from litepqc.soc.profiles import PROFILES
+from litepqc.soc.profiles import PROFILES, named
 from sw_tests.support.coprocessor.bench import Bench, fresh_bench, some_full
 from sw_tests.support.coprocessor.programs import check_random_program
 from sw_tests.support.custom_sets import random_custom_set
@@ -53,6 +53,11 @@ def test_profile(name):
 def test_variant(name):
     overrides, bursting = VARIANTS[name]
     run(Bench(replace(PROFILES["default"], **overrides), bursting), 1_600)
+
+
+@pytest.mark.full
+def test_signing_with_two_sponges():
+    run(Bench(named("nist", butterflies=8).config), 4_000)
 
 
 @pytest.mark.full

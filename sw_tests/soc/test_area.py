@@ -28,7 +28,8 @@ def test_the_soc_fits_its_board_and_has_not_grown(name):
 
 
 def test_nist_with_eight_butterflies_takes_half_of_gmus_luts():
-    assert synth.measure(named("nist", butterflies=8), ["soc"])["soc"]["lut"] <= 26_500
+    """Core against core: theirs has no CPU."""
+    assert synth.measure(named("nist", butterflies=8), ["coprocessor"])["coprocessor"]["lut"] <= 26_500
 
 
 @pytest.mark.parametrize("name", ["default", "saber"])

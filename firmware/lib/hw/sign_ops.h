@@ -99,10 +99,15 @@ OP void op_hints_take(unsigned d)
     PQC_CMD_HINTS_TAKE(pqc_put, d);
 }
 
+/* A verdict is in `status`, so only an error needs pqc_driver_sync, which empties the cache. */
 OP int op_verdict(unsigned pending, int invalid)
 {
-    int error = pending && pqc_driver_await_checks(pending) ? 0 : pqc_driver_sync(invalid);
-    return error ? error : PQC_FIELD(pqc_status_read(), STATUS_REJECTED) ? REJECTED : 0;
+    bool is_due =
+        pending ? pqc_driver_await_checks(pending) : pqc_driver_await(PQC_FIELD_MASK(STATUS_BUSY), 0);
+    uint32_t status = pqc_status_read();
+    if (!is_due || (!pending && PQC_FIELD(status, STATUS_FLAGS)))
+        return pqc_driver_sync(invalid);
+    return PQC_FIELD(status, STATUS_REJECTED) ? REJECTED : 0;
 }
 
 #endif

@@ -40,9 +40,6 @@ A new class in the model, with its `field_bits` and `drops`, needs a `Shaper` an
 fields takes an unknown number of them, so it runs only where Keccak or the LFSR gives the bits.
 """
 
-_MOST_LANES = 4
-"""With that many, sampling keeps up with Keccak."""
-
 
 class Sampler(FormatUnit[Distribution]):
     """Fills slot `d` with samples of entry `format` of the build's distributions.
@@ -75,7 +72,7 @@ class Sampler(FormatUnit[Distribution]):
     def __init__(self, config: Config, geometry: Geometry) -> None:
         super().__init__([("d", geometry.slot_bits)], config.distributions)
         last_row = self.constant(lambda d: d.ring.n // geometry.row - 1)
-        self.lanes = lanes_within(geometry, _MOST_LANES)
+        self.lanes = lanes_within(geometry, config.sampler_lanes)
         self.writer = writer = SlotWriter(geometry, self.lanes, ~self.busy, self.current.d, last_row)
         self.flush = register(self, writer.filled)
 
