@@ -118,7 +118,7 @@ class Config:
 
     @property
     def sampler_lanes(self) -> int:
-        """Candidates in a cycle, at most. Four keep up with Keccak, but ML-DSA's are wide, so two samplers share four."""
+        """Candidates in a cycle. Four keep up with Keccak. ML-DSA's are wide, so its samplers have four in all."""
         return 4 // self.sponges if self.signers else 4
 
     @property
