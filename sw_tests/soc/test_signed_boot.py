@@ -14,8 +14,9 @@ from litepqc.host import cli
 from litepqc.soc import firmware, project
 from litepqc.soc.boot.image import CAPACITY, MAX_FIRMWARE_BYTES
 from litepqc.soc.ram import MEMORY_NAME
-from litepqc.toolchain import tools
+from litepqc.toolchain import synthesis, tools
 from litepqc.toolchain.errors import BuildError
+from litepqc.toolchain.verilog import without_comments
 from sw_tests.soc.boot import MIN_VERSION, NIST, boot_key, private_key, signed
 from sw_tests.soc.support import ROOT, litepqc
 from sw_tests.support import native
@@ -155,6 +156,7 @@ def memory(file):
 
 
 @pytest.mark.full
+@pytest.mark.timeout(3600)
 def test_nist_with_a_loader_and_the_largest_key_fits_the_small_arty():
     board = BOARDS["arty"]
     soc = design.make_soc(board, "a7-35", NIST, boot=True)
@@ -163,6 +165,10 @@ def test_nist_with_a_loader_and_the_largest_key_fits_the_small_arty():
         Builder(soc, output_dir="out"), NIST, ROOT / "examples/hello", boot_key("mldsa87"), run=False
     )
     assert block_ram.count(soc, board.family) <= 49
+    files = [file for kind in ("v", "init") for file in Path("out/gateware").glob(f"*.{kind}")]
+    texts = {file.name: without_comments(file.read_text()) for file in files}
+    area = synthesis.area(texts, "the SoC with a loader", soc.get_build_name())
+    assert area.lut == pytest.approx(18_700, rel=0.03), "docs/boot.md has this figure"
 
 
 @pytest.mark.full
