@@ -38,7 +38,11 @@ PQC_INLINE bool pqc_enter_coprocessor(pqc_set set, pqc_path path, unsigned among
                             true);
 }
 
+#ifdef __clang__ /* It has no `noclone`. */
+#define PQC_APART static __attribute__((noinline))
+#else
 #define PQC_APART static __attribute__((noinline, noclone))
+#endif
 
 /* For the function apart: pqc_enter if the path is the CPU's. */
 PQC_INLINE bool pqc_enter_cpu(unsigned path)
