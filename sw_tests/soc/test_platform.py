@@ -28,8 +28,10 @@ def letters(count):
     return bytes(random.Random(count).choices(b"abcdefghijklmnopqrstuvwxyz", k=count))
 
 
-def vsim():
-    return max(pid for pid, name in descendants(os.getpid()).items() if name == "Vsim")
+def vsim(simulator):
+    """The model's process. Other tests' simulators may be running beside it, and process IDs wrap round."""
+    (pid,) = (pid for pid, name in descendants(simulator._process.pid).items() if name == "Vsim")
+    return pid
 
 
 def test_flow_control_loses_nothing_while_the_firmware_is_busy(probe):
@@ -133,8 +135,8 @@ def test_raw_samples_are_given_unjudged(probe, reply):
 
 
 def test_an_idle_simulator_sleeps_and_a_dead_one_is_reported(probe):
-    eventually(lambda: asleep(vsim()))
-    os.kill(vsim(), signal.SIGKILL)
+    eventually(lambda: asleep(vsim(probe)))
+    os.kill(vsim(probe), signal.SIGKILL)
     with pytest.raises(SimulatorError, match="stopped with status 137"):
         probe.read(PATIENCE)
     with pytest.raises(SimulatorError):
