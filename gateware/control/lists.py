@@ -108,7 +108,7 @@ class Interleaver(LiteXModule):
 
     A job cannot be interrupted, and a store may wait long for its slot. So while a list is still being fetched,
     only a load starts before its bytes are `awaited`. A job that can start goes before a piece, unless the
-    sequencer is starved.
+    sequencer is starved. The choice is made a cycle ahead, since the mover's adders come right behind it.
     """
 
     def __init__(
@@ -117,18 +117,20 @@ class Interleaver(LiteXModule):
         piece = fetcher.request
         is_load = (queued.targets != 0) & ~queued.targets[Target.EXPECTED]
         is_due = wire(self, queued.valid & (is_load | awaited | ~fetcher.unfetched))
+        offers = register(self, (is_due | piece.valid) & ~(job.valid & job.ready))
+        takes_piece = register(self, piece.valid & (fetcher.starved | ~is_due))
         self.comb += [
             job.payload.eq(queued.payload),
-            job.valid.eq(is_due | piece.valid),
+            job.valid.eq(offers),
             If(
-                piece.valid & (fetcher.starved | ~is_due),
+                takes_piece,
                 [
                     job.targets.eq(1 << Target.LIST),
                     job.address.eq(piece.address),
                     job.length.eq(piece.length),
                 ],
-                piece.ready.eq(job.ready),
-            ).Else(queued.ready.eq(job.ready & is_due)),
+                piece.ready.eq(offers & job.ready),
+            ).Else(queued.ready.eq(offers & job.ready)),
         ]
 
 

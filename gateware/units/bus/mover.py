@@ -35,11 +35,12 @@ class Mover(Unit):
 
         job, low = self.current, offset_bits(word_bytes)
         bytes_left = Signal(len(job.length))  # Less one.
+        has_words = Signal()  # The level is not 0.
         taken = wire(self, Mux(self.inward, sender.fire, self.pop))
         self.comb += [
             buffer.write.eq(self.push),
             self.clean.eq(buffer.clean),
-            sender.valid.eq(self.busy & self.inward & (self.level != 0) & ~(sender.last & self.moving)),
+            sender.valid.eq(self.busy & self.inward & has_words & ~(sender.last & self.moving)),
             sender.targets.eq(job.targets),
             sender.data.eq(buffer.read_data),
             sender.ragged.eq(Mux(sender.last, job.length[:low], 0)),
@@ -55,9 +56,13 @@ class Mover(Unit):
                 sender.last.eq(bytes_left[low:] == 1),
             ),
             If(self.push != taken, self.level.eq(Mux(self.push, self.level + 1, self.level - 1))),
+            has_words.eq(self.push | (self.level > 1) | (has_words & ~taken)),
             If(
                 self.start,
-                [signal.eq(0) for signal in (buffer.write_address, buffer.read_address, self.level)],
+                [
+                    signal.eq(0)
+                    for signal in (buffer.write_address, buffer.read_address, self.level, has_words)
+                ],
                 self.inward.eq(self.job.targets != 0),
                 self.moving.eq(1),
                 bytes_left.eq(self.job.length - 1),
