@@ -32,7 +32,8 @@ class Coprocessor(Registers):
         # # #
 
         command, ring = Signal(64), Signal(max=max(2, len(config.rings)))
-        self.datapath = datapath = SpreadReset()(Datapath(config, ring, bursting))
+        # The units lie far from the decoder, and get their first job in a new ring five cycles on.
+        self.datapath = datapath = SpreadReset()(Datapath(config, register(self, ring), bursting))
         geometry = datapath.multiplier.geometry(config)
         self.slots = SlotMemory(geometry, config.banks, datapath.reads, datapath.writes, config.block_ram)
         self.dispatcher = dispatcher = SpreadReset()(Dispatcher(config, datapath.units, command, ring))

@@ -62,6 +62,7 @@ class Decoder(LiteXModule):
     Attributes:
         operands:       Every operand's bits of `command`, by name, whether this command has that operand or not.
         fault:          Why the command cannot run, or NONE.
+        objects:        Whether it cannot, which is known sooner.
         wanted, jobs:   For each unit, whether it takes part, and its job.
         reads, writes:  The slots used, one bit each.
         accept:         An input: the command is being issued.
@@ -70,6 +71,7 @@ class Decoder(LiteXModule):
     def __init__(self, config: Config, layouts: dict[str, Layout], command: Signal, ring: Signal) -> None:
         self.operands = operands = {name: command[f.offset :][: f.bits] for name, f in FIELDS.items()}
         self.fault = Signal(max=len(Fault))
+        self.objects = Signal()
         self.wanted = {unit: Signal() for unit in layouts}
         self.jobs = {unit: Record(fields) for unit, fields in layouts.items()}
         self.reads, self.writes = Signal(config.slots), Signal(config.slots)
@@ -94,9 +96,10 @@ class Decoder(LiteXModule):
             Fault.FORMAT: self._bad_format(),
             Fault.ORDER: self._out_of_order() if config.keccak else 0,
         }
+        found = {fault: register(self, problem, 1) for fault, problem in problems.items()}
+        self.comb += self.objects.eq(any_of(found.values()))
         # Later statements override earlier ones, so going backwards reports the first problem of the list.
-        for fault, problem in reversed(problems.items()):
-            self.comb += If(register(self, problem, 1), self.fault.eq(fault))
+        self.comb += [If(is_found, self.fault.eq(fault)) for fault, is_found in reversed(found.items())]
 
     # ---- Questions about the command, answered in the same cycle ----
 

@@ -63,11 +63,9 @@ class Fetcher(LiteXModule):
                 request.address.eq(request.address + PIECE_BYTES),
                 bytes_left.eq(bytes_left - PIECE_BYTES),
             ),
-            If(
-                self.start,
-                [request.valid.eq(1), unfetched.eq(1)],
-                [request.address.eq(self.address), bytes_left.eq(self.length - 1)],
-            ),
+            # `start` comes late in its cycle, so the wide registers are loaded all the while before it.
+            If(~unfetched, request.address.eq(self.address), bytes_left.eq(self.length - 1)),
+            If(self.start, request.valid.eq(1), unfetched.eq(1)),
         ]
 
         # A wide mover brings two words at once, of which the list's last may hold only one.

@@ -76,6 +76,7 @@ class Sequencer(LiteXModule):
         self._listing = Signal()  # The next word is the list's.
         self._cut_short = Signal()  # The list has ended, where a second word was due.
         self._objection = objection = Signal.like(self.fault)
+        self._objects = objects = Signal()  # The objection is not NONE.
         self._passed = passed = Signal()  # A barrier has waited long enough.
         idle = register(self, dispatcher.idle & ~dispatcher.issue)
         refused, cleared = Signal(), Signal()
@@ -92,7 +93,7 @@ class Sequencer(LiteXModule):
         fsm.act("DECODE", NextState("CHECK"))
         fsm.act(
             "CHECK",
-            If(objection != Fault.NONE, refused.eq(1))
+            If(objects, refused.eq(1))
             .Elif(
                 any_of(is_.values()),
                 passed.eq(idle),
@@ -108,6 +109,7 @@ class Sequencer(LiteXModule):
             self._offer(queue.source),
             queue.source.ready.eq(head.ready & ~self._listing),
             objection.eq(decoder.fault),
+            objects.eq(decoder.objects),
         ]
         if list_words is not None:
             self._add_lists(command, list_words)
@@ -166,7 +168,7 @@ class Sequencer(LiteXModule):
             fetcher.start.eq(starts),
             fetcher.address.eq(operands["address"]),
             fetcher.length.eq(operands["length"]),
-            bases.clear.eq(starts),
+            bases.clear.eq(fsm.ongoing("CHECK") & is_["run"]),
             bases.address.eq(queued.data),
             bases.operand.eq(fetcher.source.data),
             If(listing, self._offer(fetcher.source)),
@@ -186,6 +188,7 @@ class Sequencer(LiteXModule):
         self.comb += [
             If(wraps, self._objection.eq(Fault.BUS_ADDRESS)),
             If(malformed, self._objection.eq(Fault.LIST)),
+            If(wraps | malformed, self._objects.eq(1)),
         ]
         self.sync += [
             If(decoding & relocates, command[32:].eq(bases.resolved)),

@@ -5,6 +5,7 @@ from migen import Cat, Constant, If, Memory, Mux, Signal
 from migen.fhdl.specials import READ_FIRST
 
 from litepqc.gateware.lib.arithmetic.pipeline import later, stage
+from litepqc.gateware.lib.fanout import copies
 from litepqc.gateware.lib.logic import Value, all_of, any_of, choose, wire
 from litepqc.gateware.storage.ports import Geometry, Port, write_delay
 
@@ -109,15 +110,21 @@ class SlotMemory(LiteXModule):
         write_addresses = [waited(address[port]) for port in writes]
         write_data = [waited(port.data) for port in writes]
         for index, memory in enumerate(self.banks):
-            reader, writer = winner(reads, index), waited(winner(writes, index))
+            reader, writer = winner(reads, index), winner(writes, index)
+            for_address, for_data = self._copies(writer) if write_delay(banks) else (writer, writer)
             self.comb += [
                 memory.read_address.eq(choose(reader, [address[port] for port in reads])),
                 memory.write.eq(waited(any_of(port.valid & (bank[port] == index) for port in writes))),
-                memory.write_address.eq(choose(writer, write_addresses)),
-                memory.write_data.eq(choose(writer, write_data)),
+                memory.write_address.eq(choose(for_address, write_addresses)),
+                memory.write_data.eq(choose(for_data, write_data)),
                 memory.wipe.eq(waited(self.wipe)),
             ]
         for port in reads:
             row = choose(stage(self, bank[port]), [memory.read_data for memory in self.banks])
             self.comb += port.data.eq(stage(self, row, len(port.data)))
         self.comb += self.clean.eq(all_of(memory.clean for memory in self.banks))
+
+    def _copies(self, choice: Signal) -> list[Signal]:
+        """`choice` a cycle later, twice: the address goes to every block of a bank, and needs a net of its own."""
+        bits = [copies(self, bit, 2, reset=choice.reset.value >> i & 1) for i, bit in enumerate(choice)]
+        return [wire(self, Cat(copy)) for copy in zip(*bits, strict=True)]

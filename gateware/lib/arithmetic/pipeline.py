@@ -55,6 +55,12 @@ def setting(module: Module, select: Value, values: Sequence[int]) -> Value:
     return stage(module, choose(select, values), max(values).bit_length())
 
 
+def factor_setting(module: Module, select: Value, values: Sequence[int]) -> Value:
+    """As `setting`, a cycle later, for a DSP block. That takes the last register for its own, wherever it lies."""
+    value = setting(module, select, values)
+    return value if isinstance(value, Constant) else stage(module, kept(value))
+
+
 class Timed(NamedTuple):
     """A result, and how many cycles after its operands it comes."""
 

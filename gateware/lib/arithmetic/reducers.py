@@ -9,7 +9,15 @@ from dataclasses import dataclass
 from migen import Constant, Module
 
 from litepqc.gateware.lib.arithmetic import estimates
-from litepqc.gateware.lib.arithmetic.pipeline import Term, Timed, later, multiply_add, setting, stage, total
+from litepqc.gateware.lib.arithmetic.pipeline import (
+    Term,
+    Timed,
+    factor_setting,
+    later,
+    multiply_add,
+    stage,
+    total,
+)
 from litepqc.gateware.lib.logic import Value, wire
 
 LUTS_PER_DSP = 40
@@ -64,12 +72,12 @@ class Barrett:
         # In a ring that another reducer serves, any modulus will do.
         moduli = [q if q in estimate.largest else min(estimate.largest) for q in moduli]
 
-        reciprocal = setting(module, select, [estimate.reciprocal(q) for q in moduli])
+        reciprocal = factor_setting(module, select, [estimate.reciprocal(q) for q in moduli])
         round_up = Constant((1 << estimate.fraction) - 1)
         scaled = multiply_add(module, x[estimate.dropped :], reciprocal, round_up, estimate.fraction + width)
         quotient = wire(module, scaled.value[estimate.fraction :])
 
-        minus_q = setting(module, select, [(1 << width) - q for q in moduli])
+        minus_q = factor_setting(module, select, [(1 << width) - q for q in moduli])
         remainder = multiply_add(module, quotient, minus_q, later(module, x[:width], scaled.cycles), width)
         return Timed(remainder.value, scaled.cycles + remainder.cycles)
 

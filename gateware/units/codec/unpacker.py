@@ -5,6 +5,7 @@ from migen import Cat, If, Mux, Replicate, Signal
 
 from litepqc.gateware.config import Config
 from litepqc.gateware.isa.commands import FIELDS
+from litepqc.gateware.lib.fanout import copies
 from litepqc.gateware.lib.gearbox import Gearbox
 from litepqc.gateware.lib.logic import any_of, choose, wire
 from litepqc.gateware.lib.stages import Stages
@@ -48,8 +49,11 @@ class Unpacker(FormatUnit[Coding]):
 
         # # #
 
-        stages, width = Stages(self, writer.sink.ready), geometry.width
+        # Two registers that each equal the writer's `ready`, since the gearbox's handshakes cannot wait on the enables.
+        advance, takes_group = copies(self, writer.ready_next, 2)
+        stages, width = Stages(self, advance), geometry.width
         fields, valid = self._fields(lanes, stages)
+        self.comb += self.gearbox.source.ready.eq(takes_group)
 
         lossy_forms = [form for form in self.formats if form.decoder]
         lossy_bits = max((form.bits for form in lossy_forms), default=1)
@@ -97,7 +101,6 @@ class Unpacker(FormatUnit[Coding]):
             receiver.ready.eq(wanting & words.sink.ready),
             receiver.connect(words.sink, keep={"valid", "data"}),
             words.source.connect(gearbox.sink, keep={"valid", "ready"}),
-            gearbox.source.ready.eq(stages.advance),
             self.working.eq(receiver.valid | (gearbox.source.valid & stages.advance)),
         ]
         group = stages.next(gearbox.source.data)

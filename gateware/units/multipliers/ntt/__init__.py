@@ -83,7 +83,8 @@ class NttMultiplier(Multiplier):
         spans = inner_spans(plans)
         self.tokens = tokens = Tokens(geometry, shuffles=len(spans) + 1)
 
-        self.deal = Deal(self.reads[0].data, config.width, spans, tokens)
+        has_pairs = any(map(ntt.is_paired, config.rings))
+        self.deal = Deal(self.reads[0].data, config.width, spans, tokens, spread=has_pairs)
         butterflies = self._compute(config, plans)
         sums, differences = [b.sum for b in butterflies], [b.difference for b in butterflies]
         computed = COMPUTE + butterflies[0].latency

@@ -60,13 +60,14 @@ class Deal(Module):
     Parameters:
         data:    The read port's row, of coefficients of `width` bits.
         spans:   The spans within a row that some ring needs, widest first. The first is always b.
+        spread:  Whether each u is chosen by its own copy of the code, since it also goes to a distant DSP block.
 
     Attributes:
         u, v:            For each butterfly, at age COMPUTE.
         next_u, next_v:  At age COMPUTE of the first of two steps that trade: the u and v of the second.
     """
 
-    def __init__(self, data: Signal, width: int, spans: list[int], tokens: Tokens) -> None:
+    def __init__(self, data: Signal, width: int, spans: list[int], tokens: Tokens, spread: bool) -> None:
         b = spans[0]
         next_row = split(data, width)  # At age DEAL, the port already shows the next step's row.
         # Zeros enter whenever nothing is read, which wipes the whole pipeline: a wipe trades no halves.
@@ -78,7 +79,10 @@ class Deal(Module):
             places = [positions(span, butterfly) for span in spans]
             u_choices = [row[u] for u, _ in places] + [last_upper_half[butterfly]]
             v_choices = [row[v] for _, v in places] + [next_row[butterfly]]
-            self.u.append(stage(self, choose(tokens.at(DEAL, "lower"), u_choices), width))
+            lower = (
+                wire(self, tokens.beside(butterfly, DEAL, "lower")) if spread else tokens.at(DEAL, "lower")
+            )
+            self.u.append(stage(self, choose(lower, u_choices), width))
             self.v.append(stage(self, choose(tokens.at(DEAL, "upper"), v_choices), width))
         self.next_u, self.next_v = last_upper_half, row[b:]
 
