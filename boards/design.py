@@ -60,12 +60,22 @@ def write_verilog(profile: Profile, folder: Path, board: str = "arty") -> tuple[
     soc = make_soc(BOARDS[board], BOARDS[board].default_variant, profile)
     builder = Builder(soc, output_dir=str(folder), compile_software=False, compile_gateware=False)
     project.write(builder, profile)
-    return soc.get_build_name(), [Path(builder.gateware_dir, Path(s[0]).name) for s in soc.platform.sources]
+    return soc.get_build_name(), verilog_files(builder)
+
+
+def verilog_files(builder: Builder) -> list[Path]:
+    """Those of a project that has been written."""
+    return [Path(builder.gateware_dir, Path(source[0]).name) for source in builder.soc.platform.sources]
+
+
+def read_design(top: str, sources: list[Path]) -> dict[str, str]:
+    """The Verilog files by name, with the memory images and the pins that lie beside them."""
+    files = [*sources, *sources[0].parent.glob("*.init"), sources[0].with_name(f"{top}.xdc")]
+    return {file.name: without_comments(file.read_text()) for file in files}
 
 
 def for_synthesis(profile: Profile) -> tuple[str, dict[str, str]]:
     """The Arty's top module and its files by name, with its pins, which are the same for both variants."""
     with tempfile.TemporaryDirectory() as folder:
         top, sources = write_verilog(profile, Path(folder))
-        files = [*sources, *sources[0].parent.glob("*.init"), sources[0].with_name(f"{top}.xdc")]
-        return top, {file.name: without_comments(file.read_text()) for file in files}
+        return top, read_design(top, sources)

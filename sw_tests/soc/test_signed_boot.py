@@ -16,7 +16,6 @@ from litepqc.soc.boot.image import CAPACITY, MAX_FIRMWARE_BYTES
 from litepqc.soc.ram import MEMORY_NAME
 from litepqc.toolchain import synthesis, tools
 from litepqc.toolchain.errors import BuildError
-from litepqc.toolchain.verilog import without_comments
 from sw_tests.soc.boot import MIN_VERSION, NIST, boot_key, private_key, signed
 from sw_tests.soc.support import ROOT, litepqc
 from sw_tests.support import native
@@ -161,13 +160,12 @@ def test_nist_with_a_loader_and_the_largest_key_fits_the_small_arty():
     board = BOARDS["arty"]
     soc = design.make_soc(board, "a7-35", NIST, boot=True)
     fit.ensure(soc, board, "a7-35")
-    project.write(
-        Builder(soc, output_dir="out"), NIST, ROOT / "examples/hello", boot_key("mldsa87"), run=False
-    )
+    builder, top = Builder(soc, output_dir="out"), soc.get_build_name()
+    project.write(builder, NIST, ROOT / "examples/hello", boot_key("mldsa87"), run=False)
     assert block_ram.count(soc, board.family) <= 49
-    files = [file for kind in ("v", "init") for file in Path("out/gateware").glob(f"*.{kind}")]
-    texts = {file.name: without_comments(file.read_text()) for file in files}
-    area = synthesis.area(texts, "the SoC with a loader", soc.get_build_name())
+    area = synthesis.area(
+        design.read_design(top, design.verilog_files(builder)), "the SoC with a loader", top
+    )
     assert area.lut == pytest.approx(18_700, rel=0.03), "docs/boot.md has this figure"
 
 
