@@ -22,7 +22,7 @@ class Fetcher(LiteXModule):
         receiver:  The switch's way here.
 
     Attributes:
-        start, address, length:  In. Fetch this list. Its length is a multiple of 4, and not 0.
+        start, address, length:  In. Fetch this list. Its length is a multiple of 4, and not 0, and comes a cycle early.
         request:  For the mover: a piece for which there is room.
         unfetched:  Pieces have yet to be asked for.
         starved:  No word is at hand.
@@ -47,7 +47,6 @@ class Fetcher(LiteXModule):
         arriving = Signal()
         is_final = wire(self, bytes_left < PIECE_BYTES)
         self.comb += [
-            request.length.eq(Mux(is_final, bytes_left[: len(request.length) - 1] + 1, PIECE_BYTES)),
             receiver.origin.eq(Origin.BUS),
             receiver.ready.eq(arriving),
         ]
@@ -55,6 +54,7 @@ class Fetcher(LiteXModule):
             request.valid.eq(
                 unfetched & ~arriving & ~self.memory.write & (level <= (_PIECES_HELD - 1) * piece_words)
             ),
+            request.length.eq(Mux(is_final, bytes_left[: len(request.length) - 1] + 1, PIECE_BYTES)),
             self.starved.eq(level == 0),
             If(receiver.valid & receiver.last, arriving.eq(0)),
             If(

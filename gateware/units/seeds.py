@@ -43,16 +43,16 @@ class Seeds(Unit):
         halfway, ends = word == words // 2 - 1, word == words - 1
         is_last = choose(job.extra, [ends, in_second & halfway, in_second & ends]) if in_pairs else ends
         seed = wire(self, job.seed | in_second)
-        selecting = job.access == Access.SELECT
-        copying = wire(self, self.busy & selecting & verdict.valid)
+        reading, writing, selecting = map(self._is_busy_with, Access)
+        copying = wire(self, selecting & verdict.valid)
         step = wire(self, sender.fire | receiver.valid | copying)
         self.comb += [
             memory.read_address.eq(Cat(word, Mux(selecting & verdict.differs, job.other, seed))),
-            sender.valid.eq(self.busy & (job.access == Access.READ)),
+            sender.valid.eq(reading),
             sender.data.eq(memory.read_data),
             sender.last.eq(is_last),
             sender.targets.eq(job.targets),
-            receiver.ready.eq(self.busy & (job.access == Access.WRITE)),
+            receiver.ready.eq(writing),
             receiver.origin.eq(job.origin),
             self.done.eq(step & sender.last),
             verdict.ready.eq(copying & sender.last),
@@ -65,3 +65,9 @@ class Seeds(Unit):
             memory.write_address.eq(Cat(word, seed)),
             memory.write_data.eq(Mux(selecting, memory.read_data, receiver.data)),
         ]
+
+    def _is_busy_with(self, access: Access) -> Signal:
+        """In a register of its own, since the switch's long paths begin here."""
+        flag = Signal()
+        self.sync += [If(self.done, flag.eq(0)), If(self.start, flag.eq(self.job.access == access))]
+        return flag
