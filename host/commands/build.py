@@ -12,7 +12,7 @@ from litex.soc.integration.builder import Builder, builder_args
 # isort: split
 from litex.build.parser import LiteXArgumentParser  # A circular import, if it is LiteX's first.
 
-from litepqc.boards import design, fit, programmers, toolchains, vivado
+from litepqc.boards import design, fit, loader_record, programmers, toolchains, vivado
 from litepqc.boards.board import Board
 from litepqc.boards.catalogue import BOARDS
 from litepqc.host import files
@@ -143,10 +143,21 @@ def _build_board(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
     if args.build:
         litex_outputs.check(guard, builder)
         _make_bitstream(board, builder, contents, parser.toolchain_argdict)
-    for wanted, memory in ((args.load, "sram"), (args.flash, "flash")):
-        if wanted:
-            bitstream = builder.get_bitstream_filename(memory)
-            programmers.program(args.programmer, board, args.variant, bitstream, memory == "flash", image)
+    memories = [memory for wanted, memory in ((args.load, "sram"), (args.flash, "flash")) if wanted]
+    bitstreams = {memory: builder.get_bitstream_filename(memory) for memory in memories}
+    if contents.key or image:
+        _check_loaders(set(bitstreams.values()), contents.key)
+    for memory, bitstream in bitstreams.items():
+        programmers.program(args.programmer, board, args.variant, bitstream, memory == "flash", image)
+
+
+def _check_loaders(bitstreams: set[str], key: BootKey | None) -> None:
+    """An old bitstream would go on running what a new key or a higher --min-version is meant to stop."""
+    for bitstream in map(Path, sorted(bitstreams)):
+        if not loader_record.confirms(bitstream, key) and bitstream.exists():
+            print(
+                f"warning: this command did not build {bitstream}, so its loader is unknown", file=sys.stderr
+            )
 
 
 def _make_bitstream(board: Board, builder: Any, contents: _Contents, options: dict[str, Any]) -> None:
@@ -159,6 +170,8 @@ def _make_bitstream(board: Board, builder: Any, contents: _Contents, options: di
         vivado.read_settings_when_run(gateware / f"build_{name}.sh")
     if builder.compile_gateware:
         toolchains.run(board, hasattr(builder.soc, "sdram"), gateware, name)
+        for memory in ("sram", "flash"):
+            loader_record.write(Path(builder.get_bitstream_filename(memory)), contents.key)
     print(builder.get_bitstream_filename() if builder.compile_gateware else gateware)
 
 

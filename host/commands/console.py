@@ -42,22 +42,20 @@ def _pipe(client: Client) -> None:
     for request in _requests():
         replies = "".join(f"{reply}\n" for reply in client.send(request))
         with files.reporting("write", "standard output"):
-            sys.stdout.buffer.write(replies.encode())
-            sys.stdout.buffer.flush()
+            files.write_stdout(replies.encode())
 
 
 def _terminal(client: Client) -> None:
     client.link.write(b"echo on=1\n")
     print("Type help for the requests, and Ctrl-D to leave.", file=sys.stderr)
-    keyboard, screen = sys.stdin.fileno(), sys.stdout.buffer
+    keyboard = sys.stdin.fileno()
     saved = termios.tcgetattr(keyboard)
     unseen = b"ok\r\n"
     try:
         tty.setraw(keyboard, termios.TCSANOW)
         while True:
             data = client.link.read(_POLL)
-            screen.write(data[len(unseen) :])
-            screen.flush()
+            files.write_stdout(data[len(unseen) :])
             unseen = unseen[len(data) :]
             if select.select([keyboard], [], [], 0)[0]:
                 typed, *quits = _QUIT.split(os.read(keyboard, 256) or b"\x04")

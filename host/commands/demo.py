@@ -110,6 +110,11 @@ def run(args: argparse.Namespace) -> None:
         s = max(
             asked or [*RLWE_SETS, *on_board], key=lambda s: (s.name in accelerated, s.name == DEFAULT_SET)
         )
+        if not asked and s.name not in soc.info["sets"].split(","):
+            raise Failure(
+                f"the demo encrypts with R-LWE, which the console of the profile {soc.info['profile']} lacks; "
+                "litepqc bench --path hw shows what it does"
+            )
         _check_length(message, s.msg_bytes)
         trip = _Trip(s, message.ljust(s.msg_bytes, b"\0"))
         where = f"on {args.port}" if args.port else "in litex_sim"

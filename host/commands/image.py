@@ -5,7 +5,7 @@ import os
 
 from litepqc.host import files
 from litepqc.host.errors import Failure
-from litepqc.host.files import Guard, Output
+from litepqc.host.files import Guard, Output, recognise
 from litepqc.host.keys import boot, session, signing
 from litepqc.host.keys.material import Kind
 from litepqc.model.schemes.base import SignatureSet
@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--version", type=boot.version, default=0, metavar="N", help=about)
 
 
-def _firmware(name: str) -> bytes:
+def _firmware(name: str, force: bool) -> bytes:
     data, title = files.read(name, image.MAX_FIRMWARE_BYTES), files.title(name)
     if not data:
         raise Failure(f"{title} is empty")
@@ -35,6 +35,8 @@ def _firmware(name: str) -> bytes:
         raise Failure(
             f"{title} is a key or a certificate, which the image would give away; sign a firmware.bin"
         )
+    if not force and recognise.is_private_key(data):
+        raise Failure(f"{title} holds a private key, which the image would give away; use --force to sign it")
     if len(data) > image.MAX_FIRMWARE_BYTES:
         regular = name != files.STREAM and os.path.isfile(name)
         excess = f", by {os.path.getsize(name) - image.MAX_FIRMWARE_BYTES:,} bytes" if regular else ""
@@ -47,7 +49,7 @@ def run(args: argparse.Namespace) -> None:
     guard = Guard(args, [args.key_file, args.in_file], [out])
     key = session.load_key(args.key_file, Kind.PRIVATE, args.set, "sign")
     assert isinstance(key.set, SignatureSet)
-    message = image.to_sign(_firmware(args.in_file), args.version, key.set)
+    message = image.to_sign(_firmware(args.in_file, args.force), args.version, key.set)
     with session.connect(args, key.set, key=args.key_file) as soc, session.blaming(args.key_file):
         signature = signing.sign(soc, key, [message], image.CONTEXT, args.path)
     guard.write({out: message + signature})

@@ -22,8 +22,7 @@ def join_streams(simulator: Simulator) -> int:
     """Pass bytes both ways until the firmware ends, and return its status."""
     for data in simulator.converse(sys.stdin.fileno()):
         with files.reporting("write", "standard output"):
-            sys.stdout.buffer.write(data)
-            sys.stdout.buffer.flush()
+            files.write_stdout(data)
     words = simulator.last_words()
     if not words:
         raise Failure("the firmware waits for input, and standard input has ended")

@@ -20,16 +20,8 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def parameter_set(text: str) -> ParameterSet:
-    """An argparse type. Like the console, it ignores case and hyphens."""
-    try:
-        return find(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
-
-
 def any_set(text: str) -> ParameterSet | SignatureSet:
-    """The same, for a flag that also takes the sets that sign."""
+    """An argparse type. Like the console, it ignores case and hyphens."""
     with suppress(ValueError):
         return find_signature(text)
     try:

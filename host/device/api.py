@@ -67,10 +67,11 @@ class Device:
 
     def _request(self, client: Client, command: str, arguments: dict[str, bytes | str | int | None]) -> Reply:
         """Leave out what the console still remembers, since a key takes longer to send than to use."""
-        if "set" not in arguments:
-            return client.request(command, **arguments)
         # Until this has succeeded nothing is sure, so after a failure or a reset all is sent again.
         known, self._remembered = self._remembered, {}
+        if "set" not in arguments:
+            reply, self._remembered = client.request(command, **arguments), known
+            return reply
         if known.get("set") != arguments["set"]:
             known = {"set": arguments["set"]}
         given = {name: arguments[name] for name in _REMEMBERED if name in arguments}

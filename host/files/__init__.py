@@ -258,15 +258,20 @@ def _refuse_precious(output: Output) -> None:
         raise Failure(f"{output} is read-only; use --force to replace it")
 
 
+def write_stdout(data: bytes | bytearray) -> None:
+    """All of it, and at once."""
+    sys.stdout.flush()
+    rest = memoryview(data)
+    while rest:  # Under PYTHONUNBUFFERED a write may take only a part, as when the disk fills.
+        if (taken := sys.stdout.buffer.write(rest)) is None:
+            raise BlockingIOError(errno.EAGAIN, os.strerror(errno.EAGAIN))
+        rest = rest[taken:]
+    sys.stdout.buffer.flush()
+
+
 def _append(output: Output, data: bytes | bytearray) -> None:
     if output.name == STREAM:
-        sys.stdout.flush()
-        rest = memoryview(data)
-        while rest:  # Under PYTHONUNBUFFERED a write may take only a part, as when the disk fills.
-            if (taken := sys.stdout.buffer.write(rest)) is None:
-                raise BlockingIOError(errno.EAGAIN, os.strerror(errno.EAGAIN))
-            rest = rest[taken:]
-        sys.stdout.buffer.flush()
+        write_stdout(data)
     else:
         with open(output.name, "ab") as file:
             file.write(data)

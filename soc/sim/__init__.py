@@ -3,6 +3,7 @@
 import fcntl
 import os
 import queue
+import select
 import socket
 import subprocess
 import tempfile
@@ -203,7 +204,8 @@ class Simulator:
 
     def _feed(self, descriptor: int) -> None:
         with suppress(OSError):  # The input is closed, or the simulator has ended.
-            while rest := os.read(descriptor, 4096):
+            # A pipe may have been left non-blocking, and then is empty before it has ended.
+            while select.select([descriptor], [], []) and (rest := os.read(descriptor, 4096)):
                 while rest:
                     with suppress(TimeoutError):
                         rest = rest[self._socket.send(rest) :]

@@ -145,12 +145,13 @@ def test_what_the_console_remembers_is_not_sent_again_and_never_stands_in_for_an
         assert device.decaps("mlkem768", SK, ct) == ss
 
 
-def test_a_board_that_was_reset_is_reported_and_then_works(device):
+@pytest.mark.parametrize("call", [lambda d: d.encaps("mlkem768", PK), lambda d: d.hash("sha3-256", b"")])
+def test_a_board_that_was_reset_is_reported_and_then_works(device, call):
     device.keygen("mlkem768", seed=SEED)
     device._client.link.write(b"reboot\n")
     assert device._client.link._serial.read(4) == b"ok\r\n"  # What is left is as after the reset button.
     with pytest.raises(DeviceError, match="restarted"):
-        device.encaps("mlkem768", PK)
+        call(device)
     assert device.encaps("mlkem768", PK, coins=COINS)[::-1] == ML_KEM_768._encaps_internal(PK, COINS)
 
 

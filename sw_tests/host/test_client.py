@@ -7,10 +7,13 @@ import sys
 import termios
 import threading
 from contextlib import closing
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
 from litepqc.host import cli
+from litepqc.host.device import client
 from litepqc.host.device.client import Client
 from litepqc.host.device.port import SerialPort
 from litepqc.host.errors import Failure
@@ -76,8 +79,8 @@ def test_a_terminal_is_passed_through_and_restored(port):
     os.close(terminal)
 
 
-def failure(capsys, port):
-    assert cli.main(["demo", "--port", str(port), "--timeout", "1"]) == 1
+def failure(capsys, port, timeout=1):
+    assert cli.main(["demo", "--port", str(port), "--timeout", str(timeout)]) == 1
     return capsys.readouterr().err
 
 
@@ -104,7 +107,7 @@ def test_an_unplugged_port(capsys):
     with native.terminal() as (device, port):
         unplug = threading.Thread(target=lambda: (device.read(1), device.close()), daemon=True)
         unplug.start()
-        assert "unplugged" in failure(capsys, port)
+        assert "unplugged" in failure(capsys, port, native.TIMEOUT)
 
 
 class Scripted:
@@ -120,7 +123,13 @@ class Scripted:
         return self.answer
 
 
-def test_a_device_that_is_something_else():
+@pytest.fixture
+def counted_time(monkeypatch):
+    """The client's clock moves a millisecond each time it is read, however busy the machine is."""
+    monkeypatch.setattr(client, "time", SimpleNamespace(monotonic=count(0, 0.001).__next__))
+
+
+def test_a_device_that_is_something_else(counted_time):
     with pytest.raises(Failure, match="not answering as a LitePQC console"):
         Client(Scripted(b"litex> "), 0.05)
 
@@ -135,7 +144,7 @@ def test_a_device_that_is_something_else():
         (b"pk=0g\r\nok\r\npqc> ", "no sound pk="),
     ],
 )
-def test_a_device_that_goes_wrong_later(console, answer, message):
+def test_a_device_that_goes_wrong_later(console, counted_time, answer, message):
     console.link, console.timeout = Scripted(answer), 0.01
     with pytest.raises(Failure, match=message):
         console.request("keygen")["pk"]

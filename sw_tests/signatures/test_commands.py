@@ -44,6 +44,7 @@ def test_a_timeline_grows_by_a_matrix_with_each_attempt(capsys):
 @pytest.mark.parametrize(
     ("line", "status", "cause"),
     [
+        ("demo --profile nist", 1, "R-LWE, which the console of the profile nist lacks"),
         ("profile mldsa44 encaps", 2, "choose from keygen, sign, verify"),
         ("profile mlkem768 sign", 2, "choose from keygen, encaps, decaps"),
         ("profile mldsa44 verify --attempts 2", 2, "--attempts is for sign"),

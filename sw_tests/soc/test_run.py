@@ -1,15 +1,18 @@
 """A user's own firmware: `litepqc run`, and `build --firmware`."""
 
+import fcntl
+import os
 import random
 import re
 import struct
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 import serial
 
-from litepqc.host import cli
+from litepqc.host import cli, files
 from litepqc.soc import firmware, profiles
 from litepqc.soc.ram import MEMORY_NAME
 from litepqc.soc.sim import Simulator
@@ -74,6 +77,39 @@ def test_any_bytes_pass_both_ways(command):
     almost_the_mark = bytes(0x80 | (0x79 + 37 * i) & 0xFF for i in range(15))
     data = random.Random(1).randbytes(5000) + almost_the_mark[:1] + 2 * almost_the_mark
     assert command("run", ENDINGS, typed=b"e" + data)[:2] == (1, data)
+
+
+def test_input_that_is_not_blocking_has_not_ended_while_it_is_empty(monkeypatch, capfdbinary):
+    source, sink = os.pipe()
+    os.set_blocking(source, False)
+    os.write(sink, b"eping")
+    echoed = bytearray()
+
+    def answer(data):
+        """The pipe has been empty since the firmware got what it now echoes."""
+        echoed.extend(data)
+        if echoed == b"ping":
+            os.write(sink, b"pong")
+            os.close(sink)
+
+    monkeypatch.setattr(files, "write_stdout", answer)
+    with open(source) as stdin:
+        monkeypatch.setattr(sys, "stdin", stdin)
+        cli.main(["run", str(ENDINGS)])
+    assert echoed == b"pingpong"
+
+
+def test_output_that_cannot_all_be_written_is_a_failure():
+    """Unbuffered, a write to a full pipe that does not block takes a part or nothing, and raises no error."""
+    source, sink = os.pipe()
+    os.set_blocking(sink, False)
+    os.write(sink, bytes(fcntl.fcntl(sink, fcntl.F_GETPIPE_SZ)))
+    with open(source), open(sink, "w") as full:
+        command = [sys.executable, "-u", "-m", "litepqc.host", "run", ROOT / "examples/hello"]
+        done = subprocess.run(
+            command, input="", stdout=full, stderr=subprocess.PIPE, text=True, timeout=PATIENCE
+        )
+    assert done.returncode == 1 and "cannot write standard output" in done.stderr
 
 
 def test_printf_agrees_with_the_hosts(command, tmp_path):

@@ -8,7 +8,7 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from litex.soc.integration.builder import Builder
 
-from litepqc.boards import block_ram, design, fit, programmers
+from litepqc.boards import block_ram, design, fit, programmers, toolchains, vivado
 from litepqc.boards.catalogue import BOARDS
 from litepqc.host import cli
 from litepqc.soc import firmware, project
@@ -43,6 +43,10 @@ def files(tmp_path, monkeypatch, image):
         "short.img": image[:-1],
         "huge.img": image.ljust(CAPACITY + 1),
         "empty.bin": b"",
+        "key.der": private_key().private_bytes(
+            serialization.Encoding.DER, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+        ),
+        "noted.key": b"\xef\xbb\xbfThe vendor's key\r\n" + Path("other.key").read_bytes(),
         "firmware.elf": b"\x7fELF" + CODE,
         "large.bin": bytes(MAX_FIRMWARE_BYTES + 7),
     }
@@ -70,6 +74,8 @@ KEYED = "build --board arty --boot-key boot.pub"
         ("image --key boot.key --in firmware.elf --out out", 1, "is an ELF file"),
         ("image --key boot.key --in good.img --out out", 1, "is an image already"),
         ("image --key boot.key --in other.key --out out", 1, "would give away"),
+        ("image --key boot.key --in key.der --out out", 1, "would give away"),
+        ("image --key boot.key --in noted.key --out out", 1, "would give away"),
         ("image --key boot.key --in large.bin --out out", 1, "too large, by 7 bytes"),
         ("image --key boot.key --in /dev/zero --out out", 1, "too large: "),
         ("image --key boot.pub --in firmware.bin --out out", 1, "public key"),
@@ -139,6 +145,43 @@ def test_the_image_is_flashed_behind_the_bitstream(programmed, image, board, off
     with pytest.raises(BuildError, match="would run into the image"):
         programmers.program(*arguments)
     assert len(programmed) == 2
+
+
+@pytest.fixture
+def synthesise(monkeypatch):
+    """Runs `build --build` with these flags, but with no project written and a toolchain that takes no time."""
+
+    def run(board, dram, gateware, name):
+        gateware.mkdir(parents=True, exist_ok=True)
+        for extension in ("bit", "bin"):
+            (gateware / f"{name}.{extension}").write_bytes(CODE)
+
+    monkeypatch.setattr(project, "write", lambda *_, **__: None)
+    monkeypatch.setattr(vivado, "read_settings_when_run", lambda script: None)
+    monkeypatch.setattr(toolchains, "run", run)
+    monkeypatch.setattr(toolchains, "programs", lambda toolchain: {})
+    monkeypatch.setattr(programmers, "require", lambda name, board: None)
+    return lambda flags: cli.main(f"build --board arty --build {flags}".split())
+
+
+def test_an_image_is_not_flashed_with_a_bitstream_that_has_no_loader(synthesise, programmed, capsys):
+    flash = "build --board arty --profile compact --flash --image good.img"
+    assert synthesise("--profile compact") == 0
+    assert cli.main(flash.split()) == 1
+    assert "has no loader" in capsys.readouterr().err and not programmed
+
+    Path("build/digilent_arty/gateware/digilent_arty.bin").write_bytes(b"made by hand since")
+    assert cli.main(flash.split()) == 0
+    assert "its loader is unknown" in capsys.readouterr().err and len(programmed) == 2
+
+
+def test_a_bitstream_is_not_flashed_for_settings_that_it_lacks(synthesise, programmed, capsys):
+    flash = f"{KEYED} --flash --image good.img --min-version"
+    assert synthesise("--boot-key boot.pub --min-version 1") == 0
+    assert cli.main(f"{flash} {MIN_VERSION}".split()) == 1
+    assert "another --boot-key or --min-version" in capsys.readouterr().err and not programmed
+    assert cli.main(f"{flash} 1".split()) == 0
+    assert "warning" not in capsys.readouterr().err and len(programmed) == 2
 
 
 def test_vivado_gets_the_image_with_its_address(programmed, image):
