@@ -2,7 +2,7 @@
 
 from litex.gen import LiteXModule
 from litex.soc.interconnect import stream
-from migen import Cat, If, Signal
+from migen import Cat, If, Mux, Signal
 
 from litepqc.gateware.lib.logic import Value, choose, delay, register, split, wire
 from litepqc.gateware.storage.ports import READ_LATENCY, Geometry, Port
@@ -37,13 +37,12 @@ class SlotReader(LiteXModule):
         self.submodules += tail
         head, tail = self._chain(tail.sink, self._BUFFERS - 1), tail.source
 
-        reading, owed = Signal(), Signal(max=self._BUFFERS + 1)
+        reading = Signal()
         granted, final = wire(self, port.valid & port.ready), wire(self, port.row == last_row)
         pieces = split(tail.data, len(self.source.data))
         piece = Signal(max=len(pieces))
         last_piece = piece == len(pieces) - 1
         self.comb += [
-            port.valid.eq(reading & (owed != self._BUFFERS) & ~register(self, granted)),
             port.slot.eq(slot),
             head.valid.eq(delay(self, granted, READ_LATENCY)),
             head.last.eq(delay(self, final, READ_LATENCY)),
@@ -53,12 +52,20 @@ class SlotReader(LiteXModule):
             self.source.last.eq(tail.last & last_piece),
             tail.ready.eq(self.source.ready & last_piece),
         ]
+        has_room = self._has_room(granted, wire(self, tail.valid & tail.ready))
         self.sync += [
+            port.valid.eq((reading | start) & has_room & ~granted),
             If(granted, port.row.eq(port.row + 1), If(final, reading.eq(0))),
             If(start, reading.eq(1), port.row.eq(0)),
             If(self.source.valid & self.source.ready, piece.eq(piece + 1)),
-            owed.eq(owed + granted - (tail.valid & tail.ready)),
         ]
+
+    def _has_room(self, granted: Signal, frees: Signal) -> Signal:
+        """Whether a buffer is free in the next cycle, unless a row is `granted` in this one."""
+        owed = Signal(max=self._BUFFERS + 1)
+        freed = register(self, frees)  # That comes too late in its own cycle to be counted.
+        self.sync += If(granted != freed, owed.eq(Mux(freed, owed - 1, owed + 1)))
+        return wire(self, (owed != self._BUFFERS) | freed | frees)
 
     def _chain(self, end: stream.Endpoint, length: int) -> stream.Endpoint:
         """The start of a chain of `length` buffers that leads to `end`."""

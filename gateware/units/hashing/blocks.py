@@ -97,21 +97,22 @@ class OutputBlock(LiteXModule):
                 enable, [to[bits].eq(of[bits]) for to, of in zip(lanes, self.offered, strict=True)]
             )
 
-        index, is_last = Signal(max=STATE_LANES), Signal()
+        indices, is_last = [Signal(max=STATE_LANES) for _ in PIECES], Signal()
         by_function = choose(function, [h.rate // 8 - 2 for h in Hash])
         last_but_one = register(self, Mux(whole, STATE_LANES - 2, by_function))
         moves = wire(self, ~source.valid | source.ready)
-        steps = wire(self, moves & filled)
-        following = wire(self, Mux(restart, 0, Mux(steps, Mux(is_last, 0, index + 1), index)), len(index))
-        first, *indices = map(Cat, *(copies(self, bit, 1 + len(PIECES)) for bit in following))
-        self.comb += index.eq(first)
         chosen = Cat(
-            wire(self, choose(wire(self, at), [lane[bits] for lane in lanes]), bits.stop - bits.start)
-            for bits, at in zip(PIECES, indices, strict=True)
+            wire(self, choose(index, [lane[bits] for lane in lanes]), bits.stop - bits.start)
+            for bits, index in zip(PIECES, indices, strict=True)
         )
         self.sync += [
             If(moves, source.valid.eq(filled), source.data.eq(chosen)),
-            If(steps, is_last.eq(index == last_but_one), filled.eq(~is_last)),
+            If(
+                moves & filled,
+                [index.eq(Mux(is_last, 0, index + 1)) for index in indices],
+                is_last.eq(indices[0] == last_but_one),
+                filled.eq(~is_last),
+            ),
             If(register(self, self.copy_next & ~restart), filled.eq(1)),
-            If(restart, [signal.eq(0) for signal in (source.valid, filled, is_last)]),
+            If(restart, [signal.eq(0) for signal in (source.valid, filled, is_last, *indices)]),
         ]
