@@ -67,7 +67,8 @@ class Sponge(Unit):
     | squeeze | Gives `length` bytes to `targets`, a word a cycle.                      |
     | feed    | Gives lanes to the sampler on `source`, one a cycle, until `release`.   |
 
-    Once padded, Keccak runs two blocks ahead of its reader. `begin` abandons those.
+    Once padded, Keccak runs two blocks ahead of its reader. `begin` abandons those, but only a cycle into its job,
+    so that job may not also squeeze or feed.
     """
 
     def __init__(self, word_bytes: int = 4) -> None:
@@ -88,8 +89,9 @@ class Sponge(Unit):
         self.keccak = keccak = Keccak(function, suspended, word_bytes)
         self.comb += [
             joiner.restart.eq(begins),
-            keccak.restart.eq(begins),
-            keccak.input.resume.eq(self.job.resume),
+            # The queue lies far from Keccak, and the joiner's two cycles leave one for the way.
+            keccak.restart.eq(register(self, begins)),
+            keccak.input.resume.eq(self.current.resume),
             joiner.source.connect(keccak.sink),
         ]
         self._absorb(function)
