@@ -53,6 +53,9 @@ _SWAPS: dict[object, dict[str, object]] = {
 # With this many butterflies ML-DSA would wait for its hashes, so `nist` then gets a second sponge.
 _WIDE_NIST_BUTTERFLIES = 8
 
+# With so few, `default` waits for its multiplier alone, and in two banks the other units would wait for that too.
+_NARROW_BUTTERFLIES = 2
+
 # The fields of Config that only one multiplier reads.
 _OWNERS = {
     "butterflies": "ntt",
@@ -120,6 +123,8 @@ def named(name: str = "default", **overrides: object) -> Profile:
     config = replace(PROFILES[name], **overrides)  # type: ignore[arg-type]
     if name == "nist" and config.butterflies >= _WIDE_NIST_BUTTERFLIES:
         config = replace(config, sponges=2)
+    if name == "default" and config.butterflies <= _NARROW_BUTTERFLIES:
+        config = replace(config, banks=4)
     if isinstance(custom, RlweSet):
         new_rings = () if custom.ring in config.rings else (custom.ring,)
         config = replace(config, rings=config.rings + new_rings, sets=(*config.sets, custom.name))

@@ -91,6 +91,13 @@ def test_the_fast_profiles_goals_are_met(litepqc, capsys):
 
 
 @pytest.mark.full
+def test_one_butterfly_encrypts_within_2_percent_of_the_release():
+    line = "bench --json --butterflies 1 --ring 256:7681 --path hw --set rlwe256 --runs 1"
+    _, encrypt, _ = json.loads(installed(*line.split()))["operations"]
+    assert encrypt["hw"]["max"] <= 1.02 * 6_966
+
+
+@pytest.mark.full
 def test_sabers_targets_are_met(litepqc, capsys):
     litepqc("bench --json --profile saber --set saber --path hw")
     targets = json.loads(capsys.readouterr().out)["targets"]
