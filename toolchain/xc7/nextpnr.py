@@ -9,7 +9,7 @@ from litepqc.toolchain import tools
 from litepqc.toolchain.cache import cached, contents
 from litepqc.toolchain.errors import BuildError
 from litepqc.toolchain.synthesis import ROUTING_SECONDS
-from litepqc.toolchain.xc7 import cascades, debian
+from litepqc.toolchain.xc7 import cascades, debian, halves
 
 DEVICES = {"xc7a35t": "xc7a50t", "xc7a100t": "xc7a100t"}
 """The Arty's two parts, each with the die that it is cut from."""
@@ -73,7 +73,8 @@ def place_and_route(synthesised: Path, constraints: str, what: str, device: str,
 
     def build(folder: Path) -> None:
         (folder / "pins.xdc").write_text(pins)
-        (folder / "netlist.json").write_text(cascades.without_q31((synthesised / "netlist.json").read_text()))
+        netlist = (synthesised / "netlist.json").read_text()
+        (folder / "netlist.json").write_text(halves.without_wide_ramb36(cascades.without_q31(netlist)))
         files = [
             *("--chipdb", str(root / _DATABASES / f"chipdb-{DEVICES[device]}.bin")),
             *("--json", "netlist.json", "-o", "xdc=pins.xdc", "--post-route", str(_HOOK)),
@@ -90,7 +91,8 @@ def place_and_route(synthesised: Path, constraints: str, what: str, device: str,
         _compress(folder / "routed.json")
         _compress(folder / "delays.sdf")
 
-    return cached("xc7-route", (synthesised.name, pins, options, version(), contents([_HOOK])), build)
+    scripts = contents([_HOOK, Path(cascades.__file__), Path(halves.__file__)])
+    return cached("xc7-route", (synthesised.name, pins, options, version(), scripts), build)
 
 
 def _compress(file: Path) -> None:
