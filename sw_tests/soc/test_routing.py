@@ -45,6 +45,13 @@ def memory(depth, read):
         {read}"""
 
 
+WIDE_BLOCK_RAM = """
+    reg [31:0] block [0:1023];
+    reg [31:0] word;
+    always @(posedge sys_clk) if (x[31]) block[x[30:21]] <= x;
+    always @(posedge sys_clk) word <= block[x[9:0]];
+    assign y = word[31:16] ^ word[15:0];"""
+
 REGISTERED_BLOCK_RAM = """
     RAMB18E1 #(.DOA_REG(1), .READ_WIDTH_A(18), .WRITE_WIDTH_A(18)) block(
         .CLKARDCLK(sys_clk), .ENARDEN(1'b1), .REGCEAREGCE(1'b1), .ADDRARDADDR({chain[29:20], 4'b0}),
@@ -69,6 +76,7 @@ KNOWN = {
         "RAMB36E1",
         (2.454,),
     ),
+    "wide block ram, in halves": (WIDE_BLOCK_RAM, "RAMB18E1", (2.454,)),
     "block ram with output register": (REGISTERED_BLOCK_RAM, "RAMB18E1", (0.882,)),
     "lut ram": (
         memory(32, "assign y = block[{sys_rst, io_load, io_data, sys_rst, io_load}];"),
