@@ -140,7 +140,9 @@ def build(include: Path, sources: Sequence[Path] | None = None, flags: Sequence[
 
     def link(folder: Path) -> None:
         with tools.progress("Compiling the firmware"):
-            tools.run([*command(include, flags), *units, *link_flags(Path())], folder)
+            gcc = command(include, flags)
+            own = program if sources else _small_objects(gcc, program, folder)
+            tools.run([*gcc, *shared_units(), *own, *link_flags(Path())], folder)
             finish(folder, SIGNERS_STACK_BYTES if _has_signatures(include) else MIN_STACK_BYTES)
 
     return cache.cached("firmware", inputs(include, units, flags), link)
@@ -160,6 +162,12 @@ def words(built: Path) -> list[int]:
 
 def as_words(data: bytes) -> list[int]:
     return [word for (word,) in struct.iter_unpack("<I", data + bytes(-len(data) % 4))]
+
+
+def _small_objects(gcc: Sequence[str], sources: Sequence[Path], folder: Path) -> list[Path]:
+    """Compile with shared prologues, which save the console 2 KiB. They would slow the library."""
+    tools.run([*gcc, "-msave-restore", "-c", *sources], folder)
+    return [Path(f"{source.stem}.o") for source in sources]
 
 
 def _has_signatures(include: Path) -> bool:

@@ -67,6 +67,12 @@ def test_accelerated_mlkem768_alone_fits_8_kib():
     assert (built / "firmware.bin").stat().st_size <= 8192
 
 
+def test_the_console_has_room_for_the_largest_set_of_ones_own():
+    profile = profiles.named(rings=["256:3329", "256:8380417"], rlwe="1024:61441:5")
+    built = firmware.build(build.design(profile) / "include")
+    assert b"rlwe:1024:61441:5" in (built / "firmware.bin").read_bytes()
+
+
 def test_every_symbol_has_the_prefix_and_little_is_needed_from_outside(tmp_path):
     profile = profiles.named("default")
     copy_library(tmp_path, profile.config)
