@@ -1,5 +1,6 @@
 """Helpers for the tests of the SoC."""
 
+import json
 import os
 import select
 import subprocess
@@ -43,6 +44,15 @@ def eventually(condition):
 def litepqc(*arguments, **options):
     command = [sys.executable, "-m", "litepqc.host", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+
+
+def synth(part, profile, *options):
+    """The command's row. Migen names signals otherwise in a process that has made a design before, and that
+    Verilog would not be the one that the docs measure and the cache holds."""
+    result = litepqc("synth", part, "--profile", profile, "--json", *options)
+    assert result.returncode == 0, result.stderr
+    (row,) = json.loads(result.stdout)["rows"]
+    return row
 
 
 @contextmanager

@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from litepqc.host.commands import synth
-from litepqc.soc.profiles import named
+from sw_tests.soc.support import synth
 
 pytestmark = [pytest.mark.full, pytest.mark.timeout(7200)]
 
@@ -21,7 +20,7 @@ NOISE = 1.03  # Mapping to LUTs varies by this much with the mere order of the n
 
 @pytest.mark.parametrize("name", BASELINE)
 def test_the_soc_fits_its_board_and_has_not_grown(name):
-    area = synth.measure(named(name), ["soc"])["soc"]
+    area = synth("soc", name)
     assert all(0 < area[key] <= limit for key, limit in BUDGETS.get(name, A7_35).items()), area
     assert all(area[key] <= NOISE * BASELINE[name][key] for key in ("lut", "ff")), area
     assert area["dsp"] <= BASELINE[name]["dsp"] and area["bram"] <= BASELINE[name]["bram"]
@@ -29,9 +28,9 @@ def test_the_soc_fits_its_board_and_has_not_grown(name):
 
 def test_nist_with_eight_butterflies_takes_half_of_gmus_luts():
     """Core against core: theirs has no CPU."""
-    assert synth.measure(named("nist", butterflies=8), ["coprocessor"])["coprocessor"]["lut"] <= 26_500
+    assert synth("coprocessor", "nist", "--butterflies", 8)["lut"] <= 26_500
 
 
 @pytest.mark.parametrize("name", ["default", "saber"])
 def test_the_coprocessor_meets_its_clock(name):
-    assert synth.measure(named(name), ["coprocessor"], synth.Clock())["coprocessor"]["mhz"] >= 60
+    assert synth("coprocessor", name, "--clock", "--clock-only")["mhz"] >= 60

@@ -9,8 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from litepqc.host.commands import synth
-from litepqc.soc.profiles import named
+from sw_tests.soc.support import synth
 
 pytestmark = [pytest.mark.full, pytest.mark.timeout(4 * 3600)]
 
@@ -25,8 +24,8 @@ def test_the_clock_has_not_fallen_and_meets_its_target(entry):
     floor = max(SPREAD * max(entry["mhz"].values()), entry["target"])
     best, reached = max(entry["mhz"], key=entry["mhz"].get), {}
     for seed in sorted(SEEDS, key=lambda seed: str(seed) != best):
-        clock = synth.Clock(entry["device"], seed)
-        row = synth.measure(named(entry["profile"]), [entry["part"]], clock, with_area=False)[entry["part"]]
+        options = ("--clock", "--clock-only", "--device", entry["device"], "--seed", seed)
+        row = synth(entry["part"], entry["profile"], *options)
         reached[seed] = row["mhz"]
         if entry["each_seed"]:
             assert row["mhz"] >= entry["target"], (seed, row["paths"][0])
