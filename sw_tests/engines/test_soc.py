@@ -2,6 +2,7 @@
 
 import json
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -43,9 +44,9 @@ def test_the_vectors_hold_on_every_multiplier(profile, options, full):
 
 @LONG
 def test_both_paths_of_the_lfsr_build_follow_its_model():
-    s, case = SETS["rlwe256"], cases("rlwe256")[-1]
-    pk, sk = s.keygen(case["seed"], insecure_lfsr=True)
-    ct = s.encrypt(pk, case["msg"], case["coins"], insecure_lfsr=True)
+    s, case = replace(SETS["rlwe256"], insecure_lfsr=True), cases("rlwe256")[-1]
+    pk, sk = s.keygen(case["seed"])
+    ct = s.encrypt(pk, case["msg"], case["coins"])
     assert pk != case["pk"]
     with on_soc("compact", insecure_lfsr=True) as library:
         assert library.value("pqc_selftest") == 0
