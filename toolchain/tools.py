@@ -7,7 +7,7 @@ import sys
 import sysconfig
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -94,9 +94,18 @@ def time_limit(process: subprocess.Popen[bytes], seconds: float, name: str) -> I
 
 
 def run(
-    command: Command, folder: Path | None = None, seconds: float = LIMIT_SECONDS, /, **environment: str
+    command: Command,
+    folder: Path | None = None,
+    seconds: float = LIMIT_SECONDS,
+    watch: Callable[[str], None] | None = None,
+    /,
+    **environment: str,
 ) -> str:
-    """Run a command to its end and return its output. A failure shows the end of that output."""
+    """Run a command to its end and return its output. A failure shows the end of that output.
+
+    `watch` is given each line as it comes, and may end the command by raising an exception.
+    """
+    lines = []
     with (
         start(
             command,
@@ -108,8 +117,12 @@ def run(
         time_limit(process, seconds, Path(command[0]).name),
     ):
         assert process.stdout
-        output = process.stdout.read().decode(errors="replace")
+        for line in process.stdout:
+            lines.append(line.decode(errors="replace"))
+            if watch:
+                watch(lines[-1])
         status = process.wait()
+    output = "".join(lines)
     if status:
         ending = "\n".join(output.splitlines()[-30:])
         raise BuildError(f"{Path(command[0]).name} failed with status {status}:\n{ending}")

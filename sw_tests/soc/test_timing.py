@@ -1,5 +1,6 @@
 """The timing analysis for the Artix-7, on netlists written here, and what surrounds its tools."""
 
+import gzip
 import itertools
 import json
 import shutil
@@ -168,7 +169,47 @@ def test_the_estimate_counts_levels_of_logic(tmp_path):
     assert "Path 1, count -> count.D" in paths.text("loop", timing)
 
 
-def test_another_seed_or_device_routes_again_but_does_not_synthesise_again(tmp_path, monkeypatch):
+@pytest.fixture
+def loader(tmp_path, monkeypatch):
+    """The program through which nextpnr is run, in an empty cache. It is a file for the test to fill."""
+    program = tmp_path / "usr/lib/x86_64-linux-gnu/ld-linux-x86-64.so.2"
+    program.parent.mkdir(parents=True)
+    program.touch(0o755)
+    (tmp_path / "version").touch()
+    monkeypatch.setenv("LITEPQC_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(nextpnr, "installed", lambda: tmp_path)
+    return program
+
+
+def route_with(script, loader):
+    loader.write_text(f"#!/bin/sh\n{script}\n")
+    (loader.parent / "netlist.json").write_text('{"modules": {}}')
+    return nextpnr.place_and_route(loader.parent, "", "it", "xc7a35t", 1)
+
+
+def placer_steps(count):
+    return f"seq -f 'Info: iter=%g steplen=1.388671 a=255.882599' 0 {count} >&2"
+
+
+@pytest.mark.timeout(60)
+def test_a_placer_that_does_not_settle_is_stopped_and_nothing_is_cached(loader):
+    with pytest.raises(BuildError, match="had not settled after 2,000 steps; try another --seed"):
+        route_with(f"{placer_steps(2000)}; sleep 600", loader)
+    routed_design = route_with(f"{placer_steps(1999)}; echo 1 | tee routed.json delays.sdf", loader)
+    assert gzip.decompress((routed_design / "routed.json.gz").read_bytes()) == b"1\n"
+
+
+def test_a_failure_of_nextpnr_is_told_without_its_progress(loader):
+    with pytest.raises(nextpnr.DoesNotFit) as caught:
+        route_with(f"{placer_steps(100)}; echo; echo 'ERROR: no BELs remaining'; exit 255", loader)
+    assert str(caught.value).splitlines() == [
+        "it does not fit the xc7a35t: nextpnr-himbaechel-xilinx failed with status 255:",
+        "ERROR: no BELs remaining",
+    ]
+
+
+@pytest.mark.usefixtures("loader")
+def test_another_seed_or_device_routes_again_but_does_not_synthesise_again(monkeypatch):
     ran = []
 
     def run(command, folder=None, *_, **__):
@@ -178,12 +219,7 @@ def test_another_seed_or_device_routes_again_but_does_not_synthesise_again(tmp_p
         if "-p" in command:
             (folder / "netlist.json").write_text('{"modules": {}}')
 
-    (tmp_path / "usr/lib/x86_64-linux-gnu").mkdir(parents=True)
-    (tmp_path / "usr/lib/x86_64-linux-gnu/ld-linux-x86-64.so.2").touch()
-    (tmp_path / "version").touch()
-    monkeypatch.setenv("LITEPQC_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(tools, "run", run)
-    monkeypatch.setattr(nextpnr, "installed", lambda: tmp_path)
     for device, seed in itertools.product(nextpnr.DEVICES, (1, 2, 1)):
         nextpnr.place_and_route(synthesis.for_xilinx(VERILOG, "it"), "", "it", device, seed)
     assert ran == ["-p", *4 * ["--seed"]]

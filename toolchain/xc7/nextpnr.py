@@ -25,6 +25,10 @@ _HOOK = Path(__file__).with_name("lut_inputs.py")
 _OPTIONS = ("--placer", "static", "--ignore-loops", "--freq", "100", "--timing-allow-fail")
 _TOO_LARGE = re.compile("no BELs remaining|Unable to (place|find legal placement)|Failed to expand region")
 
+# The placer repeats a step until few cells overlap, and has no bound of its own. Our designs take at most about 500.
+_MOST_PLACER_STEPS = 2000
+_PLACER_STEP = re.compile(r"Info: iter=(\d+) steplen=")
+
 
 class DoesNotFit(BuildError):
     """The design is too large for the device."""
@@ -58,10 +62,22 @@ def _run(root: Path, arguments: list[str], folder: Path) -> str:
         root / "usr/bin" / _PROGRAM,
         *arguments,
     ]
+    python = {"PYTHONHOME": str(root / "usr"), "PYTHONPATH": ""}
     try:
-        return tools.run(command, folder, ROUTING_SECONDS, PYTHONHOME=str(root / "usr"), PYTHONPATH="")
+        return tools.run(command, folder, ROUTING_SECONDS, _stop_an_endless_placer, **python)
     except BuildError as error:
-        raise BuildError(str(error).replace(loader.name, _PROGRAM, 1)) from None
+        lines = str(error).replace(loader.name, _PROGRAM, 1).splitlines()
+        without_progress = (line for line in lines if line and not line.startswith("Info:"))
+        raise BuildError("\n".join(without_progress)) from None
+
+
+def _stop_an_endless_placer(line: str) -> None:
+    step = _PLACER_STEP.match(line)
+    if step and int(step[1]) >= _MOST_PLACER_STEPS:
+        raise BuildError(
+            f"nextpnr was stopped, since its placer had not settled after {_MOST_PLACER_STEPS:,} steps; "
+            "try another --seed"
+        )
 
 
 def place_and_route(synthesised: Path, constraints: str, what: str, device: str, seed: int) -> Path:
@@ -78,7 +94,7 @@ def place_and_route(synthesised: Path, constraints: str, what: str, device: str,
         files = [
             *("--chipdb", str(root / _DATABASES / f"chipdb-{DEVICES[device]}.bin")),
             *("--json", "netlist.json", "-o", "xdc=pins.xdc", "--post-route", str(_HOOK)),
-            *("--write", "routed.json", "--sdf", "delays.sdf", "--log", "nextpnr.log", "--quiet"),
+            *("--write", "routed.json", "--sdf", "delays.sdf", "--log", "nextpnr.log"),
         ]
         try:
             with tools.progress(f"Placing and routing {what} on the {device}, with seed {seed}"):
