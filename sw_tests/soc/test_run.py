@@ -17,7 +17,7 @@ from litepqc.soc import firmware, profiles
 from litepqc.soc.ram import MEMORY_NAME
 from litepqc.soc.sim import Simulator
 from litepqc.toolchain import tools
-from sw_tests.soc.support import PATIENCE, ROOT, litepqc
+from sw_tests.soc.support import PATIENCE, ROOT, litepqc, receive_until
 
 PROGRAMS = Path(__file__).with_name("programs")
 ENDINGS = PROGRAMS / "endings"
@@ -173,15 +173,22 @@ def test_what_cannot_work_is_refused(command, tmp_path, monkeypatch, arguments, 
     assert Path("software/main.c").exists()
 
 
-@pytest.mark.parametrize("noise", ["none", "stuck", "biased", "dying"])
+@pytest.mark.parametrize("noise", ["none", "stuck", "biased"])
 def test_a_bad_source_gives_an_error_and_no_key(noise):
-    """The dying one gets stuck at the first input, when the generator has its seed."""
     with (
         Simulator(profiles.named(), folder=ENDINGS, noise=noise, pty=True) as simulator,
         serial.Serial(simulator.port, timeout=PATIENCE) as port,
     ):
         port.write(b"k")
         assert port.read_until(b"\n") == b"0" * 32 + b"exit: status 6\n"
+
+
+def test_a_source_that_dies_after_one_key_gives_no_second():
+    """It gets stuck at the first input."""
+    with Simulator(profiles.named(), folder=PROGRAMS / "two_keys", noise="dying") as simulator:
+        assert receive_until(simulator, b"\n") == b"status 0, a key\n"
+        simulator.write(b"k")
+        assert receive_until(simulator, b"\n") == b"status -6, no key\n"
 
 
 def test_the_simulator_as_a_board_runs_it_too(command):
