@@ -5,10 +5,9 @@ import re
 import shutil
 from pathlib import Path
 
-from litepqc.toolchain import tools
+from litepqc.toolchain import router, tools
 from litepqc.toolchain.cache import cached, contents
 from litepqc.toolchain.errors import BuildError
-from litepqc.toolchain.synthesis import ROUTING_SECONDS
 from litepqc.toolchain.xc7 import cascades, debian, halves
 
 DEVICES = {"xc7a35t": "xc7a50t", "xc7a100t": "xc7a100t"}
@@ -20,14 +19,10 @@ _PROGRAM = "nextpnr-himbaechel-xilinx"
 _DATABASES = "usr/share/nextpnr/himbaechel/xilinx"
 _HOOK = Path(__file__).with_name("lut_inputs.py")
 
-# The default placer is far slower. The loops are the ring oscillators. Both placer and router work on the
-# slowest paths whatever the target is, so one target serves every design.
-_OPTIONS = ("--placer", "static", "--ignore-loops", "--freq", "100", "--timing-allow-fail")
+# The loops are the ring oscillators. Both placer and router work on the slowest paths whatever the target is,
+# so one target serves every design.
+_OPTIONS = (*router.PLACER, "--ignore-loops", "--freq", "100", "--timing-allow-fail")
 _TOO_LARGE = re.compile("no BELs remaining|Unable to (place|find legal placement)|Failed to expand region")
-
-# The placer repeats a step until few cells overlap, and has no bound of its own. Our designs take at most about 500.
-_MOST_PLACER_STEPS = 2000
-_PLACER_STEP = re.compile(r"Info: iter=(\d+) steplen=")
 
 
 class DoesNotFit(BuildError):
@@ -62,22 +57,10 @@ def _run(root: Path, arguments: list[str], folder: Path) -> str:
         root / "usr/bin" / _PROGRAM,
         *arguments,
     ]
-    python = {"PYTHONHOME": str(root / "usr"), "PYTHONPATH": ""}
     try:
-        return tools.run(command, folder, ROUTING_SECONDS, _stop_an_endless_placer, **python)
+        return router.run(command, folder, PYTHONHOME=str(root / "usr"), PYTHONPATH="")
     except BuildError as error:
-        lines = str(error).replace(loader.name, _PROGRAM, 1).splitlines()
-        without_progress = (line for line in lines if line and not line.startswith("Info:"))
-        raise BuildError("\n".join(without_progress)) from None
-
-
-def _stop_an_endless_placer(line: str) -> None:
-    step = _PLACER_STEP.match(line)
-    if step and int(step[1]) >= _MOST_PLACER_STEPS:
-        raise BuildError(
-            f"nextpnr was stopped, since its placer had not settled after {_MOST_PLACER_STEPS:,} steps; "
-            "try another --seed"
-        )
+        raise BuildError(str(error).replace(loader.name, _PROGRAM, 1)) from None
 
 
 def place_and_route(synthesised: Path, constraints: str, what: str, device: str, seed: int) -> Path:

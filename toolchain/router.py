@@ -1,0 +1,34 @@
+"""Running nextpnr, for any family, within bounds. Private to LitePQC."""
+
+import re
+from pathlib import Path
+
+from litepqc.toolchain import tools
+from litepqc.toolchain.errors import BuildError
+
+LIMIT_SECONDS = 3 * 3600
+
+PLACER = ("--placer", "static")
+"""The default placer is far slower, and leaves Keccak so crowded that routing is too."""
+
+# That placer repeats a step until few cells overlap, and has no bound of its own. Our designs take up to about 600.
+_MOST_PLACER_STEPS = 2000
+_PLACER_STEP = re.compile(r"Info: iter=(\d+) steplen=")
+
+
+def run(command: tools.Command, folder: Path, /, **environment: str) -> str:
+    """As `tools.run`. Leave out --quiet, since nextpnr's progress is how an endless placer is noticed."""
+    try:
+        return tools.run(command, folder, LIMIT_SECONDS, _stop_an_endless_placer, **environment)
+    except BuildError as error:
+        without_progress = (line for line in str(error).splitlines() if line and not line.startswith("Info:"))
+        raise BuildError("\n".join(without_progress)) from None
+
+
+def _stop_an_endless_placer(line: str) -> None:
+    step = _PLACER_STEP.match(line)
+    if step and int(step[1]) >= _MOST_PLACER_STEPS:
+        raise BuildError(
+            f"nextpnr was stopped, since its placer had not settled after {_MOST_PLACER_STEPS:,} steps; "
+            "try another --seed"
+        )
