@@ -222,3 +222,7 @@ def test_a_simulator_killed_while_compiling_is_built_by_the_next_two(empty_cache
     assert [stdout for stdout, _ in outputs] == ["07\n"] * 2
     assert "".join(stderr for _, stderr in outputs).count("Building the simulator") == 1
     assert len(list(empty_cache.glob("model/*/"))) == 1
+
+
+def test_an_entry_unpacked_from_an_old_archive_is_not_pruned_at_once(empty_cache):
+    assert cache.cached("kind", 1, lambda folder: os.utime(folder, (0, 0))).is_dir()
