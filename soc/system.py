@@ -9,6 +9,8 @@ from migen import If
 
 from litepqc.gateware.config import ConfigError
 from litepqc.gateware.entropy.health import Entropy
+from litepqc.soc import registers
+from litepqc.soc.cpu import AddressCheck
 from litepqc.soc.firmware import RAM_BYTES, RAM_ORIGIN
 from litepqc.soc.integration import add_litepqc
 from litepqc.soc.profiles import Profile
@@ -32,7 +34,7 @@ def core_options(bios: bool = False, dram: bool = False) -> dict[str, Any]:
         "integrated_main_ram_size": 0 if dram else RAM_BYTES,
         # The firmware comes later. This stops the BIOS from testing the RAM.
         "integrated_main_ram_init": [0],
-        "with_timer": bios,
+        "with_timer": True,
     }
 
 
@@ -44,6 +46,8 @@ def check_core_options(options: dict[str, Any]) -> None:
         )
     if not options.get("with_uart", True) or not options.get("with_ctrl", True):
         raise ConfigError("the console needs the UART and the controller; leave out --no-uart and --no-ctrl")
+    if options.get("timer_uptime") and not options["with_timer"]:
+        raise ConfigError("--timer-uptime needs the timer; leave out --no-timer")
     if 0 < options["integrated_main_ram_size"] < RAM_BYTES:
         raise ConfigError(f"the console needs --integrated-main-ram-size {RAM_BYTES:#x} or more")
     if not options["integrated_main_ram_size"] and not options["integrated_rom_size"]:
@@ -71,6 +75,8 @@ def add_system(soc: Any, profile: Profile, noise: Any, arrival: Any = None) -> N
     noise:    A module with `valid`, `sample` and `period`, for `Entropy`.
     arrival:  High when the UART is offered a byte that cannot wait. By default, any from a serial line.
     """
+    registers.reserve(soc)
+    soc.address_check = AddressCheck(soc)
     replace_main_ram(soc, profile.config.word_bytes)
     add_litepqc(soc, profile)
     soc.add_constant("PLATFORM_PROFILE", profile.name)

@@ -6,6 +6,7 @@
     .global _start
 _start:
     csrw mstatus, zero
+    csrw mscratch, zero
     .option push
     .option norelax
     la gp, __global_pointer$
@@ -47,7 +48,7 @@ trap:
     csrw mscratch, t0
     csrr t0, mcause
     bgez t0, exception
-    csrr t0, mscratch
+    csrrw t0, mscratch, zero /* t0 may hold a secret. */
     addi sp, sp, -64
     caller_saved sw
     call machine_interrupt
@@ -61,5 +62,6 @@ trap:
 
     /* The stack pointer may be what went wrong. */
 exception:
+    csrw mscratch, zero
     la sp, _stack_top
     tail machine_exception

@@ -36,9 +36,9 @@ int __wrap_main(void)
 void exit(int status)
 {
     begin_last_words();
-    /* LiteX's bus answers such an access after its time-out, and the CPU does not trap. */
+    /* LiteX's bus answers in its place, and the CPU does not trap. */
     if (ctrl_bus_errors_read())
-        printf("crash: an address with no memory behind it was used, as by a null pointer\n");
+        printf("crash: a peripheral did not answer, and the bus timed out\n");
     else
         printf("exit: status %d\n", status);
     uart_ignore_input();
@@ -64,7 +64,15 @@ _Noreturn void __wrap_machine_exception(void)
         [4] = "CPU trap (misaligned load)", [6] = "CPU trap (misaligned store)",
         [11] = "CPU trap (ecall)",
     };
+    static const char *const stray_accesses[] = {
+        [12] = "jump to", [13] = "load from", [15] = "store to",
+    };
     unsigned long cause = csrr(mcause);
+    if (cause < sizeof stray_accesses / sizeof *stray_accesses && stray_accesses[cause]) {
+        char text[48];
+        snprintf(text, sizeof text, "%s invalid address 0x%08lx", stray_accesses[cause], csrr(mtval));
+        crash(text, csrr(mepc));
+    }
     if (cause == 2 && csrr(mtval) == EBREAK) /* This CPU has no breakpoints. */
         crash("CPU trap (__builtin_trap, a null pointer, or an array too long for the stack)", csrr(mepc));
     bool named = cause < sizeof causes / sizeof *causes && causes[cause];

@@ -48,9 +48,11 @@ def add(soc: Any, image_offset: int, model: Any = None) -> None:
     """Add the ROM, still empty, and a flash that can only be read. `model` stands in for the PHY and the chip."""
     soc.add_rom(ROM_NAME, ROM_ORIGIN, ROM_BYTES)
     soc.mem_map = soc.mem_map | {"spiflash": FLASH_ORIGIN}
-    soc.csr.add("spiflash_phy", soc.csr.n_locs - 1)
     chip = model.flash if model else flash_chip()
     soc.add_spi_flash(mode="1x", module=chip, phy=model, with_master=False, with_csr=False)
+    soc.bus.regions["spiflash"].mode = "rx"
+    if not hasattr(soc, "spiflash"):  # LiteX 2024.12 has another name for the module.
+        soc.csr.locs["spiflash_phy"] = soc.csr.locs.pop("spiflash")
     soc.add_constant("BOOT_IMAGE_ADDRESS", FLASH_ORIGIN + image_offset)
     if not model:
         pads = soc.platform.lookup_request("spiflash")

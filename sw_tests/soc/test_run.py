@@ -63,7 +63,7 @@ def test_the_status_is_what_main_returns(command, typed, status):
         ("A", r"too long for the stack\) at 0x\w+, in long_array"),
         ("I", r"illegal instruction\) at 0x\w+, in main"),
         ("M", r"misaligned load\) at 0x\w+, in main"),
-        ("N", r"an address with no memory behind it"),
+        ("N", r"store to invalid address 0x00000000 at 0x\w+, in main"),
         ("", r"waits for input, and standard input has ended"),
     ],
 )
