@@ -16,19 +16,23 @@ _MOST_PLACER_STEPS = 2000
 _PLACER_STEP = re.compile(r"Info: iter=(\d+) steplen=")
 
 
+class Unsettled(BuildError):
+    """The placer found no placement with this seed, though it may with another."""
+
+
 def run(command: tools.Command, folder: Path, /, **environment: str) -> str:
     """As `tools.run`. Leave out --quiet, since nextpnr's progress is how an endless placer is noticed."""
     try:
         return tools.run(command, folder, LIMIT_SECONDS, _stop_an_endless_placer, **environment)
     except BuildError as error:
         without_progress = (line for line in str(error).splitlines() if line and not line.startswith("Info:"))
-        raise BuildError("\n".join(without_progress)) from None
+        raise type(error)("\n".join(without_progress)) from None
 
 
 def _stop_an_endless_placer(line: str) -> None:
     step = _PLACER_STEP.match(line)
     if step and int(step[1]) >= _MOST_PLACER_STEPS:
-        raise BuildError(
+        raise Unsettled(
             f"nextpnr was stopped, since its placer had not settled after {_MOST_PLACER_STEPS:,} steps; "
             "try another --seed"
         )

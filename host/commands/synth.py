@@ -66,7 +66,7 @@ class Clock:
         if self.device == ECP5:
             return {"mhz": round(synthesis.clock_mhz(design, what, area.TARGET_MHZ, self.seed), 1)}
         timing = (
-            xc7.route(design, what, self.device, self.seed, top)
+            xc7.implement(design, what, self.device, self.seed, top).timing
             if self.device
             else xc7.estimate(design, what, top)
         )
@@ -111,7 +111,7 @@ def _measure_soc(profile: profiles.Profile, clock: Clock | None, with_area: bool
     """The whole SoC for the Arty. Its clock on the ECP5 comes from building it for the ULX3S."""
     top, design = for_synthesis(profile)
     timed = clock.measure(design, "the SoC", top) if clock and clock.device != ECP5 else {}
-    return (asdict(synthesis.area(design, "the SoC", top)) if with_area else {}) | timed
+    return (asdict(xc7.area(design, "the SoC", top)) if with_area else {}) | timed
 
 
 def _measure_part(profile: profiles.Profile, name: str, clock: Clock | None, with_area: bool) -> Row:

@@ -36,17 +36,12 @@ def route(design: Design) -> Row | None:
 
     The seeds are tried in turn until one meets the design's limit, and the best is kept.
     """
-    files, limit, clocks = area.registered(design), least_mhz(design) or 0, {}
-    for seed in SEEDS:
-        try:
-            clocks[seed] = xc7.route(files, design.name, DEVICE, seed)["mhz"]
-        except xc7.DoesNotFit:
-            print(f"{design.name} does not fit the {DEVICE}, so it has no clock rate", file=sys.stderr)
-            return None
-        if clocks[seed] > limit:
-            break
-    best = max(clocks, key=clocks.__getitem__)
-    return {"mhz": clocks[best], "seed": best, "lut": area.resources(design)["lut"]}
+    try:
+        best = xc7.close_timing(area.registered(design), design.name, DEVICE, least_mhz(design) or 0, SEEDS)
+    except xc7.DoesNotFit:
+        print(f"{design.name} does not fit the {DEVICE}, so it has no clock rate", file=sys.stderr)
+        return None
+    return {"mhz": best.timing["mhz"], "seed": best.seed, "lut": area.resources(design)["lut"]}
 
 
 def _in_time(count: float, mhz: float, lut: float | None) -> Row:

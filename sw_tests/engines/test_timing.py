@@ -1,6 +1,7 @@
 """The engines in time: what `reproduce` makes of the recorded clocks, and that those still hold."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
@@ -42,20 +43,20 @@ def test_a_design_that_was_not_routed_has_no_clock(product_row, monkeypatch, cap
     assert "has not been routed" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize(("limit", "seed"), [(150, 1), (250, 2), (400, 2)])
+@pytest.mark.parametrize(("limit", "seed"), [(150, 1), (250, 2), (260, 2)])
 def test_routing_afresh_tries_seeds_until_the_limit_is_met(limit, seed, product_row, monkeypatch):
-    clocks, tried = {1: 200, 2: 300, 3: 100}, []
+    clocks, tried = {1: 220, 2: 250, 3: 230}, []
 
-    def route(files, what, device, seed):
+    def implement(files, what, device, seed, top):
         tried.append(seed)
-        return {"mhz": clocks[seed]}
+        return SimpleNamespace(seed=seed, timing={"mhz": clocks[seed]})
 
-    monkeypatch.setattr(xc7, "route", route)
+    monkeypatch.setattr(xc7, "implement", implement)
     monkeypatch.setattr(area, "resources", lambda design: {"lut": 200})
     monkeypatch.setitem(DESIGNS["lpma-2"].limits, "mhz", limit)
     row = product_row("--route")
-    assert (row["mhz"], row["seed"], row["clock_met"]) == (clocks[seed], seed, limit < 400)
-    assert len(tried) == (seed if limit < 400 else 3)
+    assert (row["mhz"], row["seed"], row["clock_met"]) == (clocks[seed], seed, limit < 260)
+    assert len(tried) == (seed if limit < 260 else 3)
 
 
 def test_a_netlist_does_not_depend_on_who_asks_for_it():
@@ -79,6 +80,6 @@ def test_a_recorded_clock_still_holds(name):
     design, entry = DESIGNS[name], timing.recorded()[name]
     files = area.registered(design)
     seeds = sorted(timing.SEEDS, key=lambda seed: seed != entry["seed"])
-    clocks = (xc7.route(files, name, timing.DEVICE, seed)["mhz"] for seed in seeds)
+    clocks = (xc7.implement(files, name, timing.DEVICE, seed).timing["mhz"] for seed in seeds)
     assert any(mhz >= SPREAD * entry["mhz"] for mhz in clocks)
     assert entry["lut"] / NOISE <= area.resources(design)["lut"] <= entry["lut"] * NOISE

@@ -4,16 +4,14 @@ After a deliberate change, copy into that file the `mhz` of
 `litepqc synth PART --profile NAME --clock --clock-only --device DEVICE --seed SEED --json`.
 """
 
-import json
-from pathlib import Path
-
 import pytest
 
+from litepqc.toolchain.xc7 import seeds
 from sw_tests.soc.support import synth
 
 pytestmark = [pytest.mark.full, pytest.mark.timeout(4 * 3600)]
 
-BASELINE = json.loads(Path(__file__).with_name("clocks.json").read_text())
+BASELINE = seeds.recorded()
 SPREAD = 0.9  # Any change to a netlist is like another seed, and seeds differ by about a tenth.
 SEEDS = (1, 2, 3)
 

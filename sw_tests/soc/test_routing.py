@@ -73,22 +73,22 @@ KNOWN = {
     "dsp with output register": (dsp(0, 0, 1), "DSP48E1", (3.722, 3.537)),
     "block ram": (
         memory(2048, "always @(posedge sys_clk) word <= block[x[10:0]]; assign y = word;"),
-        "RAMB36E1",
+        "RAMB18E1",
         (2.454,),
     ),
-    "wide block ram, in halves": (WIDE_BLOCK_RAM, "RAMB18E1", (2.454,)),
+    "wide block ram": (WIDE_BLOCK_RAM, "RAMB18E1", (2.454,)),
     "block ram with output register": (REGISTERED_BLOCK_RAM, "RAMB18E1", (0.882,)),
     "lut ram": (
         memory(32, "assign y = block[{sys_rst, io_load, io_data, sys_rst, io_load}];"),
         "RAMD32",
-        (1.19,),
+        (1.346,),
     ),
-    "shift register": (shifter(20, 19), "SRLC32E", (1.481,)),
-    "chained shift registers": (shifter(90, 89), "SRLC32E", (1.481,)),
+    "shift register": (shifter(20, 19), "SRLC32E", (1.637,)),
+    "chained shift registers": (shifter(90, 89), "SRLC32E", (1.637,)),
     "a chain with a moving tap": (
         shifter(64, "{6{io_load}} ^ {io_data, sys_rst}"),
         "SRLC32E",
-        (1.481,),
+        (1.637,),
     ),
 }
 
@@ -96,7 +96,7 @@ KNOWN = {
 @pytest.mark.parametrize("name", KNOWN)
 def test_the_worst_path_goes_through_the_block(name):
     block, cell, delays = KNOWN[name]
-    timing = xc7.route({"top.v": TEMPLATE.replace("BLOCK", block)}, name, "xc7a35t")
+    timing = xc7.implement({"top.v": TEMPLATE.replace("BLOCK", block)}, name, "xc7a35t").timing
     worst = timing["paths"][0]
     assert [hop["cell_ns"] in delays for hop in worst["hops"] if hop["cell"] == cell] == [True], worst
     assert sum(hop["wire_ns"] + hop["cell_ns"] for hop in worst["hops"]) == pytest.approx(

@@ -9,9 +9,9 @@ import pytest
 
 from litepqc.host import cli
 from litepqc.host.reports import paths
-from litepqc.toolchain import synthesis, tools
+from litepqc.toolchain import tools
 from litepqc.toolchain.errors import BuildError
-from litepqc.toolchain.xc7 import blocks, debian, nextpnr, report, routed, unrouted
+from litepqc.toolchain.xc7 import blocks, debian, nextpnr, report, routed, unrouted, yosys
 from litepqc.toolchain.xc7.graph import Arrivals, Graph
 from litepqc.toolchain.xc7.names import Names
 from litepqc.toolchain.xc7.netlist import Cell, Netlist
@@ -92,9 +92,9 @@ def test_a_dsp_with_each_choice_of_registers(pin, output, parameters, expected):
         ("RAMB36E1", "DIADI31", "DOADO0", {"DOA_REG": 1}, 0.737, 0.882),
         ("RAMB18E1", "WEBWE1", "DOBDO0", {"DOA_REG": 1}, 0.532, 2.454),
         ("RAMB18E1", "ENARDEN", "DOPBDOP0", {"DOB_REG": 1}, 0.443, 0.882),
-        ("RAMD32", "DI2", "O6", {}, 0.461, 1.190),
-        ("RAMD64E", "WA7", "O6", {}, 0.616, 1.190),
-        ("SRL16E", "DI2", "O6", {}, 0.178, 1.481),
+        ("RAMD32", "DI2", "O6", {}, 0.461, 1.346),
+        ("RAMD64E", "WA7", "O6", {}, 0.616, 1.346),
+        ("SRL16E", "DI2", "O6", {}, 0.178, 1.637),
     ],
 )
 def test_a_memory(kind, pin, output, parameters, setup, clock_to_out):
@@ -178,13 +178,14 @@ def loader(tmp_path, monkeypatch):
     (tmp_path / "version").touch()
     monkeypatch.setenv("LITEPQC_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(nextpnr, "installed", lambda: tmp_path)
+    monkeypatch.setattr(nextpnr, "database", lambda device: tmp_path / "version")
     return program
 
 
 def route_with(script, loader):
     loader.write_text(f"#!/bin/sh\n{script}\n")
     (loader.parent / "netlist.json").write_text('{"modules": {}}')
-    return nextpnr.place_and_route(loader.parent, "", "it", "xc7a35t", 1)
+    return nextpnr.place_and_route(loader.parent / "netlist.json", "", "it", "xc7a35t", 1)
 
 
 def placer_steps(count):
@@ -221,7 +222,7 @@ def test_another_seed_or_device_routes_again_but_does_not_synthesise_again(monke
 
     monkeypatch.setattr(tools, "run", run)
     for device, seed in itertools.product(nextpnr.DEVICES, (1, 2, 1)):
-        nextpnr.place_and_route(synthesis.for_xilinx(VERILOG, "it"), "", "it", device, seed)
+        nextpnr.place_and_route(yosys.netlist(VERILOG, "it", "top"), "", "it", device, seed)
     assert ran == ["-p", *4 * ["--seed"]]
 
 

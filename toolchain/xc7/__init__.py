@@ -1,22 +1,39 @@
-"""A design's clock on an Artix-7, from open tools. Private to LitePQC.
+"""A design placed, routed and timed on an Artix-7, with open tools. Private to LitePQC.
 
 Yosys synthesises it, nextpnr places and routes it, and we time the result ourselves, since nextpnr leaves out
 too much. Each of the three steps is cached apart. docs/timing.md has the method and its limits.
 """
 
 import json
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from litepqc.toolchain import synthesis
+from litepqc.toolchain import router, synthesis
 from litepqc.toolchain.cache import cached, contents
-from litepqc.toolchain.xc7 import nextpnr, routed, unrouted
+from litepqc.toolchain.xc7 import nextpnr, placeholders, routed, seeds, unrouted, yosys
 from litepqc.toolchain.xc7.names import Names
 from litepqc.toolchain.xc7.netlist import Netlist
 from litepqc.toolchain.xc7.nextpnr import DEVICES, DoesNotFit, version
 from litepqc.toolchain.xc7.report import MOST_LISTED, Timing, summarise
 
-__all__ = ["DEVICES", "MOST_LISTED", "DoesNotFit", "Timing", "estimate", "route", "version"]
+__all__ = [
+    "DEVICES",
+    "MOST_LISTED",
+    "DoesNotFit",
+    "Routed",
+    "Timing",
+    "area",
+    "close_timing",
+    "estimate",
+    "implement",
+    "placeholders",
+    "seeds",
+    "version",
+]
+
+_BEYOND_ANY_SEED = 0.8  # Seeds differ by about a tenth, so no other makes up for a miss of a fifth.
 
 # Pins of the Arty for the ports of `synthesis.between_registers`. No path through them is timed.
 _PINS = {"sys_clk": "E3", "sys_rst": "C2", "io_data": "A8", "io_load": "C11", "io_result": "H5"}
@@ -26,32 +43,77 @@ _CONSTRAINTS = "".join(
 )
 
 
-def route(design: synthesis.Design, what: str, device: str, seed: int = 1, top: str = "top") -> Timing:
-    """Place, route and time a design. `what` names it in the progress display.
+@dataclass(frozen=True)
+class Routed:
+    """A routed design. Its files are in the cache, and its memories hold `placeholders`."""
+
+    device: str
+    seed: int
+    netlist: Path  # Yosys's JSON, just as nextpnr was given it.
+    routed: Path  # nextpnr's JSON, gzipped.
+    fasm: Path  # nextpnr's own, with its faults.
+    log: Path
+    timing: Timing
+
+    @property
+    def area(self) -> synthesis.Area:
+        return yosys.area(self.netlist)
+
+
+def implement(design: synthesis.Design, what: str, device: str, seed: int = 1, top: str = "top") -> Routed:
+    """Synthesise, place, route and time a design. `what` names it in the progress display.
 
     The design is from `synthesis.between_registers`, or else has its pins in a file `top`.xdc.
     """
     nextpnr.installed()  # Before Yosys takes its minutes.
-    synthesised = synthesis.for_xilinx(design, what, top)
-    folder = nextpnr.place_and_route(synthesised, design.get(f"{top}.xdc", _CONSTRAINTS), what, device, seed)
+    netlist = yosys.netlist(design, what, top)
+    folder = nextpnr.place_and_route(netlist, design.get(f"{top}.xdc", _CONSTRAINTS), what, device, seed)
+    result = folder / "routed.json.gz"
 
     def analyse() -> Timing:
-        names = Names(Netlist.read(synthesised / "netlist.json"), design)
-        netlist = Netlist.read(folder / "routed.json.gz")
-        return summarise(routed.graph(netlist, folder), netlist, names)
+        cells = Netlist.read(result)
+        return summarise(routed.graph(cells, folder), cells, Names(Netlist.read(netlist), design))
 
-    return _remembered(folder, analyse)
+    timing = _remembered(folder, analyse)
+    return Routed(device, seed, netlist, result, folder / "top.fasm", folder / "nextpnr.log", timing)
+
+
+def close_timing(
+    design: synthesis.Design, what: str, device: str, mhz: float, seeds: Sequence[int], top: str = "top"
+) -> Routed:
+    """The route of the first of these seeds that reaches `mhz`, or else the fastest that was found."""
+    found = []
+    for seed in seeds:
+        try:
+            found.append(implement(design, what, device, seed, top))
+        except router.Unsettled:
+            if seed == seeds[-1] and not found:
+                raise
+            print(f"With seed {seed} the placer does not settle", file=sys.stderr)
+            continue
+        reached = found[-1].timing["mhz"]
+        if reached >= mhz:
+            break
+        print(f"With seed {seed} {what} reaches only {reached} of {mhz:g} MHz", file=sys.stderr)
+        if reached < _BEYOND_ANY_SEED * mhz:
+            break
+    return max(found, key=lambda route: route.timing["mhz"])
+
+
+def area(design: synthesis.Design, what: str, top: str = "top") -> synthesis.Area:
+    """That of the netlist which `implement` routes."""
+    return yosys.area(yosys.netlist(design, what, top))
 
 
 def estimate(design: synthesis.Design, what: str, top: str = "top") -> Timing:
     """Time Yosys's netlist with typical delays for its wires. That finds deep logic and large fan-outs."""
-    synthesised = synthesis.for_xilinx(design, what, top)
+    netlist = yosys.netlist(design, what, top)
 
     def analyse() -> Timing:
-        netlist = Netlist.read(synthesised / "netlist.json")
-        return summarise(unrouted.graph(netlist), netlist, Names(netlist, design))
+        cells = Netlist.read(netlist)
+        return summarise(unrouted.graph(cells), cells, Names(cells, design))
 
-    return _remembered(synthesised, analyse)
+    return _remembered(netlist.parent, analyse)
 
 
 def _remembered(source: Path, analyse: Callable[[], Timing]) -> Timing:

@@ -71,6 +71,11 @@ _CASCADE_OUT = {
 _PCOUT_AFTER_P, _REGISTERED_PCOUT_AFTER_P = 0.195, 0.044
 _DSP_CONTROL_SETUP = 0.543  # The worst enable or reset of the registers A, B, C, M and P.
 
+REGISTERED_DSP = {bus: ((_INPUTS | _WITH_PRE_ADDER)[bus].setup, 0.0) for bus in "ABCD"} | {
+    "P": (0.0, _AFTER_STAGE[_ADDER].clock_to_p)
+}
+"""The setup and the clock-to-output time of each data bus, when it has a register of its own."""
+
 
 def _add_dsp(graph: Graph, cell: Cell) -> None:
     pre_adds = cell.parameters.get("USE_DPORT", "").strip() == "TRUE"
@@ -82,6 +87,9 @@ def _add_dsp(graph: Graph, cell: Cell) -> None:
         for stage, register in enumerate(_AFTER_STAGE)
         if stage >= first_stage and cell.number(register.parameter, 1)
     }
+    for pin in (*cell.inputs, *cell.outputs):  # nextpnr takes every DSP to be `REGISTERED_DSP`.
+        graph.setup.pop((cell.name, pin), None)
+        graph.launch.pop((cell.name, pin), None)
     result, inside = (cell.name, "result"), (cell.name, "inside")
 
     def next_register(stage: int) -> _Register | None:
@@ -141,9 +149,10 @@ def _add_block_ram(graph: Graph, cell: Cell) -> None:
         graph.launch[cell.name, pin] = _REGISTERED_BLOCK_RAM_OUT if registered else _BLOCK_RAM_OUT
 
 
-# A write shows at the output this long after the clock. From the read address, it is a LUT like any other.
+# A write shows at the output this long after the clock, which takes 0.156 of that to cross the slice.
+# From the read address, it is a LUT like any other.
 # The pins have Xilinx's names before routing and the slice's after it.
-_LUT_RAM_OUT, _SHIFTER_OUT = 1.190, 1.481
+_LUT_RAM_OUT, _SHIFTER_OUT = 1.346, 1.637
 _LUT_RAM_SETUP = {"WE": 0.654, "WA7": 0.616, "WA8": 0.633, "WA": 0.362, "ADDRD": 0.362, "DI": 0.461}
 _SHIFTER_SETUP = {"WE": 0.638, "CE": 0.638, "D": 0.178}
 

@@ -1,5 +1,6 @@
 """Getting and running nextpnr for the 7-series."""
 
+import ast
 import gzip
 import re
 import shutil
@@ -8,10 +9,13 @@ from pathlib import Path
 from litepqc.toolchain import router, tools
 from litepqc.toolchain.cache import cached, contents
 from litepqc.toolchain.errors import BuildError
-from litepqc.toolchain.xc7 import cascades, debian, halves
+from litepqc.toolchain.xc7 import blocks, chipdb, debian, slices
 
 DEVICES = {"xc7a35t": "xc7a50t", "xc7a100t": "xc7a100t"}
 """The Arty's two parts, each with the die that it is cut from."""
+
+TRIED_VERSIONS = ("0.11.1",)
+"""We correct nextpnr's delays, avoid some of its faults and repair others. Another version may have other ones."""
 
 _PACKAGE_AND_SPEED = "csg324-1"
 _RELEASE = "forky"
@@ -38,9 +42,20 @@ def installed() -> Path:
         for database in (folder / _DATABASES).iterdir():
             if database.stem.removeprefix("chipdb-") not in DEVICES.values():
                 database.unlink()
-        (folder / "version").write_text(_run(folder, ["--version"], folder))
+        (folder / "version").write_text(_tried(_run(folder, ["--version"], folder)))
 
-    return cached("xc7-tools", (_RELEASE, _PROGRAM, DEVICES), build)
+    return cached("xc7-tools", (_RELEASE, _PROGRAM, DEVICES, TRIED_VERSIONS), build)
+
+
+def _tried(banner: str) -> str:
+    number = re.search(r"\(Version ([\d.]+)[+)]", banner)
+    if not number or number[1] not in TRIED_VERSIONS:
+        raise BuildError(
+            f"Debian {_RELEASE} now has a nextpnr that LitePQC has not been tried with: {banner.strip()}. "
+            f"Only {' and '.join(TRIED_VERSIONS)} is known to give true clocks and a working bitstream; "
+            "update LitePQC, or set LITEPQC_DEBIAN_MIRROR to a mirror that still has that version"
+        )
+    return banner
 
 
 def version() -> str:
@@ -60,38 +75,57 @@ def _run(root: Path, arguments: list[str], folder: Path) -> str:
     try:
         return router.run(command, folder, PYTHONHOME=str(root / "usr"), PYTHONPATH="")
     except BuildError as error:
-        raise BuildError(str(error).replace(loader.name, _PROGRAM, 1)) from None
+        raise type(error)(str(error).replace(loader.name, _PROGRAM, 1)) from None
 
 
-def place_and_route(synthesised: Path, constraints: str, what: str, device: str, seed: int) -> Path:
-    """The cached folder with routed.json.gz, delays.sdf.gz, lut_inputs.json and nextpnr.log."""
-    root = installed()
+def database(device: str) -> Path:
+    """The cached file that describes the device to nextpnr, with our delays."""
+    original = installed() / _DATABASES / f"chipdb-{DEVICES[device]}.bin"
+
+    def build(folder: Path) -> None:
+        (folder / "chipdb.bin").write_bytes(chipdb.with_true_delays(original.read_bytes()))
+
+    sources = contents(Path(str(module.__file__)) for module in (chipdb, slices, blocks))
+    return cached("xc7-chipdb", (original.name, version(), sources), build) / "chipdb.bin"
+
+
+def place_and_route(netlist: Path, constraints: str, what: str, device: str, seed: int) -> Path:
+    """The cached folder with top.fasm, routed.json.gz, delays.sdf.gz, lut_inputs.json and nextpnr.log.
+
+    Its key is what nextpnr reads, so an edit of the code that leaves those files as they were keeps the route.
+    """
+    chip = database(device)
     # Of what LiteX writes for Vivado, nextpnr reads only the pins and the clocks on them.
     pins = "".join(re.findall(r"(?m)^(?:set_property|create_clock) .*get_ports.*\n", constraints + "\n"))
     options = [*_OPTIONS, "--device", device + _PACKAGE_AND_SPEED, "--seed", str(seed)]
 
     def build(folder: Path) -> None:
         (folder / "pins.xdc").write_text(pins)
-        netlist = (synthesised / "netlist.json").read_text()
-        (folder / "netlist.json").write_text(halves.without_wide_ramb36(cascades.without_q31(netlist)))
         files = [
-            *("--chipdb", str(root / _DATABASES / f"chipdb-{DEVICES[device]}.bin")),
-            *("--json", "netlist.json", "-o", "xdc=pins.xdc", "--post-route", str(_HOOK)),
-            *("--write", "routed.json", "--sdf", "delays.sdf", "--log", "nextpnr.log"),
+            *(
+                "--chipdb",
+                str(chip),
+                "--json",
+                str(netlist),
+                "-o",
+                "xdc=pins.xdc",
+                "--post-route",
+                str(_HOOK),
+            ),
+            *("-o", "fasm=top.fasm", "--write", "routed.json", "--sdf", "delays.sdf", "--log", "nextpnr.log"),
         ]
         try:
             with tools.progress(f"Placing and routing {what} on the {device}, with seed {seed}"):
-                _run(root, [*options, *files], folder)
+                _run(installed(), [*options, *files], folder)
         except BuildError as error:
             if _TOO_LARGE.search(str(error)):
                 raise DoesNotFit(f"{what} does not fit the {device}: {error}") from None
             raise
-        (folder / "netlist.json").unlink()
         _compress(folder / "routed.json")
         _compress(folder / "delays.sdf")
 
-    scripts = contents([_HOOK, Path(cascades.__file__), Path(halves.__file__)])
-    return cached("xc7-route", (synthesised.name, pins, options, version(), scripts), build)
+    hook = ast.unparse(ast.parse(_HOOK.read_text()))  # Without its comments and layout.
+    return cached("xc7-route", (contents([netlist, chip]), pins, options, version(), hook), build)
 
 
 def _compress(file: Path) -> None:

@@ -1,5 +1,6 @@
 """What an analysis found: the clock, the worst path into each group of registers, and the largest fan-outs."""
 
+import math
 import re
 from typing import TypedDict
 
@@ -62,7 +63,7 @@ class _Summary:
         for pin in sorted(periods, key=lambda pin: (-periods[pin], pin)):
             groups.setdefault(re.sub(r"\d+", "", self._group(pin)), []).append(pin)
         return {
-            "mhz": round(1000 / max(periods.values()), 1),
+            "mhz": math.floor(10_000 / max(periods.values())) / 10,  # Down, so that 99.96 does not meet 100.
             "paths": [self._path(ends[0], len(ends)) for ends in list(groups.values())[:MOST_LISTED]],
             "fan_outs": self._fan_outs(),
             "cells_on_loops": len({cell for cell, _ in self._arrivals.looped}),

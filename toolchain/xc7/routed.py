@@ -2,12 +2,21 @@
 
 import gzip
 import json
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from litepqc.toolchain.errors import BuildError
 from litepqc.toolchain.xc7 import blocks
 from litepqc.toolchain.xc7.graph import Graph, Pin
 from litepqc.toolchain.xc7.netlist import Netlist
+
+# Lines that only frame the delays. Another unit of time, or delays that are not absolute, would be none of these.
+_FRAME = re.compile(
+    r'\)*|\((DELAYFILE|CELL|DELAY|ABSOLUTE|TIMINGCHECK)|\((DESIGN|VENDOR|PROGRAM|CELLTYPE) "[^"]*"\)'
+    r'|\(SDFVERSION "3\.0"\)|\(DIVIDER /\)|\(TIMESCALE 1ps\)|\(INSTANCE \)'
+)
+_PICOSECONDS = re.compile(r"\((-?[\d.]+):(-?[\d.]+):(-?[\d.]+)\)+")
 
 
 def graph(netlist: Netlist, folder: Path) -> Graph:
@@ -23,27 +32,51 @@ def graph(netlist: Netlist, folder: Path) -> Graph:
 
 
 def read_sdf(lines: Iterable[str], netlist: Netlist, lut_inputs: dict[Pin, float]) -> Graph:
-    """Read nextpnr's SDF, which has a statement to a line. `lut_inputs` overrides its delays to those pins."""
+    """Read nextpnr's SDF, which has a statement to a line. `lut_inputs` overrides its delays to those pins.
+
+    A delay that went unread would raise the clock, so a strange line and a missing wire are both errors.
+    """
     found, cell = Graph(), ""
-    for line in lines:
-        match line.split():
-            case ["(INTERCONNECT", source, sink, rising, _]:
-                pin = _pin(sink)
-                found.arcs[pin][_pin(source)] = lut_inputs.get(pin, _slowest(rising))
-            case ["(INSTANCE", name]:
-                cell = _unescaped(name.removesuffix(")"))
-            case ["(IOPATH", source, sink, rising, _] if source == "CK" or source.startswith("CLK"):
-                found.launch[cell, sink] = _slowest(rising)
-            case ["(IOPATH", source, sink, rising, _] if source in netlist.cells[cell].inputs:
-                found.arcs[cell, sink][cell, source] = _slowest(rising)
-            case ["(SETUPHOLD", _, data, _, _, setup, _]:
-                found.setup[cell, data.removesuffix(")")] = _slowest(setup)
+    for number, line in enumerate(lines, 1):
+        try:
+            match line.split():
+                case ["(INTERCONNECT", source, sink, rising, falling]:
+                    pin, delay = _pin(sink), _slowest(rising, falling)
+                    found.arcs[pin][_pin(source)] = lut_inputs.get(pin, delay)
+                case ["(INSTANCE", name] if name != ")":
+                    cell = netlist.cells[_unescaped(name.removesuffix(")"))].name
+                case ["(IOPATH", source, sink, rising, falling]:
+                    delay = _slowest(rising, falling)
+                    if source == "CK" or source.startswith("CLK"):
+                        found.launch[cell, sink] = delay
+                    elif source in netlist.cells[cell].inputs:  # And not only of the LUT's other half.
+                        found.arcs[cell, sink][cell, source] = delay
+                case ["(SETUPHOLD", "(posedge" | "(negedge", data, "(posedge", _, setup, _]:
+                    found.setup[cell, data.removesuffix(")")] = _slowest(setup)
+                case _ if not _FRAME.fullmatch(line.strip()):
+                    raise ValueError
+        except (ValueError, KeyError):
+            raise BuildError(
+                f"line {number} of nextpnr's delay file is not understood: {line.strip()}"
+            ) from None
+    _require_every_wire(found, netlist)
     return found
 
 
-def _slowest(triple: str) -> float:
+def _require_every_wire(found: Graph, netlist: Netlist) -> None:
+    driven = {net for cell in netlist.cells.values() for net in cell.outputs.values()}
+    for cell in netlist.cells.values():
+        for pin, net in cell.inputs.items():
+            if net in driven and (cell.name, pin) not in found.arcs:
+                raise BuildError(f"nextpnr's delay file has no delay for the wire to {pin} of {cell.name}")
+
+
+def _slowest(*triples: str) -> float:
     """Nanoseconds, from picoseconds as (least:typical:most)."""
-    return float(triple.strip("()").split(":")[2]) / 1000
+    matches = [_PICOSECONDS.fullmatch(triple) for triple in triples]
+    if not all(matches):
+        raise ValueError
+    return max(float(match[3]) for match in matches if match) / 1000
 
 
 def _unescaped(name: str) -> str:

@@ -1,13 +1,12 @@
-"""The timing graph of Yosys's netlist, with nextpnr's delays for logic, rounded, and a guess for each wire."""
+"""The timing graph of Yosys's netlist, with rounded delays for logic and a guess for each wire."""
 
 import math
 
-from litepqc.toolchain.xc7 import blocks
+from litepqc.toolchain.xc7 import blocks, slices
 from litepqc.toolchain.xc7.graph import Graph
 from litepqc.toolchain.xc7.netlist import Cell, Netlist, bus_of
 
-_CLOCK_TO_Q, _SETUP = 0.35, 0.1
-_LUT, _WIDE_MUX = 0.125, 0.25
+_WIDE_MUX = 0.25
 _CARRY_IN_TO = {"CO": 0.117, "O": 0.3}
 _OPERAND_TO = {"CO": 0.5, "O": 0.55}
 
@@ -44,11 +43,12 @@ def _adjoins(driver: Cell, cell: Cell, pin: str) -> bool:
 
 def _add_logic(found: Graph, cell: Cell) -> None:
     if cell.kind.startswith("FD"):
-        found.launch[cell.name, "Q"] = _CLOCK_TO_Q
-        found.setup |= {(cell.name, pin): _SETUP for pin in cell.inputs if pin != "C"}
+        found.launch[cell.name, "Q"] = slices.CLOCK_TO_Q
+        for pin in cell.inputs.keys() - {"C"}:  # The resets have several names.
+            found.setup[cell.name, pin] = slices.SETUP.get(pin, slices.SETUP["SR"])
         return
     if cell.kind.startswith("RAM") and "D" in cell.inputs:  # A LUT RAM of one bit.
-        found.setup[cell.name, "D"] = _SETUP
+        found.setup[cell.name, "D"] = slices.SETUP["D"]
     for output in cell.outputs:
         for pin in cell.inputs:
             if (delay := _through(cell.kind, pin, output)) is not None:
@@ -58,7 +58,7 @@ def _add_logic(found: Graph, cell: Cell) -> None:
 def _through(kind: str, pin: str, output: str) -> float | None:
     """The delay from an input to an output, if the one reaches the other between clocks."""
     if kind.startswith(("LUT", "INV")):
-        return _LUT
+        return slices.LUT
     if kind.startswith("MUXF"):
         return _WIDE_MUX
     if kind == "CARRY4":
@@ -67,5 +67,5 @@ def _through(kind: str, pin: str, output: str) -> float | None:
         return _OPERAND_TO[bus_of(output)] if pin[-1] <= output[-1] else None
     if kind.startswith(("RAM", "SRL")) and not kind.startswith("RAMB"):
         addresses = {"DOA": "ADDRA", "DOB": "ADDRB", "DOC": "ADDRC", "DOD": "ADDRD", "DPO": "DPRA"}
-        return _LUT if bus_of(pin) == addresses.get(bus_of(output), "A") else None
+        return slices.LUT if bus_of(pin) == addresses.get(bus_of(output), "A") else None
     return None
