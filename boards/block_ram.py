@@ -20,7 +20,9 @@ _SHAPES = ((1, 16384), (2, 8192), (4, 4096), (9, 2048), (18, 1024), (36, 512))
 _SHALLOWEST = 256  # Anything less goes to LUT RAM, unless it asks for a block.
 _SMALLEST_PIECE = 512
 _ROMS = ["rom", ROM_NAME]
-_ASKS_FOR_A_BLOCK = re.compile(r'ram_style = "block" \*\) reg \[(\d+):0\] \w+ \[0:(\d+)\]')
+_ASKS_FOR_A_BLOCK = re.compile(r'ram_style = "block" \*\) reg \[(\d+):0\] (\w+) \[0:(\d+)\]')
+_COPIES = {"RegFilePlugin_regFile": 2}
+"""A block that is written through one port has one left to read with, and VexRiscv reads two registers at once."""
 
 
 def blocks(width: int, depth: int, rounded: bool) -> float:
@@ -44,9 +46,9 @@ def count(soc: Any, family: str, in_pieces: bool = False) -> float:
         if isinstance(memory, Memory) and memory not in empty_roms and _takes_blocks(memory)
     )
     cpus = sum(
-        blocks(int(top_bit) + 1, int(last_word) + 1, rounded)
+        _COPIES.get(name, 1) * blocks(int(top_bit) + 1, int(last_word) + 1, rounded)
         for source, *_ in soc.platform.sources
-        for top_bit, last_word in _ASKS_FOR_A_BLOCK.findall(Path(source).read_text())
+        for top_bit, name, last_word in _ASKS_FOR_A_BLOCK.findall(Path(source).read_text())
     )
     return ours + cpus
 

@@ -35,6 +35,13 @@ def test_one_memory(width, depth, rounded, exact):
     assert block_ram.blocks(width, depth, rounded=False) == exact
 
 
+def test_the_cpus_register_file_counts_once_for_each_read_port():
+    """The coprocessor of `compact` has no block RAM. Each cache has its data, and half a block of tags."""
+    soc = design.make_soc(ARTY, "a7-35", profiles.named("compact"))
+    ram, instruction_cache, data_cache, registers = 32, 1 + 0.5, 4 * 0.5 + 0.5, 2 * 0.5
+    assert block_ram.count(soc, "7series") == ram + instruction_cache + data_cache + registers
+
+
 def memories_written(folder):
     """The depth of each of the CPU's memories in the project's Verilog."""
     verilog = (folder / "gateware/digilent_arty.v").read_text()
