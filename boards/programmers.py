@@ -21,6 +21,9 @@ PROGRAMMERS = ("openfpgaloader", "vivado")
 
 _LIMIT_SECONDS = 3600  # The ULX3S's cable takes many minutes to write a flash and read it back.
 _FAILED = "the programmer failed: is the board plugged in and switched on, and may you use its USB device?"
+_NOT_STARTED = (
+    "the flash is written, but the FPGA did not start from it: is the board set to boot from flash?"
+)
 
 # A step of openFPGALoader ends in "Done" or "DONE", or else in "Fail" or "FAIL". From 0.13 it also shows
 # the DONE pin of a Xilinx part.
@@ -41,18 +44,21 @@ def require(name: str, board: Board) -> None:
 def program(name: str, board: Board, variant: str, bitstream: str, flash: bool, image: bytes = b"") -> None:
     """Load the bitstream, or write it to the flash and read it back. Raises BuildError unless that happened.
 
-    image:  Goes to the flash too, and first, since the board starts anew once it has its bitstream.
+    image:  Goes to the flash too, after the bitstream. openFPGALoader restarts an ECP5 after every write, and
+            fails if the flash then holds no bitstream that starts.
     """
     if not Path(bitstream).is_file():
         raise BuildError(f"there is no bitstream {bitstream}; make it with --build")
-    if flash and image:
-        if Path(bitstream).stat().st_size > board.image_offset:
-            raise BuildError(f"{bitstream} would run into the image, which begins at {board.image_offset:#x}")
-        _flash_image(name, board, board.variants[variant], image)
+    if flash and image and Path(bitstream).stat().st_size > board.image_offset:
+        raise BuildError(f"{bitstream} would run into the image, which begins at {board.image_offset:#x}")
     if name == "vivado":
-        _with_vivado(board, bitstream, flash)
+        _with_vivado(vivado.FLASH if flash else vivado.LOAD, board, bitstream)
     else:
         _with_openfpgaloader(board.variants[variant], bitstream, flash)
+    if flash and image:
+        _flash_image(name, board, board.variants[variant], image)
+    if flash and name == "vivado":  # openFPGALoader restarts the FPGA by itself.
+        _with_vivado(vivado.RESTART, board, failure=_NOT_STARTED)
 
 
 def _flash_image(name: str, board: Board, part: Part, image: bytes) -> None:
@@ -60,7 +66,7 @@ def _flash_image(name: str, board: Board, part: Part, image: bytes) -> None:
     with tempfile.TemporaryDirectory() as folder:
         if name == "vivado":
             Path(folder, "image.mcs").write_text(_intel_hex(image, board.image_offset))
-            _with_vivado(board, f"{folder}/image.mcs", flash=True)
+            _with_vivado(vivado.FLASH, board, f"{folder}/image.mcs")
         else:
             Path(folder, "image.bin").write_bytes(image)
             _with_openfpgaloader(part, f"{folder}/image.bin", flash=True, offset=board.image_offset)
@@ -95,14 +101,14 @@ def _with_openfpgaloader(part: Part, file: str, flash: bool, offset: int = 0) ->
         raise BuildError("the bitstream was not loaded: openFPGALoader failed, for the reason above")
 
 
-def _with_vivado(board: Board, bitstream: str, flash: bool) -> None:
+def _with_vivado(tcl: str, board: Board, file: str = "", failure: str = _FAILED) -> None:
     with tempfile.NamedTemporaryFile("w", suffix=".tcl") as script:
-        script.write(vivado.FLASH if flash else vivado.LOAD)
+        script.write(tcl)
         script.flush()
-        _run(vivado.batch(script.name, LITEPQC_BITSTREAM=bitstream, LITEPQC_FLASH_PART=board.flash_part))
+        _run(vivado.batch(script.name, LITEPQC_BITSTREAM=file, LITEPQC_FLASH_PART=board.flash_part), failure)
 
 
-def _run(command: list[str]) -> str:
+def _run(command: list[str], failure: str = _FAILED) -> str:
     """The output of a programmer, which is also shown as it comes."""
     output = ""
     with (
@@ -116,5 +122,5 @@ def _run(command: list[str]) -> str:
                 output += line
         status = process.wait()
     if status:
-        raise BuildError(_FAILED)
+        raise BuildError(failure)
     return output

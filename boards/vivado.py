@@ -57,6 +57,18 @@ create_hw_bitstream -hw_device $fpga [get_property PROGRAM.HW_CFGMEM_BITFILE $fp
 program_hw_devices $fpga
 program_hw_cfgmem -hw_cfgmem $flash
 """
+# After FLASH the FPGA still runs that design.
+RESTART = f"""{_CONNECT}
+boot_hw_device $fpga
+"""
+
+# The platforms ask for four wires, which many flashes drive only once their quad-enable bit is set, and
+# openFPGALoader does not set it. One wire works with any flash. At 33 MHz, in place of the default 3 MHz,
+# it is also the quicker.
+_BOOT_ON_ONE_WIRE = (
+    "set_property BITSTREAM.CONFIG.SPI_BUSWIDTH 1 [current_design]",
+    "set_property BITSTREAM.CONFIG.CONFIGRATE 33 [current_design]",
+)
 
 
 def environment() -> dict[str, str]:
@@ -91,8 +103,16 @@ def read_settings_when_run(build_script: Path) -> None:
     build_script.write_text("\n".join(lines) + "\n")
 
 
+def _boot_on_one_wire(toolchain: Any) -> None:
+    others = [command for command in toolchain.bitstream_commands if "SPI_BUSWIDTH" not in command]
+    toolchain.bitstream_commands = [*others, *_BOOT_ON_ONE_WIRE]
+    toolchain.additional_commands = [
+        command.replace("-interface spix4", "-interface spix1") for command in toolchain.additional_commands
+    ]
+
+
 def add_commands(soc: Any, board: Board) -> None:
-    """Allow the ring oscillators' loops, and make a failure of timing a failure of the build."""
+    """Allow the ring oscillators' loops, boot from any flash, and make a failure of timing fail the build."""
     entropy_source.allow_loops(soc.platform, soc.noise)
     slower = sorted(clocks.up_to(board, soc.sys_clk_freq / 1e6 * clocks.MARGIN, hasattr(soc, "sdram")))
     check = (
@@ -102,4 +122,5 @@ def add_commands(soc: Any, board: Board) -> None:
     )
     toolchain = soc.platform.toolchain
     toolchain.pre_synthesis_commands.append("file delete {build_name}.bit {build_name}.bin")
+    _boot_on_one_wire(toolchain)
     toolchain.bitstream_commands.append(check.replace("{", "{{").replace("}", "}}"))

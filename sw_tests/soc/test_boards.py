@@ -41,6 +41,10 @@ proc record {line} {
 }
 proc program_hw_devices {args} { record "load $::file" }
 proc program_hw_cfgmem {args} { record "flash [lindex $::file 0]" }
+proc boot_hw_device {args} {
+    if {[info exists ::env(JTAG_MODE)]} { error "DONE stayed low" }
+    record restart
+}
 source [lindex $argv end]
 """
 NEXTPNR = """#!/bin/sh
@@ -91,6 +95,7 @@ def test_a_vivado_project_holds_the_firmware_and_can_be_moved(tmp_path, stand_in
     script, constraints = ((project / f"{top}.{kind}").read_text() for kind in ("tcl", "xdc"))
     assert f"-part {part}" in script
     assert "{/" not in script
+    assert re.findall(r"SPI_BUSWIDTH (\d)|-interface spix(\d)", script) == [("1", ""), ("", "1")]
     assert constraints.count("ALLOW_COMBINATORIAL_LOOPS") == len(STAGES)
     assert "DCI_CASCADE" not in constraints
     assert "IDELAYCTRL" not in (project / f"{top}.v").read_text()
@@ -155,8 +160,13 @@ def test_vivado_is_found_by_litex_env_vivado_and_its_failures_count(tmp_path, st
     (tmp_path / "bin/vivado").rename(installed / "vivado")
     (installed / "settings64.sh").write_text(f"PATH='{installed}':$PATH")
     assert build(work, "--board arty --build --no-compile-software --flash --programmer vivado") == 0
-    assert (tmp_path / "calls").read_text().splitlines()[-1] == f"flash {work}/out/gateware/digilent_arty.bin"
+    last_calls = (tmp_path / "calls").read_text().splitlines()[-2:]
+    assert last_calls == [f"flash {work}/out/gateware/digilent_arty.bin", "restart"]
     assert installed.name not in (work / "out/gateware/build_digilent_arty.sh").read_text()
+
+    monkeypatch.setenv("JTAG_MODE", "1")
+    assert build(work, "--board arty --flash --programmer vivado") == 1
+    assert "the flash is written, but the FPGA did not start from it" in capsys.readouterr().err
 
     monkeypatch.setenv("UNPLUGGED", "1")
     for action in ("--load", "--flash"):

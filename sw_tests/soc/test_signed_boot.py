@@ -120,12 +120,12 @@ def test_a_version_has_32_bits(capsys, version):
 
 @pytest.fixture
 def programmed(monkeypatch):
-    """The commands that a programmer was given, each with what its file then held."""
+    """The commands that a programmer was given, each with what its file, or else its script, then held."""
     calls = []
 
-    def run(command):
+    def run(command, failure=None):
         names = [word.removeprefix("LITEPQC_BITSTREAM=") for word in command]
-        (file,) = (name for name in names if name.endswith((".bin", ".mcs")))
+        file = next((name for name in names if name.endswith((".bin", ".mcs"))), command[-1])
         calls.append((" ".join(command), Path(file).read_bytes()))
         return "Verifying write\nDone\n"
 
@@ -135,11 +135,12 @@ def programmed(monkeypatch):
 
 @pytest.mark.parametrize(("board", "offset"), [("arty", 4 << 20), ("kc705", 12 << 20), ("ulx3s", 3 << 20)])
 def test_the_image_is_flashed_behind_the_bitstream(programmed, image, board, offset):
+    """And after it: openFPGALoader fails a write that leaves an ECP5 with no bitstream to start."""
     arguments = ("openfpgaloader", BOARDS[board], BOARDS[board].default_variant, "firmware.bin", True, image)
     programmers.program(*arguments)
-    (first, data), (second, bitstream) = programmed
-    assert f"--write-flash --verify --offset {offset} " in first and data == image
-    assert "--offset" not in second and bitstream == CODE
+    (first, bitstream), (second, data) = programmed
+    assert "--offset" not in first and bitstream == CODE
+    assert f"--write-flash --verify --offset {offset} " in second and data == image
 
     Path("firmware.bin").write_bytes(bytes(offset + 1))
     with pytest.raises(BuildError, match="would run into the image"):
@@ -184,9 +185,11 @@ def test_a_bitstream_is_not_flashed_for_settings_that_it_lacks(synthesise, progr
     assert "warning" not in capsys.readouterr().err and len(programmed) == 2
 
 
-def test_vivado_gets_the_image_with_its_address(programmed, image):
+def test_vivado_gets_the_image_with_its_address_and_then_restarts_the_fpga(programmed, image):
     programmers.program("vivado", BOARDS["arty"], "a7-35", "firmware.bin", True, image)
-    Path("image.hex").write_bytes(programmed[0][1])
+    bitstream, records, script = (data for _, data in programmed)
+    assert bitstream == CODE and b"boot_hw_device" in script
+    Path("image.hex").write_bytes(records)
     tools.run([firmware.tool("objcopy"), "-Iihex", "-Obinary", "image.hex", "image.bin"])
     assert Path("image.bin").read_bytes() == image
     assert " 00400000 " in tools.run([firmware.tool("objdump"), "-bihex", "-h", "image.hex"])
