@@ -1,21 +1,18 @@
 """The Digilent Arty A7."""
 
-from litex_boards.platforms.digilent_arty import Platform
-from litex_boards.targets.digilent_arty import _CRG, BaseSoC
-
 from litepqc.boards.board import Board, Part
 
 BOARD = Board(
     name="arty",
     family="7series",
-    platform=Platform,
+    target="digilent_arty",
     variants={
         "a7-35": Part("arty_a7_35t", luts=20_800, multipliers=90, block_rams=50),
         "a7-100": Part("arty_a7_100t", luts=63_400, multipliers=240, block_rams=135),
     },
     clock_hz=100e6,
-    base_soc=BaseSoC,
-    crg=_CRG,
+    make_soc=lambda target, **options: target.BaseSoC(**options),
+    make_crg=lambda target, platform, hz, dram: target._CRG(platform, hz, dram),
     image_offset=4 << 20,
     flash_part="s25fl128sxxxxxx0-spi-x1_x2_x4",
 )

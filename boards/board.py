@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
+
+from litepqc.toolchain import companions
 
 
 @dataclass(frozen=True)
@@ -24,26 +27,40 @@ class Part:
 
 @dataclass(frozen=True)
 class Board:
-    """A litex-boards target.
+    """A litex-boards target. It is imported only when it is used, so that no command fails for another board.
 
     family:        "7series" or "ecp5".
-    platform:      Its LiteX platform class.
+    target:        The name of its modules in litex_boards.targets and litex_boards.platforms.
     variants:      The values of --variant, the default first.
-    base_soc:      Makes its BaseSoC from a variant, a toolchain and the other arguments.
-    crg:           Makes that SoC's clock generator alone, from a platform, a clock and whether there is DRAM.
+    make_soc:      Makes the BaseSoC from the target's module, a variant, a toolchain and the other arguments.
+    make_crg:      Makes its clock generator alone, from that module, a platform, a clock and whether there is DRAM.
     image_offset:  Where the loader's image begins in its flash, behind the largest bitstream of any variant.
     flash_part:    Vivado's name for its configuration flash.
     """
 
     name: str
     family: str
-    platform: Any
+    target: str
     variants: dict[str, Part]
     clock_hz: float
-    base_soc: Callable[..., Any]
-    crg: Callable[[Any, float, bool], Any]
+    make_soc: Callable[..., Any]
+    make_crg: Callable[[Any, Any, float, bool], Any]
     image_offset: int = 12 << 20
     flash_part: str = ""
+
+    @property
+    def platform(self) -> Any:
+        """Its LiteX platform class."""
+        with companions.using("litex_boards"):
+            return import_module(f"litex_boards.platforms.{self.target}").Platform
+
+    def base_soc(self, **options: Any) -> Any:
+        with companions.using("litex_boards"):
+            return self.make_soc(import_module(f"litex_boards.targets.{self.target}"), **options)
+
+    def crg(self, platform: Any, hz: float, dram: bool) -> Any:
+        with companions.using("litex_boards"):
+            return self.make_crg(import_module(f"litex_boards.targets.{self.target}"), platform, hz, dram)
 
     @property
     def default_variant(self) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from litepqc.gateware.config import ConfigError
 from litepqc.soc.firmware import RAM_BYTES
+from litepqc.toolchain import companions
 
 ROM_NAME = "boot_rom"
 """Not "rom", which LiteX would fill with its BIOS."""
@@ -48,8 +49,9 @@ def add(soc: Any, image_offset: int, model: Any = None) -> None:
     """Add the ROM, still empty, and a flash that can only be read. `model` stands in for the PHY and the chip."""
     soc.add_rom(ROM_NAME, ROM_ORIGIN, ROM_BYTES)
     soc.mem_map = soc.mem_map | {"spiflash": FLASH_ORIGIN}
-    chip = model.flash if model else flash_chip()
-    soc.add_spi_flash(mode="1x", module=chip, phy=model, with_master=False, with_csr=False)
+    with companions.using("litespi"):
+        chip = model.flash if model else flash_chip()
+        soc.add_spi_flash(mode="1x", module=chip, phy=model, with_master=False, with_csr=False)
     soc.bus.regions["spiflash"].mode = "rx"
     if not hasattr(soc, "spiflash"):  # LiteX 2024.12 has another name for the module.
         soc.csr.locs["spiflash_phy"] = soc.csr.locs.pop("spiflash")

@@ -6,6 +6,7 @@ from typing import Any
 from migen import Memory
 
 from litepqc.soc.boot import hardware, image
+from litepqc.toolchain import companions
 
 MEMORY_NAME = "flash"
 SIZE = 1 << image.CAPACITY.bit_length()
@@ -17,11 +18,12 @@ def words(contents: bytes) -> list[int]:
 
 
 def model(contents: bytes) -> Any:
-    from litespi.phy.model import LiteSPIPHYModel
+    with companions.using("litespi"):
+        from litespi.phy.model import LiteSPIPHYModel
 
-    chip = hardware.flash_chip()
-    chip.total_size = SIZE
-    phy = LiteSPIPHYModel(chip, init=words(contents))
+        chip = hardware.flash_chip()
+        chip.total_size = SIZE
+        phy = LiteSPIPHYModel(chip, init=words(contents))
     (memory,) = (special for special in phy.phy._fragment.specials if isinstance(special, Memory))
     memory.name_override = MEMORY_NAME
     return phy
