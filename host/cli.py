@@ -14,7 +14,7 @@ from contextlib import suppress
 from importlib.metadata import version
 
 from litepqc.gateware.config import ConfigError
-from litepqc.host import files
+from litepqc.host import files, flags
 from litepqc.host.errors import Failure, UsageError
 from litepqc.toolchain.errors import LitepqcError
 
@@ -55,9 +55,7 @@ def _dispatch(name: str, argv: Sequence[str]) -> int | None:
     module = importlib.import_module(f"litepqc.host.commands.{name}")
     if hasattr(module, "main"):  # It brings a parser of its own.
         return module.main(list(argv))
-    parser = argparse.ArgumentParser(
-        prog=f"litepqc {name}", description=f"{summary[0].upper()}{summary[1:]}."
-    )
+    parser = flags.Parser(prog=f"litepqc {name}", description=f"{summary[0].upper()}{summary[1:]}.")
     module.add_arguments(parser)
     files.add_arguments(parser)
     args = parser.parse_args(argv)
@@ -110,6 +108,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except MemoryError:
         print(f"litepqc {name}: there is not enough memory", file=stderr)
+        return 1
+    except ImportError as error:  # As when a limit on memory leaves no room for a shared library.
+        print(f"litepqc {name}: cannot load {error.name or 'a library'}: {error}", file=stderr)
         return 1
     except (UsageError, ConfigError, Failure, LitepqcError, OSError) as error:
         cause = (

@@ -65,9 +65,21 @@ def _allow_any_path(builder: Any) -> None:
     builder._get_variables_contents = contents_or_reason
 
 
+def _start_afresh(builder: Any, bios: bool) -> None:
+    """Remove what LiteX compiled before, and its record of the settings.
+
+    If it found other settings there, it would delete the whole software folder, with any file of the user's.
+    """
+    Path(builder.generated_dir, "variables.mak").unlink(missing_ok=True)
+    if bios:
+        for package in ("bios", *(name for name, _ in builder.software_packages)):
+            shutil.rmtree(Path(builder.software_dir, package), ignore_errors=True)
+
+
 def build(builder: Any, **options: Any) -> None:
     """`builder.build(**options)`, with the BIOS's tools at hand if there is a BIOS."""
     bios = builder.compile_software and hasattr(builder.soc, "rom")
+    _start_afresh(builder, bios)
     if not bios:
         _allow_any_path(builder)
     with litex_errors(), _bios_tools(builder.software_dir) if bios else nullcontext():

@@ -15,7 +15,7 @@ from litex.build.parser import LiteXArgumentParser  # A circular import, if it i
 from litepqc.boards import design, fit, loader_record, programmers, toolchains, vivado
 from litepqc.boards.board import Board
 from litepqc.boards.catalogue import BOARDS
-from litepqc.host import files
+from litepqc.host import files, flags
 from litepqc.host.commands import console, run
 from litepqc.host.device import waveform
 from litepqc.host.errors import UsageError
@@ -29,6 +29,10 @@ from litepqc.soc.sim.design import SimSoC, sim_config
 from litepqc.soc.system import core_options
 
 
+class _LiteXParser(flags.Parser, LiteXArgumentParser):
+    """LiteX's flags, with our rule on repeating one."""
+
+
 def _add_choices(parser: Any) -> None:
     """The options that decide what the others are, and their defaults."""
     parser.add_argument("--board", choices=["sim", *BOARDS], help="the target; give it with --help for more")
@@ -37,7 +41,7 @@ def _add_choices(parser: Any) -> None:
 
 
 def _parser(platform: Any = None) -> Any:
-    parser = LiteXArgumentParser(platform=platform)
+    parser = _LiteXParser(platform=platform)
     parser.prog, parser.usage = "litepqc build", "%(prog)s --board BOARD [options]"
     parser.description = "Build, load and flash the LitePQC SoC."
     parser.set_defaults(log_level="warning")
@@ -92,8 +96,8 @@ def _build_board(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
     profiles.add_arguments(parser)
     defaults = core_options(bios, dram)
     flagless = ("with_timer", "integrated_main_ram_init")
-    flags = {name: value for name, value in defaults.items() if name not in flagless}
-    parser.set_defaults(**flags, no_timer=not defaults["with_timer"], no_ident_version=True)
+    with_flags = {name: value for name, value in defaults.items() if name not in flagless}
+    parser.set_defaults(**with_flags, no_timer=not defaults["with_timer"], no_ident_version=True)
     args = parser.parse_args(argv)
     guard = _guard(args)
     if not (args.build or args.load or args.flash):
@@ -141,7 +145,7 @@ def _build_board(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
         programmers.require(args.programmer, board)
 
     if args.build:
-        litex_outputs.check(guard, builder)
+        guard.refuse_inputs_in(builder.software_dir)
         _make_bitstream(board, builder, contents, parser.toolchain_argdict)
     memories = [memory for wanted, memory in ((args.load, "sram"), (args.flash, "flash")) if wanted]
     bitstreams = {memory: builder.get_bitstream_filename(memory) for memory in memories}
@@ -206,7 +210,7 @@ def _build_simulator(argv: list[str]) -> int:
         soc = SimSoC(contents.profile, args.with_bios, image if contents.key else None)
         soc.finalize()
         builder = Builder(soc, **parser.builder_argdict)
-        litex_outputs.check(guard, builder)
+        guard.refuse_inputs_in(builder.software_dir)
         project.write(
             builder, contents.profile, contents.folder, contents.key, run=False, sim_config=sim_config()
         )
@@ -237,7 +241,7 @@ def _simulate(args: argparse.Namespace, contents: _Contents, image: bytes) -> in
 
 
 def main(argv: list[str]) -> int:
-    first = argparse.ArgumentParser("litepqc build", add_help=False, allow_abbrev=False)
+    first = flags.Parser("litepqc build", add_help=False, allow_abbrev=False)
     _add_choices(first)
     choices = first.parse_known_args(argv)[0]
     if choices.board is None and not {"-h", "--help"} & set(argv):

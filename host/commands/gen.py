@@ -44,7 +44,7 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def run(args: argparse.Namespace) -> None:
-    guard = Guard(args, [args.config])
+    guard = Guard(args, [args.config], regenerates=True)
     settings = _read(args.config)
     name, profile, bus, bursting, base = (settings.pop(key) for key in _DEFAULTS)
     if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) or name in _KEYWORDS:

@@ -5,9 +5,9 @@ import os
 
 from litepqc.host import files
 from litepqc.host.errors import Failure
-from litepqc.host.files import Guard, Output, recognise
-from litepqc.host.keys import boot, session, signing
-from litepqc.host.keys.material import Kind
+from litepqc.host.files import Guard, Output
+from litepqc.host.keys import boot, formats, session, signing
+from litepqc.host.keys.material import FormatError, Kind
 from litepqc.model.schemes.base import SignatureSet
 from litepqc.soc.boot import image
 
@@ -23,6 +23,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--version", type=boot.version, default=0, metavar="N", help=about)
 
 
+def _holds_private_key(data: bytes) -> bool:
+    """Whether it has one in PEM inside, or opens as one."""
+    try:
+        return b"PRIVATE KEY-----" in data or bool(formats.read(data, Kind.PRIVATE))
+    except FormatError:
+        return False
+
+
 def _firmware(name: str, force: bool) -> bytes:
     data, title = files.read(name, image.MAX_FIRMWARE_BYTES), files.title(name)
     if not data:
@@ -35,7 +43,7 @@ def _firmware(name: str, force: bool) -> bytes:
         raise Failure(
             f"{title} is a key or a certificate, which the image would give away; sign a firmware.bin"
         )
-    if not force and recognise.is_private_key(data):
+    if not force and _holds_private_key(data):
         raise Failure(f"{title} holds a private key, which the image would give away; use --force to sign it")
     if len(data) > image.MAX_FIRMWARE_BYTES:
         regular = name != files.STREAM and os.path.isfile(name)

@@ -3,28 +3,16 @@
 import argparse
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from litepqc.host.files import Guard, Output
 
 _INPUT_FLAGS = ("integrated_rom_init", "cpu_cfu")
+_EXPORT_FLAGS = ("soc_csv", "soc_json", "soc_svd", "memory_x")
 
 
 def guard_for(args: argparse.Namespace, more_inputs: Sequence[Path]) -> Guard:
-    """Call this before making a SoC, which already writes to the log."""
+    """Check the files that flags name. Call this before making a SoC, which already writes to the log."""
     inputs = [name for flag in _INPUT_FLAGS if (name := getattr(args, flag, None))]
-    return Guard(
-        args, [*inputs, *more_inputs], [Output(Path(args.log_filename))] if args.log_filename else []
-    )
-
-
-def check(guard: Guard, builder: Any) -> None:
-    """Call this before building. LiteX deletes the whole software folder when its settings have changed."""
-    exports = (builder.csr_csv, builder.csr_json, builder.csr_svd, builder.memory_x)
-    guard.check([Output(Path(name), parents=True) for name in exports if name])
-    for folder in (builder.gateware_dir, builder.include_dir, builder.generated_dir):
-        guard.check_folder(folder, deep=False)
-    guard.refuse_inputs_in(builder.software_dir)
-    guard.check_folder(builder.software_dir, deep=True)
-    if builder.generate_doc:
-        guard.check_folder(Path(builder.output_dir, "doc"), deep=True)
+    log = [Output(Path(args.log_filename))] if args.log_filename else []
+    exports = [Output(Path(name), parents=True) for flag in _EXPORT_FLAGS if (name := getattr(args, flag))]
+    return Guard(args, [*inputs, *more_inputs], [*log, *exports])

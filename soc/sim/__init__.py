@@ -77,6 +77,8 @@ class Simulator:
             tools.require(tool)
         if self._trace:
             Path(self._trace).touch(0o600)  # Fail now if it cannot be written.
+            if Path(self._trace).is_file():
+                Path(self._trace).chmod(0o600)  # It may have been there, with another mode.
         design = build.design(self.profile, self._bios, boot=self._key is not None)
         with ExitStack() as stack:
             if self._folder or self._key:

@@ -28,7 +28,7 @@ def test_files_of_format_1_still_open(litepqc):
     for name in ("lightsaber", "mlkem512"):
         secret = litepqc(f"decaps --key {name}.key --in {name}.ct --secret -")[0]
         assert secret == Path(f"{name}.secret").read_bytes()
-        litepqc(f"encaps --pub {name}.pub --out ct --secret secret")
+        litepqc(f"encaps --pub {name}.pub --out ct --secret secret --force")
         assert (
             litepqc(f"decaps --key {name}.key --in ct --secret -")[0] == Path("secret").read_bytes() != secret
         )
@@ -57,7 +57,6 @@ def test_both_sides_get_one_secret(litepqc, s):
     assert Path("ours").read_bytes() == Path("theirs").read_bytes()
     assert len(Path("ours").read_bytes()) == 32
     assert mode("k") == mode("ours") == mode("theirs") == 0o600
-    litepqc("encaps --pub p --out c --secret ours")  # Neither is taken for a key.
 
 
 @pytest.mark.parametrize(
@@ -106,9 +105,8 @@ def test_a_combined_key_must_agree_with_its_seed(litepqc):
         ("keygen --key new --pub nowhere/new", 1, "folder does not exist"),
         ("keygen --key new --pub .", 1, "it is a folder"),
         ("keygen --key new --pub other --path hw", 1, "does not accelerate rlwe512r; leave out --path,"),
-        ("encaps --pub mlkem512.pub --out mlkem512.key --secret s", 1, "mlkem512.key holds a key"),
-        ("encaps --pub mlkem512.pub --out c --secret raw", 1, "raw holds a key"),
-        ("encaps --pub mlkem512.pub --out locked --secret s", 1, "locked is read-only"),
+        ("encaps --pub mlkem512.pub --out mlkem512.key --secret s", 1, "mlkem512.key exists; use --force"),
+        ("encaps --pub mlkem512.pub --out c --secret raw", 1, "raw exists; use --force"),
         ("encrypt --pub rlwe512r.pub --in invalid --out ./invalid", 2, "both an input and an output"),
         ("decaps --key raw --in mlkem512.ct --secret raw --force", 2, "both an input and an output"),
         ("encaps --pub mlkem512.pub --out - --secret -", 2, "only one output"),
@@ -127,7 +125,6 @@ def test_a_combined_key_must_agree_with_its_seed(litepqc):
 def test_a_refusal_names_the_cause_and_writes_nothing(litepqc, line, status, cause):
     Path("raw").write_bytes(SK)
     Path("invalid").write_bytes(b"\xff" * 800)
-    Path("locked").touch(0o444)
     assert cause in litepqc(line, status)[1]
 
 

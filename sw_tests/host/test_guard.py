@@ -1,61 +1,37 @@
-"""No command writes over a key without --force, or over its own input at all."""
+"""No command writes over a file without --force, or over its own input at all."""
 
 import argparse
-import base64
 import os
-import random
+import pty
+import select
+import signal
+import subprocess
+import sys
+import tty
 from pathlib import Path
 
 import pytest
-from cryptography.hazmat.primitives import serialization
-from cryptography.hazmat.primitives.asymmetric import ec
-from cryptography.hazmat.primitives.serialization import Encoding, PrivateFormat, pkcs12
 
 from litepqc.host.errors import Failure
-from litepqc.host.files import Guard, Output, recognise
-from litepqc.model.sets import SETS, find
-from sw_tests.host.test_formats import PK, PRIVATE_PEM, SEED, SK, pkcs8, tlv
+from litepqc.host.files import Guard, Output
+from sw_tests.support import native
 
-SAMPLES = Path(__file__).parent / "samples"
-EC, PLAIN = ec.derive_private_key(7, ec.SECP256R1()), serialization.NoEncryption()
-ENCRYPTED = (SAMPLES / "mlkem768/encrypted.key.der").read_bytes()
-
-KEYS = {
-    **{file.name: file.read_bytes() for file in [*SAMPLES.glob("*/*key*"), *SAMPLES.glob("*.key")]},
-    "raw": SK,
-    "raw and damaged": SK[:2000] + bytes(400),
-    "raw seed": SEED,
-    "raw public key": PK,
-    "raw Saber": SETS["lightsaber"].keygen(bytes(96))[1],
-    "raw custom R-LWE": find("rlwe:1024:40961:3.2").keygen(bytes(32))[1],
-    "raw R-LWE": SETS["rlwe256"].keygen(bytes(32))[1],
-    "hex seed": SEED.hex().encode() + b"\n",
-    "base64": base64.encodebytes(ENCRYPTED),
-    "DER cut short": pkcs8(tlv(4, SK))[:-7],
-    "DER and a newline": ENCRYPTED + b"\n",
-    "UTF-16": PRIVATE_PEM.decode().replace(" ", "\xa0").encode("utf-16"),
-    "late in a bundle": b"# notes\n" * 20_000 + PRIVATE_PEM,
-    "SEC 1 in DER": EC.private_bytes(Encoding.DER, PrivateFormat.TraditionalOpenSSL, PLAIN),
-    "SEC 1 in PEM": EC.private_bytes(Encoding.PEM, PrivateFormat.TraditionalOpenSSL, PLAIN),
-    "EC in PKCS#8": EC.private_bytes(Encoding.DER, PrivateFormat.PKCS8, PLAIN),
-    "OpenSSH": EC.private_bytes(Encoding.PEM, PrivateFormat.OpenSSH, PLAIN),
-    "PKCS#12": pkcs12.serialize_key_and_certificates(b"k", EC, None, None, PLAIN),
-    "OpenPGP": b"-----BEGIN PGP PRIVATE KEY BLOCK-----\n",
-    "a console's reply": b"pk=00\r\nsk=" + SK.hex().encode(),
-}
+DECAPS = "decaps --key mlkem512.key --in mlkem512.ct --secret"
 
 
-@pytest.mark.parametrize("form", KEYS)
-def test_a_key_in_any_form_is_kept(litepqc, form):
-    Path("X").write_bytes(KEYS[form])
-    assert "X holds a key; use --force" in litepqc("encaps --pub mlkem512.pub --out X --secret s", 1)[1]
+@pytest.mark.parametrize("content", [b"\0", bytes(range(32)), b"Minutes of the meeting\n"])
+def test_a_file_is_replaced_only_with_force(litepqc, content):
+    Path("X").write_bytes(content)
+    assert "X exists; use --force to replace it" in litepqc(f"{DECAPS} X", 1)[1]
+    litepqc(f"{DECAPS} X --force")
+    assert Path("X").read_bytes() == Path("mlkem512.secret").read_bytes()
 
 
-def test_what_the_commands_write_is_not_taken_for_a_key():
-    rng = random.Random(3)
-    others = [rng.randbytes(size) for size in (0, 32, 63, 768, 1088, 1568) for _ in range(100)]
-    others += [(SAMPLES / "rlwe512r.ct").read_bytes(), "<svg>µ</svg>".encode().ljust(len(SK))]
-    assert [data for data in others if recognise.may_be_key(data)] == []
+def test_an_empty_file_from_mktemp_is_filled_and_gets_the_right_mode(litepqc):
+    Path("X").touch(0o644)
+    litepqc(f"{DECAPS} X")
+    assert Path("X").read_bytes() == Path("mlkem512.secret").read_bytes()
+    assert Path("X").stat().st_mode & 0o777 == 0o600
 
 
 SIMULATING = [
@@ -86,29 +62,27 @@ BUILD = "build --board sim --profile compact --no-compile"
         ("profile rlwe256 keygen --svg X", "X"),
         ("synth --engines lpma-2 --plot X", "X"),
         ("synth --engines lpma-2 --vivado v", "v/lpma-2/top.v"),
-        ("gen core.yml --output-dir g", "g/include/litepqc.h"),
+        ("sign --key mldsa44/key.pem --in - --out X", "X"),
+        ("image --key mldsa44/key.pem --in - --out X", "X"),
         (f"{BUILD} --log-filename X", "X"),
         (f"{BUILD} --soc-svd X", "X"),
-        (f"{BUILD} --output-dir b", "b/software/mine/key.der"),
+        (f"{BUILD} --soc-json X", "X"),
+        (f"{BUILD} --memory-x X", "X"),
         ("build --board arty --profile compact --build --no-compile --csr-csv X", "X"),
         *((f"{line} --trace X.fst", "X.fst") for line in SIMULATING),
     ],
 )
 def test_every_output_is_guarded(litepqc, line, file):
-    Path("core.yml").write_text("profile: compact")
     Path(file).parent.mkdir(parents=True, exist_ok=True)
-    Path(file).write_bytes(ENCRYPTED)
-    assert f"{file} holds a key" in litepqc(line, 1, board=False)[1]
+    Path(file).write_text("a document")
+    assert f"{file} exists" in litepqc(line, 1, board=False)[1]
 
 
-def test_gen_replaces_its_own_files_and_with_force_a_key_but_never_its_input(litepqc):
+def test_gen_regenerates_its_folder_but_never_replaces_its_input(litepqc):
     Path("core.yml").write_text("profile: compact")
-    for _ in range(2):
-        litepqc("gen core.yml --output-dir .", board=False)
-    verilog = Path("litepqc.v").read_text()
-    Path("litepqc.v").write_bytes(PRIVATE_PEM)
-    litepqc("gen core.yml --output-dir . --force", board=False)
-    assert "module litepqc" in verilog and "module litepqc" in Path("litepqc.v").read_text()
+    Path("litepqc.v").write_text("from an earlier run")
+    litepqc("gen core.yml --output-dir .", board=False)
+    assert "module litepqc" in Path("litepqc.v").read_text()
     Path("csr.json").write_text('{"profile": "compact"}')
     assert "both an input and" in litepqc("gen csr.json --output-dir . --force", 2, board=False)[1]
 
@@ -127,14 +101,101 @@ def test_an_input_is_kept_however_it_comes(litepqc, source, target, status):
 
 def test_a_waveform_replaces_no_script_and_no_other_output(litepqc):
     Path("X.fst").write_text("info\n")
-    assert "both an input" in litepqc("console --trace X.fst", 1, stdin=Path("X.fst"), board=False)[1]
+    assert "both an input" in litepqc("console --force --trace X.fst", 1, Path("X.fst"), board=False)[1]
     assert "both outputs" in litepqc("keygen --key k.fst --pub p --trace k.fst", 2, board=False)[1]
 
 
-def test_a_key_that_appears_during_the_work_is_kept(tmp_path):
+def test_a_file_that_appears_during_the_work_is_kept(tmp_path):
     plot = Output(tmp_path / "plot.svg")
     guard = Guard(argparse.Namespace(force=False), outputs=[plot])
-    plot.path.write_bytes(PRIVATE_PEM)
-    with pytest.raises(Failure, match="holds a key"):
+    plot.path.write_bytes(b"mine")
+    with pytest.raises(Failure, match="exists"):
         guard.write({plot: b"<svg/>"})
-    assert plot.path.read_bytes() == PRIVATE_PEM
+    assert plot.path.read_bytes() == b"mine"
+
+
+def test_a_build_with_other_settings_keeps_the_files_of_the_user(litepqc):
+    for file in ("b/software/mine/key", "b/software/include/generated/variables.mak"):
+        Path(file).parent.mkdir(parents=True)
+        Path(file).write_text("old")
+    litepqc("build --board sim --profile compact --no-compile-gateware --output-dir b", board=False)
+    assert Path("b/software/mine/key").read_text() == "old"
+    assert Path("b/software/firmware/firmware.bin").is_file()
+
+
+WRITER = """
+import argparse, errno, os, signal, sys
+from litepqc.host.files import Guard, Output
+
+def open_as_on_fat(path, flags, *rest, real=os.open):
+    if flags & os.O_TMPFILE == os.O_TMPFILE:
+        raise OSError(errno.EOPNOTSUPP, "no")
+    return real(path, flags, *rest)
+
+if "fat" in sys.argv:
+    os.open = open_as_on_fat
+if "killed" in sys.argv:
+    os.fsync = lambda _: os.killpg(0, signal.SIGKILL)
+Guard(argparse.Namespace(force=True)).write({Output("X", secret=True): b"plaintext"})
+"""
+
+
+@pytest.mark.parametrize("disk", ["ext4", "fat"])
+def test_a_killed_command_leaves_nothing_and_loses_nothing(tmp_path, disk):
+    def write(*flags):
+        command = [sys.executable, "-c", WRITER, disk, *flags]
+        # Collecting the output waits for every process that the writer started.
+        done = subprocess.run(
+            command, cwd=tmp_path, capture_output=True, start_new_session=True, timeout=native.TIMEOUT
+        )
+        return done.returncode, {file.name: file.read_bytes() for file in tmp_path.iterdir()}
+
+    (tmp_path / "X").write_bytes(b"old")
+    assert write("killed") == (-signal.SIGKILL, {"X": b"old"})
+    assert write() == (0, {"X": b"plaintext"})
+    assert (tmp_path / "X").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.fixture
+def terminal():
+    """The name of a terminal, and a function that gives what it has been sent."""
+    master, slave = pty.openpty()
+    tty.setraw(slave)
+
+    def shown():
+        os.write(slave, b"END")
+        heard = b""
+        while not heard.endswith(b"END"):
+            assert select.select([master], [], [], native.TIMEOUT)[0]
+            heard += os.read(master, 4096)
+        return heard.removesuffix(b"END")
+
+    yield os.ttyname(slave), shown
+    os.close(master)
+    os.close(slave)
+
+
+@pytest.mark.parametrize("as_stdout", [False, True])
+@pytest.mark.parametrize(
+    ("data", "plain"),
+    [
+        ("Grüße\tfrom\xa0afar\r\n\n".encode(), True),
+        (b"\x1b]0;title\x07", False),
+        ("\x9b2J".encode(), False),
+        (b"pay 100\rpay 999", False),
+        (b"pay 100\b\b\b999", False),
+        (b"\xff", False),
+    ],
+)
+def test_only_plain_text_reaches_a_terminal(terminal, monkeypatch, tmp_path, as_stdout, data, plain):
+    name, shown = terminal
+    contents = {Output(tmp_path / "other"): b"x", Output("-" if as_stdout else name): data}
+    with open(name, "w") as stream:
+        if as_stdout:
+            monkeypatch.setattr(sys, "stdout", stream)
+        if not plain:
+            with pytest.raises(Failure, match="is a terminal"):
+                Guard(argparse.Namespace(force=False)).write(contents)
+            assert shown() == b"" and not list(tmp_path.iterdir())
+        Guard(argparse.Namespace(force=not plain)).write(contents)
+    assert shown() == data

@@ -13,7 +13,6 @@ from cryptography.hazmat.primitives.asymmetric import ed25519, mldsa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from litepqc.host.files import recognise
 from litepqc.host.keys import formats
 from litepqc.host.keys.material import FormatError, Kind, Material
 from litepqc.model.sets import SETS, SIGNATURE_SETS
@@ -93,11 +92,10 @@ def test_we_write_and_read_what_cryptography_does(s):
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_the_forms_of_pkcs8_are_read_and_never_written_over(form):
+def test_the_forms_of_pkcs8_are_read(form):
     der, key = FORMS[form]
     for content in (der, pem(der), der.hex().encode(), base64.encodebytes(der)):
         assert formats.read(content, Kind.PRIVATE) == key
-        assert recognise.is_private_key(content)
 
 
 @pytest.mark.parametrize(
@@ -108,9 +106,6 @@ def test_raw_keys_and_signatures(spell):
     assert formats.read(spell(SK), Kind.PRIVATE) == Material(Kind.PRIVATE, S, SK)
     assert formats.read(spell(SEED), Kind.PRIVATE, S) == PRIVATE
     assert formats.read_signature(spell(SIGNATURE), S) == SIGNATURE
-    assert recognise.is_private_key(spell(SK))
-    assert recognise.may_be_key(spell(PK)) and recognise.may_be_key(spell(SK[::-1]))
-    assert not recognise.may_be_key(spell(SIGNATURE)) and not recognise.is_private_key(spell(bytes(len(SK))))
 
 
 @pytest.mark.parametrize("edge", [b" ", b"\n", b"a\0", b"\xef\xbb\xbf", b"\xff\xfe"])

@@ -60,7 +60,7 @@ def test_what_openssl_wrote(litepqc):
     """The samples are from OpenSSL 3.5: its default form of a key, the expanded form, and a certificate."""
     litepqc(f"{VERIFY} --in - --sig mldsa44/message.sig --context sample", stdin=MESSAGE)
     for key in ("key.pem", "expanded.key.pem"):
-        litepqc(f"sign --key mldsa44/{key} --in - --out s", stdin=MESSAGE)  # The second replaces the first.
+        litepqc(f"sign --key mldsa44/{key} --in - --force --out s", stdin=MESSAGE)  # The second replaces the first.
         THEIRS.public_key().verify(Path("s").read_bytes(), MESSAGE)
 
 
@@ -181,7 +181,7 @@ def test_memory_does_not_grow_with_the_file(litepqc, tmp_path_factory):
         (f"{SIGN} --in m --out s --path hw", 1, "does not accelerate mldsa44"),
         (f"{SIGN} --in missing --out s", 1, "cannot read missing: No such file"),
         (f"{SIGN} --in m --out ./m --force", 2, "both an input and an output"),
-        (f"{SIGN} --in m --out mldsa44/expanded.key.pem", 1, "holds a key"),
+        (f"{SIGN} --in m --out mldsa44/expanded.key.pem", 1, "exists; use --force"),
         (f"{VERIFY} --in - --sig -", 2, "only one input"),
         (f"{VERIFY} --in mldsa44/message.sig --sig m", 1, "m is not a signature: it is text"),
         (f"{VERIFY} --in m --sig /dev/zero", 1, "larger than 64 KiB"),

@@ -10,9 +10,12 @@ from pathlib import Path
 
 import pytest
 
+from sw_tests.support import release_adapter
+
 STORED = Path(__file__).with_name("stored")
 BUILD = Path(__file__).parents[2] / "build.py"
 UNKNOWN = "--zz-no-such-flag"
+ALIASES = {"--csr-csv": "--soc-csv", "--csr-json": "--soc-json", "--csr-svd": "--soc-svd"}
 
 
 def each(flag, values):
@@ -57,6 +60,21 @@ LINES = [
     "sweep --csv",
     "build --board sim --with-bios --with-dram --build --load --pty --trace t.fst --output-dir o" + PROFILE,
 ]
+PROFILE_0_2 = " --profile fast --profile nist --stage-cycles 2 --stage-cycles 7 --rlwe 1024:12289:3.2"
+SIGNING = each("--set", "mldsa44 mldsa65 mldsa87 ML-DSA-65") + " --path hw --path cpu --force" + DEVICE
+BOOT = " --firmware f --boot-key k --min-version 3 --image i --force"
+LINES += [
+    "keygen --key k --pub p --set rlwe:1024:12289:3.2" + SIGNING + PROFILE_0_2,
+    "sign --key k --in i --out o --context c" + SIGNING,
+    "verify --pub p --in i --sig s --context c" + SIGNING,
+    "image --key k --in i --out o --version 4294967295" + SIGNING,
+    "run folder --trace t.fst" + PROFILE + PROFILE_0_2,
+    "params mldsa65",
+    "bench --calls --set mldsa44",
+    "profile mldsa44 sign --attempts 3",
+    "build --board sim" + BOOT + PROFILE_0_2,
+    "build --board arty" + BOOT + PROFILE_0_2,
+]
 BOARDS = [
     "--board arty --variant a7-35 --variant a7-100 --toolchain vivado" + BOARD,
     "--board kc705 --variant k325t --toolchain vivado" + BOARD,
@@ -91,31 +109,45 @@ def label(line):
     return " ".join(line.split()[:2])
 
 
-def refused_words(done):
+def without_repeats(line):
+    """Lines that give each flag once, and between them give it every value that `line` does."""
+    command, *words = re.split(r" +(?=--)", " ".join(line.split()))
+    uses = {}
+    for word in words:
+        flag = word.partition(" ")[0]
+        uses.setdefault(ALIASES.get(flag, flag), []).append(word)
+    rounds = max(map(len, uses.values()), default=1)
+    return [
+        " ".join([command, *(each[min(n, len(each) - 1)] for each in uses.values())]) for n in range(rounds)
+    ]
+
+
+def require_accepted(line):
     """With an unknown flag at its end a line is parsed whole, and nothing runs."""
-    assert done.returncode == 2
-    return done.stderr.decode().rpartition("unrecognized arguments:")[2].split()
-
-
-def build(line, folder):
-    command = [sys.executable, BUILD, *line.split()]
-    return subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=300)
+    for variant in without_repeats(line):
+        status, errors = release_adapter.run_command([*variant.split(), UNKNOWN])
+        assert (status, errors.rpartition("unrecognized arguments:")[2].split()) == (2, [UNKNOWN])
 
 
 @pytest.mark.parametrize("line", LINES, ids=label)
-def test_flags(litepqc, line):
-    assert refused_words(litepqc(*line.split(), UNKNOWN, status=2)) == [UNKNOWN]
+def test_flags(monkeypatch, tmp_path, line):
+    monkeypatch.chdir(tmp_path)
+    require_accepted(line)
 
 
 @pytest.mark.parametrize("line", BOARDS, ids=label)
 def test_flags_of_build_py(tmp_path, line):
-    assert refused_words(build(f"{line} {UNKNOWN}", tmp_path)) == [UNKNOWN]
+    require_accepted(f"build {line}")
+    command = [sys.executable, BUILD, *without_repeats(f"build {line}")[0].split()[1:], UNKNOWN]
+    done = subprocess.run(command, cwd=tmp_path, stdin=subprocess.DEVNULL, capture_output=True, timeout=300)
+    assert done.returncode == 2 and done.stderr.decode().endswith(f"unrecognized arguments: {UNKNOWN}\n")
 
 
 @pytest.mark.skipif(version("litex") != "2024.12", reason="another LiteX has other flags")
 @pytest.mark.parametrize("line", LITEX, ids=label)
-def test_flags_of_litex(tmp_path, line):
-    assert refused_words(build(f"{line} {UNKNOWN}", tmp_path)) == [UNKNOWN]
+def test_flags_of_litex(monkeypatch, tmp_path, line):
+    monkeypatch.chdir(tmp_path)
+    require_accepted(f"build {line}")
 
 
 def test_help_and_version(litepqc):

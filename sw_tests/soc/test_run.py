@@ -160,7 +160,7 @@ def test_too_large_a_firmware_is_told_by_how_much(command, tmp_path):
         ("run .", "there is no C file"),
         ("build --board arty --load --firmware software", "add --build"),
         ("build --board arty --build --no-compile --firmware software", "needs the compiler"),
-        ("build --board sim --profile compact --build --firmware software --output-dir .", "may delete all"),
+        ("build --board sim --profile compact --build --firmware software --output-dir .", "the build regenerates"),
     ],
 )
 def test_what_cannot_work_is_refused(command, tmp_path, monkeypatch, arguments, message):

@@ -79,7 +79,7 @@ KEYED = "build --board arty --boot-key boot.pub"
         ("image --key boot.key --in large.bin --out out", 1, "too large, by 7 bytes"),
         ("image --key boot.key --in /dev/zero --out out", 1, "too large: "),
         ("image --key boot.pub --in firmware.bin --out out", 1, "public key"),
-        ("image --key boot.key --in firmware.bin --out other.key", 1, "holds a key"),
+        ("image --key boot.key --in firmware.bin --out other.key", 1, "other.key exists"),
         ("image --key boot.key --in firmware.bin --out firmware.bin", 2, "both an input and an output"),
         ("build --board arty --build --boot-key boot.key", 1, "private key"),
         ("build --board arty --build --min-version 3", 2, "add --boot-key"),

@@ -1,7 +1,10 @@
-"""The private calls that sw_tests/release needs. Those tests never change, so this file follows the code."""
+"""The private calls that sw_tests/release needs. This file follows the code, so that those tests need not."""
 
+import io
 import time
+from contextlib import redirect_stderr
 
+from litepqc.host import cli
 from litepqc.host.device.client import Client
 from litepqc.soc import firmware, profiles
 from litepqc.soc.sim import Simulator
@@ -28,6 +31,16 @@ _OTHER_SIGNATURE = """\
 def _file(name, text):
     """A file whose path repeats from run to run, so that the firmware is built once."""
     return cache.cached("release", (name, text), lambda folder: (folder / name).write_text(text)) / name
+
+
+def run_command(words):
+    """The exit status and standard error of `litepqc`, without the cost of a new process."""
+    with redirect_stderr(io.StringIO()) as errors:
+        try:
+            status = cli.main(words)
+        except SystemExit as ending:
+            status = ending.code
+    return status, errors.getvalue()
 
 
 def c_compiler():

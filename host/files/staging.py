@@ -1,0 +1,54 @@
+"""Writing a file so that it appears whole or not at all, even if the process is killed."""
+
+import errno
+import os
+import subprocess
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+_REMOVE_AT_END_OF_INPUT = 'read -r nothing; rm -f -- "$0"'
+
+
+@contextmanager
+def staged(path: Path, data: bytes | bytearray, mode: int) -> Iterator[Callable[[], None]]:
+    """Put `data` on the disk of `path`, and give a function that names it `path`.
+
+    That function raises FileExistsError if the name is taken. If it is not called, nothing stays.
+    """
+    with ExitStack() as stack:
+        folder = os.open(path.parent, os.O_PATH)
+        stack.callback(os.close, folder)
+        try:
+            descriptor = os.open(path.parent, os.O_WRONLY | os.O_TMPFILE, mode)
+            hidden = None
+        except OSError as error:
+            if error.errno != errno.EOPNOTSUPP:
+                raise
+            hidden = stack.enter_context(_hidden_name(path))
+            descriptor = os.open(hidden, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
+        file = stack.enter_context(open(descriptor, "wb"))
+        file.write(data)
+        file.flush()
+        os.fsync(descriptor)
+
+        def publish() -> None:
+            if hidden:  # FAT has no hard links either, so claim the name and then fill it.
+                path.touch(mode, exist_ok=False)
+                hidden.replace(path)
+            else:  # Python follows the link in /proc only if it is given a folder's descriptor.
+                os.link(f"/proc/self/fd/{descriptor}", path.name, dst_dir_fd=folder)
+
+        yield publish
+
+
+@contextmanager
+def _hidden_name(path: Path) -> Iterator[Path]:
+    """A name beside `path`, for FAT, NFS and others that cannot hold a file with no name.
+
+    Another process removes the file when its input ends, which it does however this process ends.
+    """
+    hidden = path.with_name(f".litepqc-{os.urandom(8).hex()}")
+    command = ["sh", "-c", _REMOVE_AT_END_OF_INPUT, str(hidden)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True):
+        yield hidden
