@@ -17,6 +17,8 @@ CASES = {
     "profile: saber\nbus: axi-lite\nchannels: 2": ("litepqc", 0x8000_0000, "axi-lite ctrl", "axi-lite dma"),
     "profile: compact\nschoolbook: plain\ninsecure_lfsr: true": ("litepqc", 0x8000_0000, "wishbone ctrl"),
     "profile: mdf\nlanes: 2\nbus: axi-lite\ndma: false": ("litepqc", 0x8000_0000, "axi-lite ctrl"),
+    "profile: mdf\nlanes: 2\nstage_cycles: 7\ndma: false": ("litepqc", 0x8000_0000, "wishbone ctrl"),
+    'butterflies: 1\nrlwe: "256:32257:2.6"\ndma: false': ("litepqc", 0x8000_0000, "wishbone ctrl"),
 }
 
 
@@ -27,7 +29,9 @@ def ports(verilog, module):
 
 
 @pytest.mark.parametrize(
-    "settings", CASES, ids=["wishbone", "axi-lite", "wishbone-no-dma", "axi-lite-no-dma"]
+    "settings",
+    CASES,
+    ids=["wishbone", "axi-lite", "wishbone-no-dma", "axi-lite-no-dma", "deep-mdf", "custom-rlwe"],
 )
 def test_gen(litepqc, tmp_path, settings):
     module, base, *groups = CASES[settings]
