@@ -60,7 +60,7 @@ def test_what_openssl_wrote(litepqc):
     """The samples are from OpenSSL 3.5: its default form of a key, the expanded form, and a certificate."""
     litepqc(f"{VERIFY} --in - --sig mldsa44/message.sig --context sample", stdin=MESSAGE)
     for key in ("key.pem", "expanded.key.pem"):
-        litepqc(f"sign --key mldsa44/{key} --in - --force --out s", stdin=MESSAGE)  # The second replaces the first.
+        litepqc(f"sign --key mldsa44/{key} --in - --force --out s", stdin=MESSAGE)
         THEIRS.public_key().verify(Path("s").read_bytes(), MESSAGE)
 
 
