@@ -64,6 +64,14 @@ def require(*names: str) -> str:
     raise BuildError(f"{names[0]} is not installed: {_ADVICE.get(names[0], 'put it on PATH')}")
 
 
+def start_thread(thread: threading.Thread) -> None:
+    """Python reports a lack of room for the thread's stack as a RuntimeError."""
+    try:
+        thread.start()
+    except RuntimeError:
+        raise MemoryError from None
+
+
 def start(command: Command, **options: Any) -> subprocess.Popen[bytes]:
     """Start a command that dies, with all its children, when this process does or its `stdin` is closed."""
     words = [require(str(command[0])), *map(str, command[1:])]
@@ -84,7 +92,7 @@ def time_limit(process: subprocess.Popen[bytes], seconds: float, name: str) -> I
 
     timer = threading.Timer(seconds, end)
     timer.daemon = True
-    timer.start()
+    start_thread(timer)
     try:
         yield
     finally:
@@ -123,6 +131,8 @@ def run(
                 watch(lines[-1])
         status = process.wait()
     output = "".join(lines)
+    if status and output.endswith("MemoryError\n"):  # The command is Python, and shares our limits.
+        raise MemoryError
     if status:
         ending = "\n".join(output.splitlines()[-30:])
         raise BuildError(f"{Path(command[0]).name} failed with status {status}:\n{ending}")
@@ -146,7 +156,7 @@ def progress(what: str) -> Iterator[None]:
     counter = threading.Thread(target=count, daemon=True)
     print(f"{what} ...", end="" if stream.isatty() else "\n", file=stream, flush=True)
     if stream.isatty():
-        counter.start()
+        start_thread(counter)
     try:
         yield
     finally:

@@ -122,7 +122,7 @@ class Simulator:
 
     def converse(self, descriptor: int) -> Iterator[bytes]:
         """All the output until the simulator ends, while what can be read from `descriptor` is its input."""
-        threading.Thread(target=self._feed, args=[descriptor], daemon=True).start()
+        tools.start_thread(threading.Thread(target=self._feed, args=[descriptor], daemon=True))
         yield from iter(self._output.get, b"")
 
     def last_words(self) -> str:
@@ -190,7 +190,7 @@ class Simulator:
         stack.enter_context(self._process)
         stack.callback(self._finish)
         if not self._pty:
-            threading.Thread(target=self._collect, daemon=True).start()
+            tools.start_thread(threading.Thread(target=self._collect, daemon=True))
 
     def _collect(self) -> None:
         while True:
