@@ -14,14 +14,15 @@ from litepqc.toolchain.errors import BuildError
 
 SPARE_STACK_BYTES = 1024
 """What the user's functions must leave, for the library, printf and an interrupt."""
+STACK_BYTES = 8 * 1024
+"""The least that a user's firmware must leave for its stack."""
 
 _USER_FLAGS = (
     "-Wno-error",
     "-fhosted",  # For main's implicit `return 0`.
     *("-fno-builtin-snprintf", "-fno-builtin-vsnprintf"),  # They would become strcpy, which is not there.
     *("-pg", "-fstack-limit-symbol=_stack_limit"),  # See runtime/stack_check.S.
-    f"-Wl,--defsym=SPARE_STACK_BYTES={SPARE_STACK_BYTES}",
-    "-Wl,--wrap=main,--wrap=machine_exception",
+    f"-Wl,--defsym=SPARE_STACK_BYTES={SPARE_STACK_BYTES},--defsym=__stack_size={STACK_BYTES}",
 )
 
 
@@ -62,7 +63,7 @@ def build(include: Path, folder: Path, output: Path) -> Path:
         failed = gcc.wait()
     if failed:
         raise BuildError(f"the firmware in {folder} did not build, for the reason above")
-    firmware.finish(output)
+    firmware.write_binary(output)
     return output
 
 

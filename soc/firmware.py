@@ -20,10 +20,6 @@ from litepqc.toolchain.errors import BuildError
 RAM_ORIGIN = 0x4000_0000
 RAM_BYTES = 112 * 1024
 """Code, data and stack fit this much, even where there is DRAM."""
-MIN_STACK_BYTES = 8 * 1024
-"""The self-test of the largest R-LWE set takes 6.5 KiB."""
-SIGNERS_STACK_BYTES = 5 * 1024
-"""For our own programs in a build with ML-DSA, which fill the RAM. Their self-test holds 3,872 bytes of keys."""
 
 SOURCES = Path(litepqc.firmware.__file__).parent
 
@@ -107,19 +103,6 @@ def inputs(include: Path, units: Sequence[Path], flags: Sequence[str]) -> object
     return outside, flags, cache.contents([Path(__file__), *units, *others])
 
 
-def finish(folder: Path, stack_bytes: int = MIN_STACK_BYTES) -> None:
-    """Write firmware.bin beside firmware.elf. Raises BuildError if that leaves the stack too little room."""
-    bottom = re.search(r"(?m)^(\w+) \w _stack_bottom$", tools.run([tool("nm"), "firmware.elf"], folder))
-    assert bottom
-    used = int(bottom[1], 16) - RAM_ORIGIN
-    if (excess := used + stack_bytes - RAM_BYTES) > 0:
-        raise BuildError(
-            f"the firmware does not fit the on-chip RAM, by {excess:,} bytes: it takes {used:,} of "
-            f"{RAM_BYTES:,}, and the stack needs {stack_bytes:,}"
-        )
-    write_binary(folder)
-
-
 def write_binary(folder: Path) -> None:
     tools.run([tool("objcopy"), "-Obinary", "firmware.elf", "firmware.bin"], folder)
 
@@ -143,7 +126,7 @@ def build(include: Path, sources: Sequence[Path] | None = None, flags: Sequence[
             gcc = command(include, flags)
             own = program if sources else _small_objects(gcc, program, folder)
             tools.run([*gcc, *shared_units(), *own, *link_flags(Path())], folder)
-            finish(folder, SIGNERS_STACK_BYTES if _has_signatures(include) else MIN_STACK_BYTES)
+            write_binary(folder)
 
     return cache.cached("firmware", inputs(include, units, flags), link)
 
@@ -168,12 +151,6 @@ def _small_objects(gcc: Sequence[str], sources: Sequence[Path], folder: Path) ->
     """Compile with shared prologues, which save the console 2 KiB. They would slow the library."""
     tools.run([*gcc, "-msave-restore", "-c", *sources], folder)
     return [Path(f"{source.stem}.o") for source in sources]
-
-
-def _has_signatures(include: Path) -> bool:
-    mask = re.search(r"#define PQC_SIGN_SETS (\w+?)u?\n", (include / "generated/pqc_build.h").read_text())
-    assert mask
-    return int(mask[1], 0) != 0
 
 
 def _files(folder: Path) -> list[Path]:

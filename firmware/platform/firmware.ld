@@ -1,33 +1,103 @@
-/* The whole firmware in one RAM. The build defines the names in capitals, and checks that the stack has room. */
+/* The whole firmware in one RAM: code, constants, variables, heap and stack, in that order.
+ *
+ * The build defines the names in capitals. The symbols that begin with two underscores are picolibc's.
+ *
+ * A section that no pattern here matches becomes an output section of its own, with __start_NAME and __stop_NAME
+ * if its name is a C identifier. The linker puts it right behind the standard section of its kind: .text, .rodata,
+ * .data or .bss. So the symbol that ends a group is always defined by the section that follows the group.
+ */
 OUTPUT_ARCH(riscv)
 ENTRY(_start)
 
-PHDRS { code PT_LOAD; variables PT_LOAD; }
+MEMORY { RAM : ORIGIN = RAM_ORIGIN, LENGTH = RAM_BYTES }
+
+PHDRS
+{
+    code PT_LOAD FLAGS(5);
+    variables PT_LOAD FLAGS(6);
+    thread_locals PT_TLS;
+}
 
 SECTIONS
 {
-    . = RAM_ORIGIN;
-    .text : { KEEP(*(.text.start)) *(.text .text.*) } :code
-    .rodata : { *(.rodata .rodata.* .srodata .srodata.*) . = ALIGN(8); }
+    /DISCARD/ : { *(.eh_frame .comment) }
 
-    /* Nothing reloads the RAM at a reset, so the initial values of the variables are kept apart from them. */
-    _data_image = .;
-    . += SIZEOF(.data);
-    .data ALIGN(8) : AT(_data_image) {
+    .text : {
+        KEEP(*(.text.start))
+        INPUT_SECTION_FLAGS(SHF_EXECINSTR & !SHF_WRITE) *(.*)
+    } >RAM :code
+
+    .rodata : {
+        INPUT_SECTION_FLAGS(SHF_ALLOC & !SHF_WRITE) *(.*)
+        . = ALIGN(4);
+
+        __preinit_array_start = .;
+        KEEP(*(.preinit_array))
+        __preinit_array_end = .;
+        __init_array_start = .;
+        KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) SORT_BY_INIT_PRIORITY(.ctors.*)))
+        KEEP(*(.init_array .ctors))
+        __init_array_end = .;
+        __fini_array_start = .;
+        KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*) SORT_BY_INIT_PRIORITY(.dtors.*)))
+        KEEP(*(.fini_array .dtors))
+        __fini_array_end = .;
+
+        /* start.S sets this word once it has filled .data_copy. */
+        _data_is_saved = .;
+        LONG(0)
+
+        /* A section named like an identifier may hold constants from one file and variables from another, and the
+         * linker goes by the first that it meets. So those that it puts behind .rodata count as variables too. */
         _data_start = .;
-        *(.data .data.* .sdata .sdata.*)
-        . = ALIGN(8);
+    } >RAM :code
+
+    /* There is one thread. Its variables are restored with the others, whether or not they begin as zeros. */
+    .tdata : {
+        __tls_base = .;
+        INPUT_SECTION_FLAGS(SHF_TLS) *(*)
+        BYTE(0) /* The linker would give no memory to thread-locals that are all zeros. */
+    } >RAM :variables :thread_locals
+
+    .data : { *(.data .data.* .sdata .sdata.*) } >RAM :variables
+
+    /* Nothing reloads the RAM at a reset, so start.S keeps the variables' initial values here. */
+    .data_copy (NOLOAD) : ALIGN(4) {
         _data_end = .;
-    } :variables
+        . += ABSOLUTE(_data_end) - ABSOLUTE(_data_start);
+        . = ALIGN(8);
+        __bss_start = .;
+    } >RAM
+
     .bss (NOLOAD) : {
         __global_pointer$ = . + 0x400;
         *(.sbss .sbss.* .bss .bss.* COMMON)
-        . = ALIGN(16);
-    }
-    _ebss = .;
-    _stack_bottom = .;
-    PROVIDE(_stack_limit = _stack_bottom + SPARE_STACK_BYTES);
-    _stack_top = RAM_ORIGIN + RAM_BYTES;
+    } >RAM
 
-    /DISCARD/ : { *(.eh_frame .comment) }
+    .heap (NOLOAD) : ALIGN(16) {
+        __heap_start = .;
+        . += DEFINED(__heap_size) ? __heap_size : 0;
+        . = ALIGN(16);
+        __heap_end = .;
+    } >RAM
+
+    /* The stack has all the rest. Its least size is reserved, so that the linker says how many bytes are lacking. */
+    .stack (NOLOAD) : ALIGN(16) {
+        _stack_bottom = .;
+        . += __stack_size;
+    } >RAM
 }
+
+_stack_top = ORIGIN(RAM) + LENGTH(RAM);
+_ebss = _stack_bottom; /* The library checks the stack against this, which is LiteX's name. */
+PROVIDE(_stack_limit = _stack_bottom + SPARE_STACK_BYTES);
+
+/* For starting further threads. */
+PROVIDE(__tdata_source = _data_end + (__tls_base - _data_start));
+PROVIDE(__tdata_size = SIZEOF(.tdata));
+PROVIDE(__tls_size = SIZEOF(.tdata));
+PROVIDE(__tls_align = ALIGNOF(.tdata));
+PROVIDE(__tbss_offset = SIZEOF(.tdata));
+PROVIDE(__tbss_size = 0);
+
+ASSERT(_stack_bottom + __stack_size <= _stack_top, "the firmware does not fit the on-chip RAM with room for its stack")

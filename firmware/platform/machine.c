@@ -2,13 +2,23 @@
 #include "machine.h"
 
 #include <generated/csr.h>
+#include <generated/pqc_build.h>
 #include <irq.h>
+#include <stdlib.h>
 
 #include "platform.h"
 
 int main(void);
 
 extern uint32_t _stack_bottom[];
+
+/* The least stack that firmware.ld accepts. The self-test of the largest R-LWE set takes 6.5 KiB. Our
+ * programs in a build with ML-DSA fill the RAM, and their self-test holds 3,872 bytes of keys. */
+#if PQC_SIGN_SETS
+__asm__(".weak __stack_size; .set __stack_size, 5 * 1024");
+#else
+__asm__(".weak __stack_size; .set __stack_size, 8 * 1024");
+#endif
 
 static void (*handlers[CONFIG_CPU_INTERRUPTS])(void);
 
@@ -17,12 +27,20 @@ void machine_start(void)
     irq_setmask(0);
     uart_start();
     irq_setie(1);
-    main();
+    machine_construct();
+    exit(main());
+}
+
+__attribute__((weak)) void machine_exit(int status)
+{
+    (void)status;
     uart_ignore_input();
 }
 
 void platform_attach(unsigned interrupt, void (*handler)(void))
 {
+    if (interrupt >= CONFIG_CPU_INTERRUPTS)
+        __builtin_trap();
     unsigned enabled = irq_getie();
     irq_setie(0);
     handlers[interrupt] = handler;
@@ -54,10 +72,12 @@ static void report(const char *label, uint32_t value)
         platform_write("0123456789abcdef"[value >> shift & 15]);
 }
 
-void machine_exception(void)
+__attribute__((weak)) void machine_exception(uint32_t return_address)
 {
+    (void)return_address;
     report("\r\nerror hardware: CPU trap with mcause 0x", csrr(mcause));
     report(" at 0x", csrr(mepc));
+    report(", mtval 0x", csrr(mtval));
     platform_write('\r');
     platform_write('\n');
     platform_reboot();

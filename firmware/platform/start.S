@@ -11,25 +11,29 @@ _start:
     .option norelax
     la gp, __global_pointer$
     .option pop
+    la tp, __tls_base
     la sp, _stack_top
     la t0, trap
     csrw mtvec, t0
 
-    la t0, _data_image
-    la t1, _data_start
-    la t2, _data_end
-    j 2f
-1:  lw t3, 0(t0)
-    sw t3, 0(t1)
-    addi t0, t0, 4
-    addi t1, t1, 4
-2:  bltu t1, t2, 1b
+    /* The first boot saves the variables' initial values, and each later one restores them. */
+    la a0, _data_start
+    la a1, _data_end
+    sub a2, a1, a0 /* memcpy's arguments for restoring: the copy begins where the variables end. */
+    la s0, _data_is_saved
+    lw t0, 0(s0)
+    bnez t0, 1f
+    mv a1, a0
+    add a0, a0, a2
+1:  call memcpy
+    sw s0, 0(s0) /* Not zero. Until now no variable has changed, so an earlier reset does no harm. */
 
     /* Zero the stack as well as .bss, since a reset may have cut an operation short. */
-3:  sw zero, 0(t1)
-    sw zero, 4(t1)
-    addi t1, t1, 8
-    bltu t1, sp, 3b
+    la t0, __bss_start
+2:  sw zero, 0(t0)
+    sw zero, 4(t0)
+    addi t0, t0, 8
+    bltu t0, sp, 2b
 
     li t0, MACHINE_EXTERNAL_INTERRUPT
     csrw mie, t0
@@ -64,4 +68,5 @@ trap:
 exception:
     csrw mscratch, zero
     la sp, _stack_top
+    mv a0, ra
     tail machine_exception

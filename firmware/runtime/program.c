@@ -1,11 +1,7 @@
-/* What runs before and after a user's main, and when it crashes.
- *
- * The linker's --wrap puts the two __wrap_ functions in the place of those that the platform calls.
- */
+/* What runs before and after a user's main, and when it crashes. */
 #include <generated/csr.h>
 #include <litepqc.h>
 #include <litepqc/platform.h>
-#include <stdlib.h>
 #include <system.h>
 
 #include "last_words.h"
@@ -13,7 +9,17 @@
 
 #define EBREAK 0x00100073
 
-int __real_main(void);
+/* Values of mcause. The SoC raises the three page faults for an address outside its memory map. */
+enum {
+    MISALIGNED_JUMP = 0,
+    ILLEGAL_INSTRUCTION = 2,
+    MISALIGNED_LOAD = 4,
+    MISALIGNED_STORE = 6,
+    ECALL = 11,
+    FETCH_PAGE_FAULT = 12,
+    LOAD_PAGE_FAULT = 13,
+    STORE_PAGE_FAULT = 15,
+};
 
 static void begin_last_words(void)
 {
@@ -24,19 +30,27 @@ static void begin_last_words(void)
 #endif
 }
 
-int __wrap_main(void)
+static void start_library(void)
 {
-    /* The first draw seeds the generator. What fails here fails again in the call of main's that needs it. */
+    if (pqc_init()) {
+        begin_last_words();
+        printf("crash: pqc_init failed: %s\n", pqc_hardware_cause());
+        uart_ignore_input(); /* A reboot would only fail in the same way. */
+    }
+    /* The first draw seeds the generator. If it fails, so does each call of the program's that needs it. */
     uint8_t unused;
-    if (pqc_init() == 0 && pqc_random(&unused, sizeof unused) == 0)
+    if (pqc_random(&unused, sizeof unused) == 0)
         pqc_zero(&unused, sizeof unused);
-    exit(__real_main());
 }
 
-void exit(int status)
+/* So that constructors may use the library. */
+__attribute__((used,
+               section(".preinit_array"))) static void (*const before_constructors)(void) = start_library;
+
+void machine_exit(int status)
 {
     begin_last_words();
-    /* LiteX's bus answers in its place, and the CPU does not trap. */
+    /* LiteX's bus answers in such a peripheral's place, and the CPU does not trap. */
     if (ctrl_bus_errors_read())
         printf("crash: a peripheral did not answer, and the bus timed out\n");
     else
@@ -44,37 +58,58 @@ void exit(int status)
     uart_ignore_input();
 }
 
-static _Noreturn void crash(const char *cause, unsigned long address)
+/* `litepqc run` looks up the function and the line of an address that ends the report. */
+static _Noreturn void end_report_at(unsigned long instruction)
 {
-    begin_last_words();
-    printf("crash: %s at 0x%08lx\n", cause, address);
+    printf(" at 0x%08lx\n", instruction);
     platform_reboot();
 }
 
 /* Called by stack_check.S. */
-_Noreturn void program_stack_overflow(unsigned long address)
+_Noreturn void program_stack_overflow(unsigned long instruction)
 {
-    crash("stack overflow", address);
+    begin_last_words();
+    printf("crash: stack overflow");
+    end_report_at(instruction);
 }
 
-_Noreturn void __wrap_machine_exception(void)
+static const char *trap_name(unsigned long cause, unsigned long value)
 {
-    static const char *const causes[] = {
-        [0] = "CPU trap (misaligned jump)", [2] = "CPU trap (illegal instruction)",
-        [4] = "CPU trap (misaligned load)", [6] = "CPU trap (misaligned store)",
-        [11] = "CPU trap (ecall)",
-    };
-    static const char *const stray_accesses[] = {
-        [12] = "jump to", [13] = "load from", [15] = "store to",
-    };
-    unsigned long cause = csrr(mcause);
-    if (cause < sizeof stray_accesses / sizeof *stray_accesses && stray_accesses[cause]) {
-        char text[48];
-        snprintf(text, sizeof text, "%s invalid address 0x%08lx", stray_accesses[cause], csrr(mtval));
-        crash(text, csrr(mepc));
+    switch (cause) {
+    case MISALIGNED_JUMP:
+        return "misaligned jump";
+    case ILLEGAL_INSTRUCTION: /* This CPU has no breakpoints, so ebreak is one too. */
+        return value == EBREAK ? "__builtin_trap, a null pointer, or an array too long for the stack"
+                               : "illegal instruction";
+    case MISALIGNED_LOAD:
+        return "misaligned load";
+    case MISALIGNED_STORE:
+        return "misaligned store";
+    case ECALL:
+        return "ecall";
+    default:
+        return "unknown cause";
     }
-    if (cause == 2 && csrr(mtval) == EBREAK) /* This CPU has no breakpoints. */
-        crash("CPU trap (__builtin_trap, a null pointer, or an array too long for the stack)", csrr(mepc));
-    bool named = cause < sizeof causes / sizeof *causes && causes[cause];
-    crash(named ? causes[cause] : "CPU trap (access fault)", csrr(mepc));
+}
+
+void machine_exception(uint32_t return_address)
+{
+    unsigned long cause = csrr(mcause), value = csrr(mtval);
+    begin_last_words();
+    if (cause == FETCH_PAGE_FAULT && return_address == value) {
+        printf("crash: return to invalid address 0x%08lx\n", value);
+        platform_reboot();
+    }
+    if (cause == FETCH_PAGE_FAULT) {
+        /* mepc is the invalid address itself. The last call is the best clue to where the jump was. */
+        printf("crash: jump to invalid address 0x%08lx after the call", value);
+        end_report_at(return_address - 4);
+    }
+    if (cause == LOAD_PAGE_FAULT || cause == STORE_PAGE_FAULT) {
+        const char *access = cause == LOAD_PAGE_FAULT ? "load from" : "store to";
+        printf("crash: %s invalid address 0x%08lx by the instruction", access, value);
+    } else {
+        printf("crash: CPU trap (%s)", trap_name(cause, value));
+    }
+    end_report_at(csrr(mepc));
 }

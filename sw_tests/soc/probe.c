@@ -121,6 +121,9 @@ int main(void)
         case 'T':
             __asm__ volatile("li sp, 1; .word 0");
             break;
+        case 'W':
+            *(volatile uint32_t *)0x4001c100 = 1;
+            break;
         case 'R':
             platform_reboot();
         default:

@@ -86,6 +86,12 @@ def test_a_trap_is_reported_even_with_a_broken_stack_pointer(probe):
     assert report.startswith(b"\r\nerror hardware: CPU trap with mcause 0x00000002 at 0x4000")
 
 
+def test_a_stray_store_is_reported_with_its_address(probe):
+    probe.write(b"W")
+    report = receive_until(probe, b"\r\n" + BOOTED)
+    assert b"mcause 0x0000000f" in report and b"mtval 0x4001c100" in report
+
+
 @pytest.mark.parametrize("probe", [{"baud": FAST_BAUD}], indirect=True)
 def test_a_serial_line_loses_nothing_while_interrupts_are_on(probe):
     probe.write(b"U" + letters(150))

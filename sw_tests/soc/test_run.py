@@ -63,7 +63,7 @@ def test_the_status_is_what_main_returns(command, typed, status):
         ("A", r"too long for the stack\) at 0x\w+, in long_array"),
         ("I", r"illegal instruction\) at 0x\w+, in main"),
         ("M", r"misaligned load\) at 0x\w+, in main"),
-        ("N", r"store to invalid address 0x00000000 at 0x\w+, in main"),
+        ("N", r"store to invalid address 0x00000000 by the instruction at 0x\w+, in main"),
         ("", r"waits for input, and standard input has ended"),
     ],
 )
@@ -146,8 +146,8 @@ def test_too_large_a_firmware_is_told_by_how_much(command, tmp_path):
         return command("run", tmp_path)
 
     status, _, messages = run(firmware.RAM_BYTES)
-    assert status == 1
-    excess = int(re.search(r"does not fit the on-chip RAM, by ([\d,]+) bytes", messages)[1].replace(",", ""))
+    assert status == 1 and "does not fit the on-chip RAM" in messages
+    excess = int(re.search(r"overflowed by (\d+) bytes", messages)[1])
     assert run(firmware.RAM_BYTES - excess)[0] == 0
     assert "by 16 bytes" in run(firmware.RAM_BYTES - excess + 16)[2]
 
@@ -160,7 +160,10 @@ def test_too_large_a_firmware_is_told_by_how_much(command, tmp_path):
         ("run .", "there is no C file"),
         ("build --board arty --load --firmware software", "add --build"),
         ("build --board arty --build --no-compile --firmware software", "needs the compiler"),
-        ("build --board sim --profile compact --build --firmware software --output-dir .", "the build regenerates"),
+        (
+            "build --board sim --profile compact --build --firmware software --output-dir .",
+            "the build regenerates",
+        ),
     ],
 )
 def test_what_cannot_work_is_refused(command, tmp_path, monkeypatch, arguments, message):

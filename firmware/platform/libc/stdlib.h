@@ -7,7 +7,7 @@
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1
 
-/* As if main had returned `status`. */
+/* As if main had returned `status`: the destructors run, and the program ends. */
 _Noreturn void exit(int status);
 
 #endif

@@ -1,7 +1,8 @@
 /* The machine, as firmware on LitePQC's own SoC sees it.
  *
- * `int main(void)` starts with interrupts on, pqc_init done and the generator seeded. Of the C library there
- * are the compiler's own headers, and the small <stdio.h>, <stdlib.h> and <string.h> in ../libc.
+ * Constructors and `int main(void)` start with interrupts on, pqc_init done and the generator seeded. Of the
+ * C library there are the compiler's own headers, and the small <stdio.h>, <stdlib.h> and <string.h> in
+ * ../libc.
  */
 #ifndef LITEPQC_PLATFORM_H
 #define LITEPQC_PLATFORM_H
@@ -35,7 +36,7 @@ uint32_t platform_clock_hz(void);
 /* ---- Interrupts and reset ---- */
 
 /* Has `handler` called on one of the SoC's interrupts, and unmasks it. <generated/soc.h> has their numbers,
- * such as PQC_INTERRUPT. */
+ * PQC_INTERRUPT and TIMER0_INTERRUPT. A number that the SoC lacks ends the program. */
 void platform_attach(unsigned interrupt, void (*handler)(void));
 
 /* Turns all interrupts on or off, and returns whether they were on. */
