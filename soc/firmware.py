@@ -25,7 +25,9 @@ SOURCES = Path(litepqc.firmware.__file__).parent
 
 _COMPILERS = ("riscv64-unknown-elf-gcc", "riscv64-elf-gcc", "riscv32-unknown-elf-gcc", "riscv-none-elf-gcc")
 _FLAGS = (
-    *("-march=rv32im", "-misa-spec=2.2", "-mabi=ilp32", "-D__vexriscv__", "-DPQC_EARLY_FLUSH", "-DPQC_LISTS"),
+    *("-march=rv32im", "-misa-spec=2.2", "-mabi=ilp32", "-D__vexriscv__"),
+    *("-DPQC_EARLY_FLUSH", "-DPQC_LISTS"),
+    "-DPQC_FRAME_BYTES=0",  # Our trap entry zeroes the registers that it has saved on the stack.
     *("-std=gnu11", "-Os", "-g", "-Wall", "-Wextra", "-Werror"),
     *("-ffreestanding", "-fbuiltin", "-ffunction-sections", "-fdata-sections"),
 )
