@@ -37,12 +37,14 @@ def part(device: str) -> str:
     return f"{device}csg324-1"
 
 
-def run(program: str, device: str, *arguments: str | Path) -> str:
+def run(program: str, device: str, *arguments: str | Path, folder: Path | None = None) -> str:
     """Run a tool such as bitread, through the loader of its own release since our C library may be older."""
     root = installed()
     loader = next(root.glob("usr/lib/*-linux-gnu*/ld-linux*.so.?"))
-    command = [loader, "--library-path", loader.parent, root / "usr/bin" / program]
+    command: tools.Command = [loader, "--library-path", loader.parent, root / "usr/bin" / program]
     try:
-        return tools.run([*command, "--part_file", database() / part(device) / "part.yaml", *arguments])
+        return tools.run(
+            [*command, "--part_file", database() / part(device) / "part.yaml", *arguments], folder
+        )
     except BuildError as error:
         raise BuildError(str(error).replace(loader.name, program, 1)) from None
