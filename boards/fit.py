@@ -56,17 +56,17 @@ def check(soc: Any, board: Board, variant: str) -> None:
     raise ConfigError(f"this build needs at least {shortfall}; {advice}")
 
 
-def ensure(soc: Any, board: Board, variant: str) -> None:
+def ensure(soc: Any, board: Board, variant: str, may_split: bool = True) -> None:
     """Check the SoC now, and again just before its Verilog is written, when the BIOS's size is known.
 
-    If it then fits only with its memories in pieces, they are split.
+    If it then fits only with its memories in pieces, they are split. Yosys needs no such help.
     """
     check(soc, board, variant)
     write = soc.build  # What LiteX's Builder calls once the memories have their contents.
 
     def fit_and_write(*arguments: Any, **options: Any) -> Any:
         check(soc, board, variant)
-        if block_ram.count(soc, board.family) > board.variants[variant].block_rams:
+        if may_split and block_ram.count(soc, board.family) > board.variants[variant].block_rams:
             block_ram.split(soc)
         return write(*arguments, **options)
 

@@ -1,12 +1,14 @@
-"""Running a project's build script, with Vivado or with Yosys and nextpnr."""
+"""Finding a board's toolchain, and running the script that LiteX writes for Vivado or for the ECP5's tools."""
 
 import os
 import re
 import subprocess
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from litepqc.boards import clocks, vivado
+from litepqc.boards import clocks, openxc7, vivado
 from litepqc.boards.board import Board
 from litepqc.toolchain import tools
 from litepqc.toolchain.errors import BuildError
@@ -14,7 +16,20 @@ from litepqc.toolchain.errors import BuildError
 _LIMIT_SECONDS = 12 * 3600  # Several times what the WebAssembly nextpnr takes for the largest profile.
 
 
-def programs(toolchain: str) -> dict[str, str]:
+def require(board: Board, toolchain: str) -> None:
+    """Raise BuildError if one of its programs is missing."""
+    if toolchain == openxc7.NAME:
+        openxc7.require()
+        return
+    try:
+        _programs(toolchain)
+    except BuildError as error:
+        if not openxc7.supports(board):
+            raise
+        raise BuildError(f"{error}; or build without Vivado, with --toolchain {openxc7.NAME}") from None
+
+
+def _programs(toolchain: str) -> dict[str, str]:
     """Where to find each program that the build script calls. Raises BuildError if one is missing."""
     if toolchain == "trellis":
         return {name: tools.require(f"yowasp-{name}", name) for name in ("yosys", "nextpnr-ecp5", "ecppack")}
@@ -22,26 +37,32 @@ def programs(toolchain: str) -> dict[str, str]:
     return {}
 
 
-def _remove_bitstreams(gateware: Path, name: str) -> None:
-    for extension in (".bit", ".bin", ".svf"):
-        (gateware / f"{name}{extension}").unlink(missing_ok=True)
+@contextmanager
+def no_bitstream_on_failure(gateware: Path, name: str) -> Iterator[None]:
+    """Around a build, so that after a failure neither its bitstream nor an older one can be loaded."""
 
+    def remove() -> None:
+        for extension in (".bit", ".bin", ".svf"):
+            (gateware / f"{name}{extension}").unlink(missing_ok=True)
 
-def run(board: Board, dram: bool, gateware: Path, name: str) -> None:
-    """Make `name`.bit in `gateware`. If that fails, timing included, no bitstream is left to load."""
-    _remove_bitstreams(gateware, name)
-    log = gateware / "build.log"
+    remove()
     try:
-        if _run_script(board.toolchain, gateware / f"build_{name}.sh", log):
-            raise BuildError(f"{_cause(log.read_text(errors='replace'), board, dram)} (see {log})")
+        yield
     except BaseException:
-        _remove_bitstreams(gateware, name)
+        remove()
         raise
 
 
-def _run_script(toolchain: str, script: Path, log: Path) -> int:
+def run_script(board: Board, dram: bool, gateware: Path, name: str) -> None:
+    """Make `name`.bit in `gateware` with the script that LiteX wrote. Missed timing is a failure too."""
+    log = gateware / "build.log"
+    if _status_of(board.toolchain, gateware / f"build_{name}.sh", log):
+        raise BuildError(f"{_cause(log.read_text(errors='replace'), board, dram)} (see {log})")
+
+
+def _status_of(toolchain: str, script: Path, log: Path) -> int:
     with tempfile.TemporaryDirectory() as links, log.open("wb") as output:
-        for program, path in programs(toolchain).items():
+        for program, path in _programs(toolchain).items():
             Path(links, program).symlink_to(path)
         environment = (
             os.environ | vivado.environment() | {"PATH": os.pathsep.join([links, tools.search_path()])}

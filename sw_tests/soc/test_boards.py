@@ -261,7 +261,12 @@ def test_a_missing_bitstream_and_a_failed_programmer_are_reported(tmp_path, stan
         ("--board kc705 --build --sys-clk-freq 115e6", 2, "115 MHz; try --sys-clk-freq 100e6"),
         ("--board arty --build --with-dram --sys-clk-freq 90e6", 2, "with DRAM; try --sys-clk-freq 80e6"),
         ("--board arty --build --sys-clk-freq 1e6", 2, "too slow for it"),
-        ("--board arty --build --toolchain openxc7", 2, "openxc7 is not supported"),
+        ("--board arty --build --no-compile-software", 1, "without Vivado, with --toolchain openxc7"),
+        ("--board arty --build --toolchain f4pga", 2, "f4pga is not supported"),
+        ("--board kc705 --build --toolchain openxc7", 2, "openxc7 is not supported for the kc705"),
+        ("--board arty --build --toolchain openxc7 --with-dram", 2, "not supported with DRAM"),
+        ("--board arty --build --toolchain openxc7 --no-compile-software", 1, "comes from Debian"),
+        ("--board arty --build --seed 2", 2, "--seed is for --build with --toolchain openxc7"),
         ("--board ulx3s --build --toolchain diamond", 2, "diamond is not supported"),
         ("--board arty --build --build-backend edalize", 2, "edalize is not supported"),
         ("--board arty --build --sys-clk-freq 0", 2, "positive number of hertz"),
@@ -278,6 +283,8 @@ def test_what_cannot_work_is_refused_before_anything_is_built(
 ):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("LITEX_ENV_VIVADO", raising=False)
+    if "Debian" in message:
+        monkeypatch.setenv("LITEPQC_CACHE", str(tmp_path / "cache"))
     assert build(tmp_path, flags) == status
     assert message in capsys.readouterr().err
     assert not (tmp_path / "out").exists()

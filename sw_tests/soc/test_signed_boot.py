@@ -159,8 +159,8 @@ def synthesise(monkeypatch):
 
     monkeypatch.setattr(project, "write", lambda *_, **__: None)
     monkeypatch.setattr(vivado, "read_settings_when_run", lambda script: None)
-    monkeypatch.setattr(toolchains, "run", run)
-    monkeypatch.setattr(toolchains, "programs", lambda toolchain: {})
+    monkeypatch.setattr(toolchains, "run_script", run)
+    monkeypatch.setattr(toolchains, "require", lambda board, toolchain: None)
     monkeypatch.setattr(programmers, "require", lambda name, board: None)
     return lambda flags: cli.main(f"build --board arty --build {flags}".split())
 

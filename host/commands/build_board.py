@@ -1,0 +1,149 @@
+"""`litepqc build` for a board: making its bitstream, and loading or flashing it."""
+
+import argparse
+import math
+import sys
+from pathlib import Path
+from typing import Any
+
+from litex.soc.integration.builder import Builder
+
+from litepqc.boards import design, fit, loader_record, openxc7, programmers, toolchains, vivado
+from litepqc.boards.board import Board
+from litepqc.host.commands import build_flags
+from litepqc.host.device import positive
+from litepqc.host.errors import UsageError
+from litepqc.host.keys import boot
+from litepqc.soc import firmware, profiles, project
+from litepqc.soc.boot.image import BootKey
+from litepqc.soc.system import core_options
+
+
+def _parser(board: Board, defaults: dict[str, Any]) -> Any:
+    parser = build_flags.parser_for(board.platform)
+    add = parser.add_target_argument
+    add("--flash", action="store_true", help="Write the bitstream to the board's flash.")
+    add("--variant", choices=list(board.variants), default=board.default_variant, help="Board variant.")
+    add("--sys-clk-freq", type=float, default=board.clock_hz, help="System clock frequency.")
+    add(
+        "--programmer",
+        choices=programmers.PROGRAMMERS,
+        default=programmers.PROGRAMMERS[0],
+        help="Programmer.",
+    )
+    add(
+        "--seed",
+        type=positive,
+        help="With --toolchain openxc7, the placer's seed. Without it, up to three are tried.",
+    )
+    profiles.add_arguments(parser)
+    flagless = ("with_timer", "integrated_main_ram_init")
+    with_flags = {name: value for name, value in defaults.items() if name not in flagless}
+    parser.set_defaults(**with_flags, no_timer=not defaults["with_timer"], no_ident_version=True)
+    return parser
+
+
+def _check_flags(args: argparse.Namespace, board: Board) -> None:
+    if not (args.build or args.load or args.flash):
+        raise UsageError("nothing to do: give --build, --load or --flash")
+    if args.firmware and not args.build:
+        raise UsageError("--firmware goes into the bitstream; add --build")
+    if args.image and not args.flash:
+        raise UsageError("--image goes into the board's flash; add --flash, or send it with litex_term")
+    if args.image and args.build and not args.boot_key:
+        raise UsageError("--image is for the loader; add --boot-key")
+    if args.boot_key and not (args.build or args.image):
+        raise UsageError("--boot-key goes into the bitstream; add --build")
+    if args.build_backend != "litex":
+        raise UsageError(
+            f"--build-backend {args.build_backend} is not supported, since nothing would check its timing"
+        )
+    if not 0 < args.sys_clk_freq < math.inf:
+        raise UsageError(
+            f"--sys-clk-freq must be a positive number of hertz, such as {board.clock_hz / 1e6:g}e6"
+        )
+    if not 0 < args.uart_baudrate <= args.sys_clk_freq / 8:
+        raise UsageError("--uart-baudrate must be positive, and at most an eighth of --sys-clk-freq")
+    if args.seed and not (args.build and args.toolchain == openxc7.NAME):
+        raise UsageError(f"--seed is for --build with --toolchain {openxc7.NAME}")
+
+
+def main(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
+    defaults = core_options(bios, dram)
+    parser = _parser(board, defaults)
+    args = parser.parse_args(argv)
+    guard = build_flags.guard_for(args)
+    _check_flags(args, board)
+
+    contents = build_flags.contents_from(args)
+    image = boot.sound_image(args.image, contents.key) if args.image else b""
+    options = defaults | parser.soc_argdict
+    options["bus_bursting"] &= args.bus_standard == "wishbone"
+    open_tools = args.toolchain == openxc7.NAME
+    if open_tools:
+        openxc7.check_options(board, dram=not options["integrated_main_ram_size"])
+    soc = design.make_soc(
+        board,
+        args.variant,
+        contents.profile,
+        bool(contents.key),
+        toolchain=board.toolchain if open_tools else args.toolchain,  # They read the project made for Vivado.
+        sys_clk_freq=args.sys_clk_freq,
+        **options,
+    )
+    fit.ensure(soc, board, args.variant, may_split=not open_tools)
+    builder = Builder(soc, **parser.builder_argdict)
+
+    if args.build and builder.compile_software:
+        firmware.compiler()
+    if args.build and builder.compile_gateware:
+        toolchains.require(board, args.toolchain)
+    if args.load or args.flash:
+        programmers.require(args.programmer, board)
+
+    if args.build:
+        guard.refuse_inputs_in(builder.software_dir)
+        _make_bitstream(board, args, builder, contents, parser.toolchain_argdict)
+    memories = [memory for wanted, memory in ((args.load, "sram"), (args.flash, "flash")) if wanted]
+    bitstreams = {memory: builder.get_bitstream_filename(memory) for memory in memories}
+    if contents.key or image:
+        _check_loaders(set(bitstreams.values()), contents.key)
+    for memory, bitstream in bitstreams.items():
+        programmers.program(args.programmer, board, args.variant, bitstream, memory == "flash", image)
+
+
+def _check_loaders(bitstreams: set[str], key: BootKey | None) -> None:
+    """An old bitstream would go on running what a new key or a higher --min-version is meant to stop."""
+    for bitstream in map(Path, sorted(bitstreams)):
+        if not loader_record.confirms(bitstream, key) and bitstream.exists():
+            print(
+                f"warning: this command did not build {bitstream}, so its loader is unknown", file=sys.stderr
+            )
+
+
+def _make_bitstream(
+    board: Board,
+    args: argparse.Namespace,
+    builder: Any,
+    contents: build_flags.Contents,
+    options: dict[str, Any],
+) -> None:
+    """Write the project, run it unless the user said not to, and print where the result is."""
+    if board.toolchain == "trellis":
+        options |= {"ignoreloops": True, "timingstrict": True}
+    project.write(builder, contents.profile, contents.folder, contents.key, run=False, **options)
+    gateware, name = Path(builder.gateware_dir), builder.soc.get_build_name()
+    if board.toolchain == "vivado":
+        vivado.read_settings_when_run(gateware / f"build_{name}.sh")
+    if not builder.compile_gateware:
+        print(gateware)
+        return
+
+    with toolchains.no_bitstream_on_failure(gateware, name):
+        if args.toolchain == openxc7.NAME:
+            openxc7.run(board, args.variant, contents.profile, builder, args.seed)
+        else:
+            toolchains.run_script(board, hasattr(builder.soc, "sdram"), gateware, name)
+        for memory in ("sram", "flash"):
+            loader_record.write(Path(builder.get_bitstream_filename(memory)), contents.key)
+    print(builder.get_bitstream_filename())

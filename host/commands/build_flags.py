@@ -1,0 +1,72 @@
+"""The flags of `litepqc build` that a board and the simulator share."""
+
+import argparse
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import litex.soc.integration.builder  # noqa: F401  The parser's import is circular, if it is LiteX's first.
+
+# isort: split
+from litex.build.parser import LiteXArgumentParser
+
+from litepqc.boards.catalogue import BOARDS
+from litepqc.host import files, flags
+from litepqc.host.errors import UsageError
+from litepqc.host.files import litex_outputs
+from litepqc.host.keys import boot
+from litepqc.soc import application, profiles
+from litepqc.soc.boot import loader
+from litepqc.soc.boot.image import BootKey
+
+
+class _LiteXParser(flags.Parser, LiteXArgumentParser):
+    """LiteX's flags, with our rule on repeating one."""
+
+
+def add_choices(parser: Any) -> None:
+    """The options that decide what the others are, and their defaults."""
+    parser.add_argument("--board", choices=["sim", *BOARDS], help="the target; give it with --help for more")
+    parser.add_argument("--with-bios", action="store_true", help="boot through LiteX's BIOS")
+    parser.add_argument("--with-dram", action="store_true", help="the BIOS, and firmware in the board's DRAM")
+
+
+def parser_for(platform: Any = None) -> Any:
+    parser = _LiteXParser(platform=platform)  # type: ignore[call-arg]  # mypy sees only our base.
+    parser.prog, parser.usage = "litepqc build", "%(prog)s --board BOARD [options]"
+    parser.description = "Build, load and flash the LitePQC SoC."
+    parser.set_defaults(log_level="warning")
+    add_choices(parser)
+    parser.add_argument(
+        "--firmware", type=Path, metavar="FOLDER", help="your own C files, in place of the console"
+    )
+    boot.add_arguments(parser)
+    files.add_arguments(parser)
+    return parser
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What the flags put into the SoC."""
+
+    profile: profiles.Profile
+    folder: Path | None
+    key: BootKey | None
+
+
+def guard_for(args: argparse.Namespace) -> files.Guard:
+    sources = application.sources(args.firmware) if args.firmware else []
+    return litex_outputs.guard_for(args, [*sources, *filter(None, [args.boot_key, args.image])])
+
+
+def contents_from(args: argparse.Namespace) -> Contents:
+    for flag, value in (("--firmware", args.firmware), ("--boot-key", args.boot_key)):
+        if value and (args.no_compile or args.no_compile_software):
+            raise UsageError(f"{flag} needs the compiler; to skip only synthesis, use --no-compile-gateware")
+    if args.boot_key and (args.with_bios or args.with_dram):
+        raise UsageError("--boot-key does not go with the BIOS, which runs whatever it is sent")
+    key = boot.key_from(args)
+    profile = profiles.from_arguments(args)
+    if key:
+        loader.check(profile.config, key)
+    return Contents(profile, args.firmware, key)

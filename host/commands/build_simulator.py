@@ -1,0 +1,77 @@
+"""`litepqc build --board sim`."""
+
+import argparse
+import sys
+
+from litex.soc.integration.builder import Builder, builder_args
+
+from litepqc.host.commands import build_flags, console, run
+from litepqc.host.device import waveform
+from litepqc.host.errors import UsageError
+from litepqc.host.keys import boot
+from litepqc.soc import profiles, project
+from litepqc.soc.sim import Simulator
+from litepqc.soc.sim.design import SimSoC, sim_config
+
+_FOR_A_BOARD = ("--flash", "--variant", "--sys-clk-freq", "--programmer", "--toolchain", "--seed")
+
+
+def main(argv: list[str]) -> int:
+    parser = build_flags.parser_for()
+    parser.add_argument("--build", action="store_true", help="also write the Verilog and the firmware out")
+    parser.add_argument("--load", action="store_true", help="open the console, which is the default")
+    parser.add_argument("--pty", action="store_true", help="offer the console on a pseudo-terminal")
+    waveform.add_argument(parser)
+    builder_args(parser)
+    profiles.add_arguments(parser)
+    for word in argv:
+        if (flag := word.partition("=")[0]) in _FOR_A_BOARD:
+            raise UsageError(f"{flag} is for a board; the simulator has no FPGA, and counts in cycles")
+    args = parser.parse_args(argv)
+    guard = build_flags.guard_for(args)
+    if args.with_dram:
+        raise UsageError("the simulator has no DRAM; try --with-bios")
+    contents = build_flags.contents_from(args)
+    runs = parser.builder_argdict["compile_gateware"]
+    if args.with_bios and runs and not args.pty:
+        raise UsageError("the simulator's BIOS is for litex_term; add --pty")
+    if args.image and not contents.key:
+        raise UsageError("--image is for the loader; add --boot-key")
+    if contents.key and contents.folder and runs and not args.build:
+        raise UsageError(
+            "the loader runs only an image; sign the firmware with `litepqc image`, and give --image"
+        )
+    image = boot.any_image(args.image) if args.image else b""
+
+    if args.build or not runs:
+        soc = SimSoC(contents.profile, args.with_bios, image if contents.key else None)
+        soc.finalize()
+        builder = Builder(soc, **parser.builder_argdict)
+        guard.refuse_inputs_in(builder.software_dir)
+        project.write(
+            builder, contents.profile, contents.folder, contents.key, run=False, sim_config=sim_config()
+        )
+        print(builder.gateware_dir, file=sys.stderr if runs else sys.stdout)
+    return _simulate(args, contents, image) if runs else 0
+
+
+def _simulate(args: argparse.Namespace, contents: build_flags.Contents, image: bytes) -> int:
+    if not (args.pty or contents.folder or contents.key):
+        plain = argparse.ArgumentParser()
+        console.add_arguments(plain)
+        console.run(plain.parse_args([], args))  # Adds the defaults of the console's own options.
+        return 0
+    with Simulator(
+        contents.profile,
+        folder=None if contents.key else contents.folder,
+        key=contents.key,
+        image=image,
+        trace=args.trace,
+        bios=args.with_bios,
+        pty=args.pty,
+    ) as simulator:
+        if args.pty:
+            print(simulator.port, flush=True)
+            print(f"The console is on {simulator.port} until Ctrl-C.", file=sys.stderr)
+            simulator.wait()
+        return run.join_streams(simulator)
