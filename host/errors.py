@@ -1,4 +1,6 @@
-"""Errors that the `litepqc` command reports as one line, with no traceback."""
+"""Errors that the `litepqc` command reports as one line, with no traceback, and its warnings."""
+
+import sys
 
 
 class Failure(Exception):
@@ -7,3 +9,7 @@ class Failure(Exception):
 
 class UsageError(Exception):
     """The arguments make no sense together. Exit status 2."""
+
+
+def warn(text: str) -> None:
+    print(f"warning: {text}", file=sys.stderr)

@@ -4,7 +4,6 @@ import argparse
 
 from litepqc.host.files import Guard, Output
 from litepqc.host.keys import session, soundness
-from litepqc.host.keys.material import Kind
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,8 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     secret = Output(args.secret_file, secret=True)
-    guard = Guard(args, [args.key_file, args.in_file], [secret])
-    key = session.load_key(args.key_file, Kind.PRIVATE, args.set, "decaps")
+    guard = Guard(args, [*session.key_files(args), args.in_file], [secret])
+    key = session.load_private_key(args, "decaps")
     ciphertext = session.load_ciphertext(args.in_file, key)
     with session.connect(args, key.set, key=args.key_file) as soc, session.blaming(args.key_file):
         ss = soundness.decaps(soc, key, ciphertext.data, args.path)

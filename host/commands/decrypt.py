@@ -3,10 +3,12 @@
 import argparse
 
 from litepqc.host import files
-from litepqc.host.files import Guard, Output
-from litepqc.host.keys import hpke, padding, session, soundness
-from litepqc.host.keys.material import Kind, Material
+from litepqc.host.errors import warn
+from litepqc.host.files import Guard, Output, text
+from litepqc.host.keys import armour, hpke, rlwe_files, rlwe_format1, session, soundness
+from litepqc.host.keys.material import Material
 from litepqc.model.schemes.mlkem import MlkemSet
+from litepqc.model.schemes.rlwe import RlweSet
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,24 +20,46 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     session.add_arguments(parser, flags)
 
 
-def _file(args: argparse.Namespace, key: Material, s: MlkemSet) -> bytes:
-    limit = hpke.LONGEST_MESSAGE + hpke.overhead(s)
-    with session.blaming(args.in_file):
-        sealed = hpke.read(files.read_whole(args.in_file, limit, "a message has at most 1 GiB"), s)
+def _read(args: argparse.Namespace, overhead: int) -> bytearray:
+    return files.read_whole(args.in_file, hpke.LONGEST_MESSAGE + overhead, "a message has at most 1 GiB")
+
+
+def _with_mlkem(args: argparse.Namespace, key: Material, s: MlkemSet) -> bytes:
+    sealed = hpke.read(_read(args, hpke.overhead(s)), s)
     with session.connect(args, s, key=args.key_file) as soc, session.blaming(args.key_file):
         shared_secret = soundness.decaps(soc, key, sealed.enc, args.path)
-    with session.blaming(args.in_file):
-        return sealed.open(shared_secret)
+    return sealed.open(shared_secret)
 
 
-def _block(args: argparse.Namespace, key: Material) -> bytes:
-    ciphertext = session.load_ciphertext(args.in_file, key)
+def _with_rlwe(args: argparse.Namespace, key: Material, s: RlweSet) -> bytes:
+    data = _read(args, rlwe_files.most_overhead(s))
+    if len(data) <= files.LIMIT and armour.blocks(text.decode(bytes(data))):
+        return _format_1(args, key, bytes(data))
+    sealed = rlwe_files.read(data, key, s)
+    with session.connect(args, s, key=args.key_file, ciphertext=args.in_file) as soc:
+        blocks = [soc.decrypt(s.name, key.data, ct, path=args.path) for ct in sealed.ciphertexts]
+    return sealed.open(blocks)
+
+
+def _format_1(args: argparse.Namespace, key: Material, data: bytes) -> bytes:
+    ciphertext = session.read_ciphertext(data, key)
     with session.connect(args, key.set, key=args.key_file, ciphertext=args.in_file) as soc:
-        return padding.unpad(soundness.decrypt(soc, key, ciphertext, args.path))
+        message = rlwe_format1.unpad(rlwe_format1.decrypt_block(soc, key, ciphertext.data, args.path))
+    warn(
+        f"{files.title(args.in_file)} is in R-LWE format 1, which is unauthenticated: the message may have been "
+        "forged, changed or decrypted wrongly. Trust it only if you know where the file has been"
+    )
+    return message
 
 
 def run(args: argparse.Namespace) -> None:
     out = Output(args.out_file, secret=True)
-    guard = Guard(args, [args.key_file, args.in_file], [out])
-    key = session.load_key(args.key_file, Kind.PRIVATE, args.set, "decrypt")
-    guard.write({out: _file(args, key, key.set) if isinstance(key.set, MlkemSet) else _block(args, key)})
+    guard = Guard(args, [*session.key_files(args), args.in_file], [out])
+    key = session.load_private_key(args, "decrypt")
+    with session.blaming(args.in_file):
+        if isinstance(key.set, RlweSet):
+            message = _with_rlwe(args, key, key.set)
+        else:
+            assert isinstance(key.set, MlkemSet)
+            message = _with_mlkem(args, key, key.set)
+    guard.write({out: message})

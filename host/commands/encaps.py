@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     out, secret = Output(args.out_file), Output(args.secret_file, secret=True)
     guard = Guard(args, [args.pub_file], [out, secret])
-    key = session.load_key(args.pub_file, Kind.PUBLIC, args.set, "encaps")
+    key = session.load_public_key(args.pub_file, args.set, "encaps")
     with session.connect(args, key.set, key=args.pub_file) as soc:
         ct, ss = soc.encaps(key.set.name, key.data, path=args.path)
     ciphertext = Material(Kind.CIPHERTEXT, key.set, ct, key_id=key.key_id)

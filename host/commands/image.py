@@ -39,7 +39,7 @@ def _firmware(name: str, force: bool) -> bytes:
         raise Failure(f"{title} is an ELF file; sign the firmware.bin beside it")
     if data.startswith(image.MAGIC):
         raise Failure(f"{title} is an image already; sign the firmware.bin that it was made from")
-    if data.lstrip().startswith(b"-----BEGIN"):
+    if data.lstrip().startswith((b"-----BEGIN", b"Key-Id:")):
         raise Failure(
             f"{title} is a key or a certificate, which the image would give away; sign a firmware.bin"
         )
@@ -54,8 +54,8 @@ def _firmware(name: str, force: bool) -> bytes:
 
 def run(args: argparse.Namespace) -> None:
     out = Output(args.out_file)
-    guard = Guard(args, [args.key_file, args.in_file], [out])
-    key = session.load_key(args.key_file, Kind.PRIVATE, args.set, "sign")
+    guard = Guard(args, [*session.key_files(args), args.in_file], [out])
+    key = session.load_private_key(args, "sign")
     assert isinstance(key.set, SignatureSet)
     message = image.to_sign(_firmware(args.in_file, args.force), args.version, key.set)
     with session.connect(args, key.set, key=args.key_file) as soc, session.blaming(args.key_file):

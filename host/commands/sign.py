@@ -5,7 +5,6 @@ import argparse
 from litepqc.host import files
 from litepqc.host.files import Guard, Output
 from litepqc.host.keys import session, signing
-from litepqc.host.keys.material import Kind
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,8 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     out = Output(args.out_file)
-    guard = Guard(args, [args.key_file, args.in_file], [out])
-    key = session.load_key(args.key_file, Kind.PRIVATE, args.set, "sign")
+    guard = Guard(args, [*session.key_files(args), args.in_file], [out])
+    key = session.load_private_key(args, "sign")
     with (
         files.in_pieces(args.in_file) as message,
         session.connect(args, key.set, key=args.key_file) as soc,

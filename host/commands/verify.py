@@ -6,7 +6,6 @@ from litepqc.host import files
 from litepqc.host.errors import Failure
 from litepqc.host.files import Guard
 from litepqc.host.keys import session, signing
-from litepqc.host.keys.material import Kind
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     Guard(args, [args.pub_file, args.in_file, args.sig_file])
-    key = session.load_key(args.pub_file, Kind.PUBLIC, args.set, "verify")
+    key = session.load_public_key(args.pub_file, args.set, "verify")
     signature = session.load_signature(args.sig_file, key)
     with files.in_pieces(args.in_file) as message, session.connect(args, key.set) as soc:
         valid = signing.verify(soc, key, message, signature, args.context, args.path)

@@ -6,7 +6,6 @@ from pathlib import Path
 from litepqc.host import files
 from litepqc.host.errors import Failure, UsageError
 from litepqc.host.keys import session
-from litepqc.host.keys.material import Kind
 from litepqc.model.schemes.base import SignatureSet
 from litepqc.soc.boot import image
 from litepqc.soc.boot.image import BootKey
@@ -34,7 +33,7 @@ def key_from(args: argparse.Namespace) -> BootKey | None:
         if args.min_version is not None:
             raise UsageError("--min-version is for the loader; add --boot-key")
         return None
-    key = session.load_key(str(args.boot_key), Kind.PUBLIC, None, "verify")
+    key = session.load_public_key(str(args.boot_key), None, "verify")
     assert isinstance(key.set, SignatureSet)
     args.profile = args.profile or "nist"
     return BootKey(key.set, key.data, args.min_version or 0)

@@ -1,13 +1,14 @@
-"""ML-KEM and ML-DSA keys in DER: SubjectPublicKeyInfo, alone or in a certificate, and every form of PKCS#8."""
+"""ML-KEM and ML-DSA keys in DER: SubjectPublicKeyInfo, and every form of PKCS#8 that is not encrypted."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
-from pyasn1.codec.der import decoder, encoder
-from pyasn1.error import PyAsn1Error
+from pyasn1.codec.der import encoder
 from pyasn1.type import tag, univ
-from pyasn1.type.namedtype import NamedType, NamedTypes, OptionalNamedType
+from pyasn1.type.namedtype import NamedType, NamedTypes
+from pyasn1_modules import rfc5280, rfc5958
 
+from litepqc.host.keys import asn1
 from litepqc.host.keys.material import FormatError, Kind, Material, StandardSet
 from litepqc.model.schemes.mldsa import MLDSA_SETS
 from litepqc.model.schemes.mlkem import MLKEM_SETS
@@ -23,66 +24,30 @@ class OtherAlgorithm(FormatError):
     """A sound key, but not of ML-KEM or ML-DSA."""
 
 
-def _sequence(*fields: Any) -> Any:
-    return univ.Sequence(componentType=NamedTypes(*fields))
-
-
-def _tagged(base: Any, number: int) -> Any:
-    return base.subtype(implicitTag=tag.Tag(tag.tagClassContext, tag.tagFormatSimple, number))
-
-
-_ALGORITHM = NamedType(
-    "algorithm",
-    _sequence(NamedType("oid", univ.ObjectIdentifier()), OptionalNamedType("parameters", univ.Any())),
-)
-_PUBLIC = _sequence(_ALGORITHM, NamedType("key", univ.BitString()))
-_PRIVATE = _sequence(
-    NamedType("version", univ.Integer()),
-    _ALGORITHM,
-    NamedType("key", univ.OctetString()),
-    OptionalNamedType("attributes", _tagged(univ.SetOf(componentType=univ.Any()), 0)),
-    OptionalNamedType("public", _tagged(univ.BitString(), 1)),
-)
-_ENCRYPTED = _sequence(_ALGORITHM, NamedType("data", univ.OctetString()))
-_CERTIFICATE = _sequence(
-    NamedType("signed", univ.SequenceOf(componentType=univ.Any())),
-    _ALGORITHM,
-    NamedType("signature", univ.BitString()),
-)
+_BOTH = NamedTypes(NamedType("seed", univ.OctetString()), NamedType("expanded", univ.OctetString()))
+_SEED_TAG = tag.Tag(tag.tagClassContext, tag.tagFormatSimple, 0)
 _FORMS = univ.Choice(
     componentType=NamedTypes(
-        NamedType("seed", _tagged(univ.OctetString(), 0)),
+        NamedType("seed", univ.OctetString().subtype(implicitTag=_SEED_TAG)),
         NamedType("expanded", univ.OctetString()),
-        NamedType(
-            "both",
-            _sequence(NamedType("seed", univ.OctetString()), NamedType("expanded", univ.OctetString())),
-        ),
+        NamedType("both", univ.Sequence(componentType=_BOTH)),
     )
 )
 
 
-def _decode(data: bytes, schema: Any) -> Any:
-    """The value, or None unless `data` is exactly one of `schema`."""
-    try:
-        value, rest = decoder.decode(data, asn1Spec=schema)
-    # pyasn1 lets the built-in ones out for absurd lengths and nesting.
-    except (PyAsn1Error, OverflowError, MemoryError, RecursionError, ValueError, TypeError, IndexError):
-        return None
-    return None if rest or not value.isValue else value
-
-
-def _set(info: Any) -> StandardSet:
-    oid = ".".join(str(arc) if arc < 1 << 128 else "?" for arc in info["algorithm"]["oid"][:16])
+def _set(algorithm: Any) -> StandardSet:
+    oid = asn1.dotted(algorithm["algorithm"])
     if oid not in _SETS:
         raise OtherAlgorithm(f"holds a key of the algorithm {oid}, which is not ML-KEM or ML-DSA")
     return _SETS[oid]
 
 
-def _public(info: Any) -> Material:
-    s = _set(info)
-    if len(info["key"]) % 8:
+def public_key(info: Any) -> Material:
+    """The key in a decoded SubjectPublicKeyInfo."""
+    s, bits = _set(info["algorithm"]), info["subjectPublicKey"]
+    if len(bits) % 8:
         raise FormatError("holds a public key that is not a whole number of bytes")
-    return Material(Kind.PUBLIC, s, info["key"].asOctets())
+    return Material(Kind.PUBLIC, s, bits.asOctets())
 
 
 def _untagged(s: StandardSet, data: bytes) -> Material | None:
@@ -102,7 +67,7 @@ def _private_key(s: StandardSet, content: bytes) -> Material:
     """
     if key := _untagged(s, content):
         return key
-    if (form := _decode(content, _FORMS)) is None:
+    if (form := asn1.exactly(content, _FORMS)) is None:
         raise FormatError(f"holds an {s.name} private key that is not in the seed, expanded or combined form")
     if form.getName() == "expanded" and (key := _untagged(s, bytes(form["expanded"]))):
         return key
@@ -114,55 +79,31 @@ def _private_key(s: StandardSet, content: bytes) -> Material:
 
 
 def _private(info: Any) -> Material:
-    s = _set(info)
+    s = _set(info["privateKeyAlgorithm"])
     if info["version"] not in (0, 1):
         raise FormatError("holds a private key in an unknown version of PKCS#8")
-    key = _private_key(s, bytes(info["key"]))
-    return replace(key, public=info["public"].asOctets()) if info["public"].isValue else key
-
-
-class Certificate(NamedTuple):
-    """Three of its fields, each in DER. A request for a certificate has no issuer."""
-
-    issuer: bytes
-    subject: bytes
-    key: bytes
-
-
-def certificate(data: bytes) -> Certificate | None:
-    """None unless `data` is a certificate or a request for one. Nothing in it is validated."""
-    if (value := _decode(data, _CERTIFICATE)) is None:
-        return None
-    fields = [bytes(field) for field in value["signed"]]
-    for i, field in enumerate(fields):
-        # No other field has the shape of a key. The issuer, the dates and the subject come before it.
-        if _decode(field, _PUBLIC) is not None:
-            issuer, _, subject = [b"", b"", b"", *fields[:i]][-3:]
-            return Certificate(issuer, subject, field)
-    return None
+    key = _private_key(s, bytes(info["privateKey"]))
+    return replace(key, public=info["publicKey"].asOctets()) if info["publicKey"].isValue else key
 
 
 def read(data: bytes) -> Material | None:
     """The key in `data`, or None if that is no key in DER."""
-    if (info := _decode(data, _PUBLIC)) is not None:
-        return _public(info)
-    if (info := _decode(data, _PRIVATE)) is not None:
+    if (info := asn1.whole_file(data, rfc5280.SubjectPublicKeyInfo())) is not None:
+        return public_key(info)
+    if (info := asn1.whole_file(data, rfc5958.OneAsymmetricKey())) is not None:
         return _private(info)
-    if certified := certificate(data):
-        return read(certified.key)
-    if _decode(data, _ENCRYPTED) is not None:
-        raise FormatError("is encrypted; decrypt it first, such as with openssl pkey")
     return None
 
 
 def write(key: Material) -> bytes:
     """A public key as SubjectPublicKeyInfo, or a private one as PKCS#8 with the seed alone."""
     if key.kind is Kind.PUBLIC:
-        info = _PUBLIC.clone()
-        info["key"] = univ.BitString.fromOctetString(key.data)
+        info = rfc5280.SubjectPublicKeyInfo()
+        info["algorithm"]["algorithm"] = _OIDS[key.set.name]
+        info["subjectPublicKey"] = univ.BitString.fromOctetString(key.data)
     else:
-        info, form = _PRIVATE.clone(), _FORMS.clone()
+        info, form = rfc5958.OneAsymmetricKey(), _FORMS.clone()
         form["seed"] = key.seed
-        info["version"], info["key"] = 0, encoder.encode(form)
-    info["algorithm"]["oid"] = _OIDS[key.set.name]
+        info["privateKeyAlgorithm"]["algorithm"] = _OIDS[key.set.name]
+        info["version"], info["privateKey"] = 0, encoder.encode(form)
     return bytes(encoder.encode(info))

@@ -1,136 +1,107 @@
 """Keys, ciphertexts and signatures in files. ML-KEM and ML-DSA have standard formats; the other sets have ours."""
 
 import base64
-import hashlib
 import re
-import textwrap
-from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from pyasn1.codec.ber import decoder as ber
+from pyasn1_modules import rfc7292
 
 from litepqc.host.files import text
-from litepqc.host.keys import der
-from litepqc.host.keys.material import AnySet, FormatError, Kind, Material, StandardSet
-from litepqc.model.schemes.base import ParameterSet, SignatureSet
+from litepqc.host.keys import armour, asn1, certificates, der, own_format, protection
+from litepqc.host.keys.material import AnySet, FormatError, Kind, Material, StandardSet, key_id
+from litepqc.model.schemes.base import SignatureSet
 from litepqc.model.schemes.mldsa import MLDSA_SETS, MldsaSet
 from litepqc.model.schemes.mlkem import MLKEM_SETS, MlkemSet
-from litepqc.model.schemes.rlwe import CUSTOM_PREFIX
-from litepqc.model.sets import find
-
-VERSION = "1"
 
 _STANDARDS: dict[str, tuple[StandardSet, ...]] = {"ML-KEM": MLKEM_SETS, "ML-DSA": MLDSA_SETS}
 _STANDARD_SETS = (*MLKEM_SETS, *MLDSA_SETS)
 _SEEDS = {MlkemSet.seed_bytes: "ML-KEM", MldsaSet.seed_bytes: "ML-DSA"}
 _GLANCE_BYTES = 512
 
-_OURS = "LITEPQC "
-_BOUNDARY = re.compile(r"-----\s*(BEGIN|END)\s+([A-Z0-9][A-Z0-9\s]{0,60})-----", re.IGNORECASE)
-_DAMAGED_BEGIN = re.compile(r"BEGIN\W(\w+\W){0,2}(KEY|CERTIFICATE|CIPHERTEXT)")
 _HEX_OR_BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
-_HEADER = re.compile(r"([A-Za-z-]{1,20}):\s*(\S*)")
+_ENCRYPTED = "ENCRYPTED PRIVATE KEY"
 _LABELS = {
     "PUBLIC KEY": Kind.PUBLIC,
     "PRIVATE KEY": Kind.PRIVATE,
-    "ENCRYPTED PRIVATE KEY": Kind.PRIVATE,
-} | {_OURS + kind.value.upper(): kind for kind in Kind}
+    _ENCRYPTED: Kind.PRIVATE,
+} | {label: kind for kind, label in own_format.LABELS.items()}
+_REQUESTS = ("CERTIFICATE REQUEST", "NEW CERTIFICATE REQUEST")
 
 
-def key_id(pk: bytes) -> str:
-    return hashlib.sha3_256(pk).hexdigest()[:16]
+@dataclass(frozen=True)
+class _Wanted:
+    """What the caller of `read` asked for."""
+
+    kind: Kind
+    set: AnySet | None
+    passphrases: protection.Passphrases | None
+
+    def unlock(self) -> list[bytes]:
+        if self.passphrases is None:
+            raise FormatError(f"holds an encrypted private key, not a plain {self.kind.value}")
+        return list(self.passphrases())
 
 
-def _armour(label: str, headers: str, body: str) -> bytes:
-    lines = "\n".join(textwrap.wrap(body, 64))
-    return f"-----BEGIN {label}-----\n{headers}{lines}\n-----END {label}-----\n".encode()
-
-
-def write(item: Material) -> bytes:
-    label = item.kind.value.upper()
+def write(item: Material, passphrase: bytes | None = None) -> bytes:
+    """A file's content. Only a private key of a standard set can have a passphrase."""
     if not isinstance(item.set, StandardSet):
-        headers = f"Version: {VERSION}\nSet: {item.set.name}\nKey-Id: {item.key_id}\n\n"
-        return _armour(_OURS + label, headers, item.data.hex())
+        assert passphrase is None
+        return own_format.write(item).encode()
     if item.kind is Kind.CIPHERTEXT:
         return item.data
-    return _armour(label, "", base64.b64encode(der.write(item)).decode())
+    if passphrase is None:
+        label, body = item.kind.value.upper(), der.write(item)
+    else:
+        label, body = _ENCRYPTED, protection.write(item, passphrase)
+    return f"Key-Id: {item.key_id}\n{armour.write(label, base64.b64encode(body).decode())}".encode()
 
 
-def _named_set(name: str) -> ParameterSet:
-    try:
-        if not isinstance(s := find(name), MlkemSet):
-            return s
-    except ValueError as error:
-        if name.startswith(CUSTOM_PREFIX):
-            raise FormatError(f"names a set that cannot exist: {error}") from None
-    raise FormatError(f"names the set {name[:20]!r}, which is no R-LWE or Saber set")
+def _read_der(data: bytes, wanted: _Wanted) -> Material | None:
+    if key := der.read(data) or certificates.read(data) or protection.read(data, wanted.unlock):
+        return key
+    if asn1.exactly(data, rfc7292.PFX(), ber) is not None:  # Some programs write it in BER.
+        raise FormatError("is PKCS#12; convert it to PEM with `openssl pkcs12 -in FILE -out NEW.pem`")
+    return None
 
 
-def _read_ours(kind: Kind, body: str) -> Material:
-    pairs = [(name.lower(), value.lower()) for name, value in _HEADER.findall(body)]
-    headers = dict(pairs)
-    if headers.get("version", VERSION) != VERSION:
-        raise FormatError(f"has format version {headers['version'][:20]!r}; this litepqc reads {VERSION}")
-    if sorted(name for name, _ in pairs) != ["key-id", "set", "version"]:
-        raise FormatError("must have the headers Version, Set and Key-Id, once each, and no others")
-    s = _named_set(headers["set"])
-    if not re.fullmatch("[0-9a-f]{16}", headers["key-id"]):
-        raise FormatError("has a Key-Id that is not 16 hex digits")
-    if (data := text.from_hex(_HEADER.sub("", body))) is None:
-        raise FormatError("is damaged: its body is not whole bytes of hex")
-    item = Material(kind, s, data, key_id=headers["key-id"])
-    if kind is Kind.PUBLIC and key_id(data) != item.key_id:
-        raise FormatError("is damaged: the key does not match its Key-Id")
-    return item
-
-
-def _read_pem(body: str) -> Material:
-    if (data := text.from_base64(body)) is None:
+def _base64_body(block: armour.Block) -> bytes:
+    if (data := text.from_base64(block.body)) is None:
         raise FormatError("is damaged: its body is not base64")
-    if (key := der.read(data)) is None:
-        raise FormatError("is damaged: its body is not SubjectPublicKeyInfo, PKCS#8 or a certificate")
+    return data
+
+
+def _read_pem(block: armour.Block, wanted: _Wanted) -> Material:
+    """A public key is checked against its Key-Id here. A private one needs the SoC, so `soundness` does that."""
+    if (key := _read_der(_base64_body(block), wanted)) is None:
+        raise FormatError(
+            "is damaged: its body is not SubjectPublicKeyInfo, PKCS#8, a certificate or a request"
+        )
+    if ids := armour.noted("Key-Id", block.above):
+        key = replace(key, key_id=ids[-1])
+        if key.kind is Kind.PUBLIC and key_id(key.data) != key.key_id:
+            raise FormatError("is damaged: the key does not match its Key-Id")
     return key
 
 
-def _end_of_chain(bodies: list[str]) -> str:
-    """The certificate that issued none of the others, in whatever order they come."""
-    chain = {found: body for body in bodies if (found := der.certificate(text.from_base64(body) or b""))}
-    ends = [one for one in chain if all(other.issuer != one.subject for other in chain if other != one)]
-    if len(ends) != 1:
-        raise FormatError(f"holds {len(bodies)} certificates that are not one chain; keep one")
-    return chain[ends[0]]
-
-
-def _read_certificates(bodies: list[str]) -> Material:
-    """The key that a chain is for, and never an issuer's. An ML-KEM key cannot sign, so it is no issuer's."""
-    keys = set()
-    for body in bodies:
-        with suppress(der.OtherAlgorithm):
-            if isinstance((key := _read_pem(body)).set, MlkemSet):
-                keys.add(key)
-    if len(keys) > 1:
-        raise FormatError(f"holds certificates for {len(keys)} ML-KEM keys; keep one")
-    return keys.pop() if keys else _read_pem(_end_of_chain(bodies) if bodies[1:] else bodies[0])
-
-
-def _read_armoured(boundaries: list[re.Match[str]], kind: Kind) -> Material:
-    marks = [(mark[1].upper(), " ".join(mark[2].upper().split())) for mark in boundaries]
-    labels = {i: label for i, (edge, label) in enumerate(marks) if edge == "BEGIN"}
-
-    def body(i: int) -> str:
-        if marks[i + 1 : i + 2] != [("END", labels[i])]:
-            raise FormatError(f"is cut short: it has no END {labels[i]} line")
-        return boundaries[i].string[boundaries[i].end() : boundaries[i + 1].start()]
-
-    wanted = [i for i, label in labels.items() if _LABELS.get(label) is kind]
-    if len(wanted) > 1:
-        raise FormatError(f"holds {len(wanted)} {kind.value}s; keep one")
-    if wanted:
-        i = wanted[0]
-        return _read_ours(kind, body(i)) if labels[i].startswith(_OURS) else _read_pem(body(i))
-    if kind is Kind.PUBLIC and "CERTIFICATE" in labels.values():
-        return _read_certificates([body(i) for i, label in labels.items() if label == "CERTIFICATE"])
-    edge, label = marks[0]
-    if edge == "END":
-        raise FormatError("has lost its BEGIN line")
-    raise FormatError(f"holds a {_LABELS[label].value if label in _LABELS else label}, not a {kind.value}")
+def _read_armoured(blocks: list[armour.Block], wanted: _Wanted) -> Material:
+    kind = wanted.kind
+    found = [block for block in blocks if _LABELS.get(block.label) is kind]
+    if not found and kind is Kind.PUBLIC:
+        if chain := [_base64_body(block) for block in blocks if block.label == "CERTIFICATE"]:
+            return certificates.read_chain(chain)
+        found = [block for block in blocks if block.label in _REQUESTS]
+    if not found:
+        label = blocks[0].label
+        raise FormatError(
+            f"holds a {_LABELS[label].value if label in _LABELS else label}, not a {kind.value}"
+        )
+    if len(found) > 1:
+        raise FormatError(f"holds {len(found)} {kind.value}s; keep one")
+    (block,) = found
+    return (
+        own_format.read(block, kind) if block.label == own_format.LABELS[kind] else _read_pem(block, wanted)
+    )
 
 
 def _read_seed(data: bytes, expected: AnySet | None) -> Material:
@@ -142,15 +113,16 @@ def _read_seed(data: bytes, expected: AnySet | None) -> Material:
     return Material(Kind.PRIVATE, expected, seed=data)
 
 
-def _read_bare(data: bytes, kind: Kind, expected: AnySet | None) -> Material:
+def _read_bare(data: bytes, wanted: _Wanted) -> Material:
     """Only the standard sets come without a label. DER goes first, since a certificate may have any size."""
-    if key := der.read(data):
+    if key := _read_der(data, wanted):
         return key
+    kind = wanted.kind
     for s in _STANDARD_SETS:
         if len(data) == kind.size(s):
             return Material(kind, s, data)
     if kind is Kind.PRIVATE and len(data) in _SEEDS:
-        return _read_seed(data, expected)
+        return _read_seed(data, wanted.set)
     for s in _STANDARD_SETS:
         for other in Kind:
             if len(data) == other.size(s):
@@ -167,36 +139,34 @@ def _read_bare(data: bytes, kind: Kind, expected: AnySet | None) -> Material:
     )
 
 
-def _read_unarmoured_text(words: str, kind: Kind, expected: AnySet | None) -> Material:
+def _read_unarmoured_text(words: str, wanted: _Wanted) -> Material:
     if (data := text.from_base64(words)) is None:
         raise FormatError(
-            f"is not a {kind.value}: it is text, but has no BEGIN line and is not hex or base64"
+            f"is not a {wanted.kind.value}: it is text, but has no BEGIN line and is not hex or base64"
         )
     try:
-        return _read_bare(data, kind, expected)
+        return _read_bare(data, wanted)
     except FormatError as error:
         raise FormatError(f"is not all hex, and as base64 it {error}") from None
 
 
-def read(data: bytes, kind: Kind, expected: AnySet | None = None) -> Material:
+def read(
+    data: bytes, kind: Kind, expected: AnySet | None = None, passphrases: protection.Passphrases | None = None
+) -> Material:
     """The `kind` in a file's content, which must be of the set `expected` if one is given."""
     if not data.strip():
         raise FormatError("is empty")
-    words = text.decode(data)
-    if boundaries := list(_BOUNDARY.finditer(words)):
-        item = _read_armoured(boundaries, kind)
-    elif _DAMAGED_BEGIN.search(words):
-        raise FormatError(
-            "has a damaged BEGIN line; that takes plain spaces, and five plain hyphens at each end"
-        )
+    words, wanted = text.decode(data), _Wanted(kind, expected, passphrases)
+    if blocks := armour.blocks(words):
+        item = _read_armoured(blocks, wanted)
     elif re.fullmatch(r"[0-9a-fA-F\s]+", words):
         if (decoded := text.from_hex(words)) is None:
             raise FormatError("has an odd number of hex digits")
-        item = _read_bare(decoded, kind, expected)
+        item = _read_bare(decoded, wanted)
     elif len(data) not in _SEEDS and text.is_legible(words):  # A seed is short enough to pass for text.
-        item = _read_unarmoured_text(words, kind, expected)
+        item = _read_unarmoured_text(words, wanted)
     else:
-        item = _read_bare(data, kind, expected)
+        item = _read_bare(data, wanted)
     if item.kind is not kind:
         raise FormatError(f"holds a {item.kind.value}, not a {kind.value}")
     if expected and item.set != expected:
@@ -211,8 +181,8 @@ def unlabelled(data: bytes | bytearray, noun: str) -> bytes | bytearray:
     start = text.decode(bytes(data[:_GLANCE_BYTES]))[:-1]  # The last character may have been cut in two.
     if not text.is_legible(start):
         return data
-    if mark := _BOUNDARY.search(start):
-        raise FormatError(f"is labelled {' '.join(mark[2].split())}, so it is no {noun}")
+    if blocks := armour.blocks(start):
+        raise FormatError(f"is labelled {blocks[0].label}, so it is no {noun}")
     if _HEX_OR_BASE64.fullmatch(start):  # Only then is it worth decoding what may be a gigabyte.
         words = text.decode(bytes(data))
         if spelt := text.from_hex(words) or text.from_base64(words):

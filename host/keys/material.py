@@ -1,5 +1,6 @@
 """What a key or ciphertext file holds, whatever its format."""
 
+import hashlib
 from dataclasses import dataclass
 from enum import Enum
 
@@ -15,6 +16,11 @@ StandardSet = MlkemSet | MldsaSet
 
 class FormatError(Failure):
     """A file that does not hold what it should. The message reads on from the file's name."""
+
+
+def key_id(pk: bytes) -> str:
+    """What names a key pair in files."""
+    return hashlib.sha3_256(pk).hexdigest()[:16]
 
 
 class Kind(Enum):
@@ -35,7 +41,7 @@ class Material:
 
     data:    The bytes that the console takes. Empty for a private key of which there is only the seed.
     seed:    What a private key was made from, if known.
-    key_id:  Names the key pair, in the formats that do so.
+    key_id:  Names the key pair, if the file does so.
     public:  The public key that some forms of a private key carry beside it.
     """
 

@@ -2,28 +2,33 @@
 
 import argparse
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 
 from litepqc.host import device, files
 from litepqc.host.device.api import Device
 from litepqc.host.device.client import DeviceError
 from litepqc.host.device.connection import attach
-from litepqc.host.errors import Failure
-from litepqc.host.keys import formats
+from litepqc.host.errors import Failure, warn
+from litepqc.host.keys import formats, passphrase, protection, rlwe_files
 from litepqc.host.keys.material import AnySet, FormatError, Kind, Material
 from litepqc.model.schemes.base import MAX_CONTEXT_BYTES, SignatureSet
 from litepqc.model.schemes.mlkem import MlkemSet
+from litepqc.model.schemes.rlwe import RlweSet
 
 
 def add_arguments(
-    parser: argparse.ArgumentParser, flags: dict[str, str], default_set: str | None = None
+    parser: argparse.ArgumentParser,
+    flags: dict[str, str],
+    default_set: str | None = None,
+    passphrase_help: str = "its first line opens an encrypted --key (default: ask at the terminal)",
 ) -> None:
     """Add the file flags, each with its help, and then the common ones."""
     for flag, text in flags.items():
         parser.add_argument(flag, required=True, metavar="FILE", help=text, dest=f"{flag[2:]}_file")
+    if "--key" in flags:
+        parser.add_argument("--passphrase-file", metavar="FILE", help=passphrase_help)
     about = f"default: {default_set}" if default_set else "by default, the key's; any other is refused"
     parser.add_argument(
         "--set", type=device.any_set, default=default_set, help=f"the parameter set ({about})"
@@ -62,21 +67,44 @@ def _small_file(name: str, noun: str) -> bytes:
     return data
 
 
-def load(name: str, kind: Kind, expected: AnySet | None) -> Material:
+def load(
+    name: str, kind: Kind, expected: AnySet | None, passphrases: protection.Passphrases | None = None
+) -> Material:
     with blaming(name):
-        return formats.read(_small_file(name, kind.value), kind, expected)
+        return formats.read(_small_file(name, kind.value), kind, expected, passphrases)
 
 
-def load_key(name: str, kind: Kind, expected: AnySet | None, command: str) -> Material:
+def key_files(args: argparse.Namespace) -> list[str]:
+    """The files that `load_private_key` may read, for the command's Guard."""
+    return [name for name in (args.key_file, args.passphrase_file) if name is not None]
+
+
+def load_private_key(args: argparse.Namespace, command: str | None = None) -> Material:
+    """The key that --key names, which must be one that `command` works with, if one is given."""
+    if args.passphrase_file is None:
+        passphrases = partial(passphrase.from_terminal, args.key_file)
+    else:
+        passphrases = partial(passphrase.from_file, args.passphrase_file)
+    key = load(args.key_file, Kind.PRIVATE, args.set, passphrases)
+    if command:
+        _require_use(args.key_file, key, command)
+    return key
+
+
+def load_public_key(name: str, expected: AnySet | None, command: str) -> Material:
     """The key in a file, which must be one that `command` works with."""
-    key = load(name, kind, expected)
+    key = load(name, Kind.PUBLIC, expected)
+    _require_use(name, key, command)
+    return key
+
+
+def _require_use(name: str, key: Material, command: str) -> None:
     commands = [*key.set.operations[1:], *(("encrypt", "decrypt") if isinstance(key.set, MlkemSet) else ())]
     if command not in commands:
         uses = f"{', '.join(commands[:-1])} and {commands[-1]}"
         raise Failure(
             f"{files.title(name)} holds a key for {key.set.name}, which works with {uses}, not with {command}"
         )
-    return key
 
 
 def load_signature(name: str, key: Material) -> bytes:
@@ -84,15 +112,27 @@ def load_signature(name: str, key: Material) -> bytes:
         return formats.read_signature(_small_file(name, "signature"), key.set)
 
 
-def load_ciphertext(name: str, key: Material) -> Material:
-    ciphertext = load(name, Kind.CIPHERTEXT, key.set)
-    if ciphertext.key_id != key.key_id:
-        raise Failure(f"{files.title(name)} was made for the key {ciphertext.key_id}, not for {key.key_id}")
+def read_ciphertext(data: bytes, key: Material) -> Material:
+    """A file's content, which must have been made for `key` if it names one."""
+    ciphertext = formats.read(data, Kind.CIPHERTEXT, key.set)
+    if ciphertext.key_id and ciphertext.key_id != key.key_id:
+        raise FormatError(f"was made for the key {ciphertext.key_id}, not for {key.key_id}")
     return ciphertext
 
 
-def _warn(text: str) -> None:
-    print(f"warning: {text}", file=sys.stderr)
+def load_ciphertext(name: str, key: Material) -> Material:
+    with blaming(name):
+        return read_ciphertext(_small_file(name, Kind.CIPHERTEXT.value), key)
+
+
+def _pass_on(s: AnySet, warning: str) -> None:
+    """The console warns of single blocks that decrypt wrongly. In a file those are outvoted."""
+    if isinstance(s, RlweSet) and warning == s.warning:
+        warning = (
+            f"{s.name} decrypts some blocks wrongly, so each new file carries {rlwe_files.MOST_COPIES} copies of "
+            "its key; ML-KEM needs one, and is safer"
+        )
+    warn(warning)
 
 
 def _require(soc: Device, args: argparse.Namespace, s: AnySet) -> None:
@@ -114,7 +154,7 @@ def _another_build(args: argparse.Namespace) -> str:
 def connect(args: argparse.Namespace, s: AnySet, **culprits: str) -> Iterator[Device]:
     """The SoC. A board is wiped however the work ends. `culprits` gives the file to blame for each error code."""
     device.include_sets(args, s)
-    warn_once = cache(_warn)
+    warn_once = cache(partial(_pass_on, s))
     with device.connect(args) as client, attach(client, warn_once, on_board=args.port is not None) as soc:
         _require(soc, args, s)
         try:

@@ -37,9 +37,9 @@ def sign(soc: Device, key: Material, message: Iterable[bytes], context: bytes, p
     pk, sk = soundness.signing_pair(soc, key, path)
     mu = _mu(name, pk, message, context)
     signature = soc.sign_mu(name, sk, mu, path=path)
-    # The serial line has no checksum, and whoever gets a bad signature cannot ask again.
+    # Whoever gets a bad signature cannot ask again, so a fault in the SoC must show here.
     if not _holds(soc, name, pk, mu, signature, path):
-        raise Failure("the SoC gave a signature that does not verify; check the cable")
+        raise Failure("the SoC gave a signature that does not verify; it is faulty")
     return signature
 
 

@@ -10,21 +10,30 @@ import os
 
 from litepqc.host.device.api import Device, PathChoice
 from litepqc.host.errors import Failure
-from litepqc.host.keys.material import FormatError, Material
-from litepqc.model.formats import codings
-from litepqc.model.schemes.base import SEED_BYTES
-from litepqc.model.schemes.rlwe import RlweSet
+from litepqc.host.keys.material import FormatError, Material, key_id
+from litepqc.model.schemes.base import SEED_BYTES, SignatureSet
 from litepqc.model.sets import find_signature
+
+
+def public_key(soc: Device, key: Material, path: PathChoice) -> bytes:
+    """From an ML-KEM, Saber or ML-DSA private key that has passed its checks."""
+    pair = signing_pair if isinstance(key.set, SignatureSet) else _kem_pair
+    return pair(soc, key, path)[0]
 
 
 def decaps(soc: Device, key: Material, ct: bytes, path: PathChoice) -> bytes:
     """The shared secret, from an ML-KEM or Saber private key that has passed its checks."""
-    if key.seed:
-        _, sk = _expand_seed(soc, key, path)
-    else:
-        _check_pair(soc, key, path)
-        sk = key.data
+    _, sk = _kem_pair(soc, key, path)
     return soc.decaps(key.set.name, sk, ct, path=path)
+
+
+def _kem_pair(soc: Device, key: Material, path: PathChoice) -> tuple[bytes, bytes]:
+    return _expand_seed(soc, key, path) if key.seed else (_checked_public_half(soc, key, path), key.data)
+
+
+def _check_id(key: Material, pk: bytes) -> None:
+    if key.key_id and key.key_id != key_id(pk):
+        raise FormatError("is damaged: the key does not match its Key-Id")
 
 
 def signing_pair(soc: Device, key: Material, path: PathChoice) -> tuple[bytes, bytes]:
@@ -37,13 +46,14 @@ def signing_pair(soc: Device, key: Material, path: PathChoice) -> tuple[bytes, b
     if key.seed:
         pk, sk = _expand_seed(soc, key, path)
         if s.stored_tr(sk) != s.tr(pk):
-            raise Failure("the SoC gave two keys that are no pair; check the cable")
+            raise Failure("the SoC gave two keys that are no pair; it is faulty")
         return pk, sk
     if fault := s.key_fault(key.data):
         raise FormatError(f"is damaged: {fault}")
     pk = s.public_key(key.data)
     if key.public and key.public != pk:
         raise FormatError("is damaged: its private key does not give the public key beside it")
+    _check_id(key, pk)
     return pk, key.data
 
 
@@ -54,10 +64,11 @@ def _expand_seed(soc: Device, key: Material, path: PathChoice) -> tuple[bytes, b
         raise FormatError("holds a seed and an expanded key that differ")
     if key.public and key.public != pk:
         raise FormatError("is damaged: its seed does not give the public key beside it")
+    _check_id(key, pk)
     return pk, sk
 
 
-def _check_pair(soc: Device, key: Material, path: PathChoice) -> None:
+def _checked_public_half(soc: Device, key: Material, path: PathChoice) -> bytes:
     """An expanded key is s, the public key, its hash, and z. Nothing can check z, which only rejections use."""
     end = len(key.data) - 2 * SEED_BYTES
     pk, stored_hash = key.data[end - key.set.pk_bytes : end], key.data[end : end + SEED_BYTES]
@@ -65,33 +76,8 @@ def _check_pair(soc: Device, key: Material, path: PathChoice) -> None:
         raise FormatError("is damaged: the hash in it is not that of the public key in it")
     if key.public and key.public != pk:
         raise FormatError("is damaged: it holds two public keys that differ")
-    if not stored_hash.hex().startswith(key.key_id):
-        raise FormatError("is damaged: the key does not match its Key-Id")
+    _check_id(key, pk)
     ct, sent = soc.encaps(key.set.name, pk, coins=os.urandom(SEED_BYTES), path=path)
     if soc.decaps(key.set.name, key.data, ct, path=path) != sent:
         raise FormatError("is damaged: it fails a pairwise check against the public key in it")
-
-
-def decrypt(soc: Device, key: Material, ciphertext: Material, path: PathChoice) -> bytes:
-    """Decrypt a ciphertext and, for R-LWE, check that the key is the one that it was made for.
-
-    An R-LWE private key holds no public key to check it against, and the wrong one gives random bits, which pass
-    for a padded message once in 256 times. But the right key leaves every coefficient near 0 or q/2, where the
-    wrong one spreads them evenly. So adding q/8 to each changes a quarter of the wrong key's bits, and hardly
-    any of the right key's: 2% with the noisiest built-in set, and 9% with the noisiest custom one. The line is drawn
-    at an eighth.
-    """
-    block = soc.decrypt(key.set.name, key.data, ciphertext.data, path=path)
-    if not isinstance(key.set, RlweSet):
-        return block
-    ring = key.set.ring
-    packed = codings.packed(ring)
-    c1, c2 = ciphertext.data[: packed.size], ciphertext.data[packed.size :]
-    nudged = c1 + packed.encode([(x + ring.q // 8) % ring.q for x in packed.decode(c2)])
-    again = soc.decrypt(key.set.name, key.data, nudged, path=path)
-    changed = (int.from_bytes(block) ^ int.from_bytes(again)).bit_count()
-    if changed > ring.n // 8:
-        raise Failure(
-            "decryption failed: the key or the ciphertext is damaged, since they do not fit together"
-        )
-    return block
+    return pk

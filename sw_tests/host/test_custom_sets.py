@@ -60,7 +60,7 @@ def test_key_files_carry_its_name(litepqc):
     message = bytes(range(127))
     litepqc(f"keygen --set {NAME} --key k --pub p")
     litepqc("encrypt --pub p --in - --out c", stdin=message)
-    assert all(f"Set: {NAME}\n" in Path(file).read_text() for file in "kpc")
+    assert all(f"Set: {NAME}\n".encode() in Path(file).read_bytes() for file in "kpc")
     assert litepqc("decrypt --key k --in c --out -")[0] == message
     assert (
         "not for rlwe:1024:61441:5" in litepqc("decrypt --set rlwe:1024:61441:5 --key k --in c --out -", 1)[1]

@@ -8,8 +8,8 @@ import pytest
 
 from litepqc.host.device.api import Device
 from litepqc.host.errors import Failure
-from litepqc.host.keys import formats, padding, soundness
-from litepqc.host.keys.material import Kind, Material
+from litepqc.host.keys import formats, rlwe_format1
+from litepqc.host.keys.material import Kind, Material, key_id
 from litepqc.model.schemes.rlwe import RLWE_SETS
 from litepqc.model.sets import SETS
 from sw_tests.host.test_formats import PK, SEED, SK, pkcs8, tlv
@@ -89,16 +89,16 @@ def test_an_rlwe_key_whose_wrong_block_passes_for_a_message(litepqc):
     pk, sk = s.keygen(bytes(32))
     damaged, rng = with_one_coefficient_changed(s, sk, 0), random.Random(1)
     for _ in range(5000):
-        ct = s.encrypt(pk, padding.pad(b"right", s.msg_bytes), rng.randbytes(32))
+        ct = s.encrypt(pk, b"\5right".ljust(s.msg_bytes, b"\0"), rng.randbytes(32))
         if s.decrypt(damaged, ct)[0] == s.msg_bytes - 1:  # With that length, any bytes are a message.
             break
-    assert padding.unpad(s.decrypt(damaged, ct)) != b"right"
+    assert rlwe_format1.unpad(s.decrypt(damaged, ct)) != b"right"
     for name, kind, data in (
         ("sound", Kind.PRIVATE, sk),
         ("damaged", Kind.PRIVATE, damaged),
         ("c", Kind.CIPHERTEXT, ct),
     ):
-        Path(name).write_bytes(formats.write(Material(kind, s, data, key_id=formats.key_id(pk))))
+        Path(name).write_bytes(formats.write(Material(kind, s, data, key_id=key_id(pk))))
     assert litepqc("decrypt --key sound --in c --out -")[0] == b"right"
     assert "do not fit together" in litepqc("decrypt --key damaged --in c --out m", 1)[1]
 
@@ -109,8 +109,8 @@ def test_an_rlwe_key_fits_unless_it_is_damaged(console, s):
     for _ in range(10):
         sk = console.request("keygen", set=s.name, seed=rng.randbytes(32))["sk"]
         ct = console.request("encrypt", msg=rng.randbytes(s.msg_bytes), coins=rng.randbytes(32))["ct"]
-        key, ciphertext = Material(Kind.PRIVATE, s, sk), Material(Kind.CIPHERTEXT, s, ct)
-        assert soundness.decrypt(soc, key, ciphertext, None) == s.decrypt(sk, ct)
+        key = Material(Kind.PRIVATE, s, sk)
+        assert rlwe_format1.decrypt_block(soc, key, ct, None) == s.decrypt(sk, ct)
         damaged = replace(key, data=with_one_coefficient_changed(s, sk, rng.randrange(s.ring.n)))
         with pytest.raises(Failure, match="do not fit together"):
-            soundness.decrypt(soc, damaged, ciphertext, None)
+            rlwe_format1.decrypt_block(soc, damaged, ct, None)

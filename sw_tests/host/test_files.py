@@ -42,11 +42,9 @@ def test_a_message_comes_back_exactly(litepqc, message):
 
 
 @pytest.mark.parametrize("s", RLWE_SETS, ids=lambda s: s.name)
-def test_the_limit_and_the_warning_of_each_set(litepqc, s):
+def test_the_warning_of_each_set(litepqc, s):
     assert ("wrongly" in litepqc(f"keygen --set {s.name} --key k --pub p")[1]) != s.reliable
-    encrypt = "encrypt --pub p --in - --out c"
-    assert f"at most {s.msg_bytes - 1} bytes" in litepqc(encrypt, 1, bytes(s.msg_bytes))[1]
-    assert ("wrongly" in litepqc(encrypt, 0, bytes(s.msg_bytes - 1))[1]) != s.reliable
+    assert ("wrongly" in litepqc("encrypt --pub p --in - --out c")[1]) != s.reliable
 
 
 @pytest.mark.parametrize("s", MLKEM_SETS + SABER_SETS, ids=lambda s: s.name)
@@ -99,12 +97,13 @@ def test_a_combined_key_must_agree_with_its_seed(litepqc):
 @pytest.mark.parametrize(
     ("line", "status", "cause"),
     [
-        ("keygen --key rlwe512r.key --pub new", 1, "rlwe512r.key exists; use --force"),
+        ("keygen --key rlwe512r.key --pub new", 1, "rlwe512r.key exists; `litepqc pubkey`"),
+        ("keygen --key rlwe512r.key --pub rlwe512r.pub", 1, "rlwe512r.key exists; use --force"),
         ("keygen --key new --pub rlwe512r.pub", 1, "rlwe512r.pub exists; use --force"),
         ("keygen --key new --pub ./new", 2, "both outputs"),
         ("keygen --key new --pub nowhere/new", 1, "folder does not exist"),
         ("keygen --key new --pub .", 1, "it is a folder"),
-        ("keygen --key new --pub other --path hw", 1, "does not accelerate rlwe512r; leave out --path,"),
+        ("keygen --key new --pub other --path hw", 1, "does not accelerate mlkem768; leave out --path,"),
         ("encaps --pub mlkem512.pub --out mlkem512.key --secret s", 1, "mlkem512.key exists; use --force"),
         ("encaps --pub mlkem512.pub --out c --secret raw", 1, "raw exists; use --force"),
         ("encrypt --pub rlwe512r.pub --in invalid --out ./invalid", 2, "both an input and an output"),
@@ -129,7 +128,7 @@ def test_a_refusal_names_the_cause_and_writes_nothing(litepqc, line, status, cau
 
 
 def test_the_wrong_key_is_refused(litepqc):
-    litepqc("keygen --key k --pub p")
+    litepqc("keygen --set rlwe512r --key k --pub p")
     assert "was made for the key" in litepqc("decrypt --key k --in rlwe512r.ct --out m", 1)[1]
     litepqc("keygen --set rlwe512 --key k --pub p --force")
     assert "for rlwe512r, not for rlwe512" in litepqc("decrypt --key k --in rlwe512r.ct --out m", 1)[1]

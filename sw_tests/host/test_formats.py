@@ -10,13 +10,13 @@ from pathlib import Path
 import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ed25519, mlkem
+from cryptography.hazmat.primitives.serialization import pkcs12
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from kyber_py.ml_kem import ML_KEM_768
 
-from litepqc.host.errors import Failure
-from litepqc.host.keys import formats, padding
-from litepqc.host.keys.material import FormatError, Kind, Material
+from litepqc.host.keys import formats, own_format
+from litepqc.host.keys.material import FormatError, Kind, Material, key_id
 from litepqc.model.schemes.mlkem import MlkemSet
 from litepqc.model.sets import SETS
 
@@ -29,7 +29,7 @@ THEIRS = mlkem.MLKEM768PrivateKey.from_seed_bytes(SEED)
 PUBLIC_PEM = THEIRS.public_key().public_bytes(PEM, SPKI)
 PRIVATE_PEM = THEIRS.private_bytes(PEM, PKCS8, serialization.NoEncryption())
 PUBLIC, PRIVATE = Material(Kind.PUBLIC, S, PK), Material(Kind.PRIVATE, S, seed=SEED)
-OURS = Material(Kind.PUBLIC, SETS["rlwe256"], PK[:448], key_id=formats.key_id(PK[:448]))
+OURS = Material(Kind.PUBLIC, SETS["rlwe256"], PK[:448], key_id=key_id(PK[:448]))
 OURS_FILE = formats.write(OURS)
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=300)
@@ -45,13 +45,18 @@ def pkcs8(form, version=0, more=b""):
     return tlv(0x30, tlv(2, bytes([version])) + algorithm + tlv(4, form) + more)
 
 
+ATTRIBUTES = tlv(0xA0, tlv(0x30, bytes.fromhex("0603551d0f") + tlv(0x31, bytes.fromhex("03020520"))))
+"""A key usage, as Windows puts one into PKCS#8."""
+
+
 def pem(der, label="PRIVATE KEY"):
     return f"-----BEGIN {label}-----\n{base64.encodebytes(der).decode()}-----END {label}-----\n".encode()
 
 
-def test_we_write_what_cryptography_writes():
-    assert formats.write(PUBLIC) == PUBLIC_PEM
-    assert formats.write(Material(Kind.PRIVATE, S, SK, SEED)) == PRIVATE_PEM
+def test_we_write_what_cryptography_writes_below_a_key_id():
+    line = f"Key-Id: {hashlib.sha3_256(PK).hexdigest()[:16]}\n".encode()
+    assert formats.write(Material(Kind.PUBLIC, S, PK, key_id=key_id(PK))) == line + PUBLIC_PEM
+    assert formats.write(Material(Kind.PRIVATE, S, SK, SEED, key_id(PK))) == line + PRIVATE_PEM
 
 
 @pytest.mark.parametrize("wrap", [bytes, pem, lambda der: der.hex().encode(), base64.encodebytes])
@@ -61,7 +66,7 @@ def test_we_write_what_cryptography_writes():
         (pkcs8(tlv(0x80, SEED)), b"", SEED),
         (pkcs8(tlv(4, SK)), SK, b""),
         (pkcs8(tlv(0x30, tlv(4, SEED) + tlv(4, SK))), SK, SEED),
-        (pkcs8(tlv(0x80, SEED), 1, tlv(0xA0, tlv(0x30, b""))), b"", SEED),
+        (pkcs8(tlv(0x80, SEED), 1, ATTRIBUTES), b"", SEED),
         (pkcs8(b"\x80\x3e" + SEED[2:]), b"", b"\x80\x3e" + SEED[2:]),
     ],
     ids=["seed", "expanded", "combined", "version 2", "a bare seed that is also DER"],
@@ -83,6 +88,29 @@ def test_the_one_ml_kem_key_in_a_chain_of_certificates():
             formats.read(chain, Kind.PUBLIC)
 
 
+@pytest.mark.parametrize(
+    ("der", "key"),
+    [(pkcs8(tlv(0x80, SEED)), PRIVATE), (THEIRS.public_key().public_bytes(DER, SPKI), PUBLIC)],
+    ids=["private", "public"],
+)
+def test_bytes_after_der_are_skipped_if_blank_and_named_if_not(der, key):
+    for blank in (b"\n", b"\r\n", bytes(100)):
+        assert formats.read(der + blank, key.kind) == key
+    for extra in (b"more", der):
+        with pytest.raises(FormatError, match=f"has {len(extra)} extra bytes .* the first {len(der)}$"):
+            formats.read(der + extra, key.kind)
+
+
+@pytest.mark.parametrize("kind", [Kind.PRIVATE, Kind.PUBLIC])
+def test_pkcs12_is_named_with_the_way_to_convert_it(kind):
+    key = ed25519.Ed25519PrivateKey.from_private_bytes(bytes(32))
+    bundle = pkcs12.serialize_key_and_certificates(b"id", key, None, None, serialization.NoEncryption())
+    content = bundle[2 + (bundle[1] & 0x7F) :]
+    for data in (bundle, b"\x30\x80" + content + bytes(2)):  # The second has BER's indefinite length.
+        with pytest.raises(FormatError, match=r"is PKCS#12; .*openssl pkcs12 -in"):
+            formats.read(data, kind)
+
+
 def test_bare_keys():
     assert formats.read(PK, Kind.PUBLIC) == PUBLIC
     assert formats.read(THEIRS.public_key().public_bytes(DER, SPKI), Kind.PUBLIC) == PUBLIC
@@ -101,8 +129,9 @@ def test_raw_bytes_are_never_trimmed(edge):
 def rewrap(text, width):
     lines = text.splitlines()
     body = "".join(line for line in lines if "-" not in line and ":" not in line)
-    head = [line for line in lines[:-1] if "-" in line or ":" in line]
-    return "\n".join([*head, *textwrap.wrap(body, width), lines[-1]])
+    end = next(i for i, line in enumerate(lines) if "END" in line and "-" in line)
+    head = [line for line in lines[:end] if "-" in line or ":" in line]
+    return "\n".join([*head, *textwrap.wrap(body, width), *lines[end:]])
 
 
 SAVED = {
@@ -192,8 +221,10 @@ def materials(draw):
     )
     data = hashlib.shake_128(str(rng).encode()).digest(kind.size(s))
     if not isinstance(s, MlkemSet):
-        return Material(kind, s, data, key_id=formats.key_id(data))
-    return Material(kind, s, seed=data[:64]) if kind is Kind.PRIVATE else Material(kind, s, data)
+        return Material(kind, s, data, key_id=key_id(data))
+    if kind is Kind.PRIVATE:
+        return Material(kind, s, seed=data[:64], key_id=key_id(data))
+    return Material(kind, s, data, key_id=key_id(data) if kind is Kind.PUBLIC else "")
 
 
 @seeded
@@ -206,7 +237,7 @@ def test_what_is_written_is_read_back_and_only_for_its_set(item, expected):
 
 
 FILES = [PUBLIC_PEM, PRIVATE_PEM, OURS_FILE, THEIRS.public_key().public_bytes(DER, SPKI)]
-FILES += [pkcs8(tlv(0x80, SEED), 1, tlv(0xA0, tlv(0x30, b""))), pkcs8(tlv(0x30, tlv(4, SEED) + tlv(4, SK)))]
+FILES += [pkcs8(tlv(0x80, SEED), 1, ATTRIBUTES), pkcs8(tlv(0x30, tlv(4, SEED) + tlv(4, SK)))]
 splices = st.lists(st.tuples(st.integers(0, 100), st.integers(0, 3), st.binary(max_size=9)), max_size=3)
 
 
@@ -235,20 +266,7 @@ def test_damage_to_one_of_our_public_keys_is_never_misread(at, dropped, added):
 
 
 def test_a_reader_that_ignores_the_key_id_is_caught(monkeypatch):
-    monkeypatch.setattr(formats, "key_id", lambda data: OURS.key_id)
+    monkeypatch.setattr(own_format, "key_id", lambda data: OURS.key_id)
+    monkeypatch.setattr(own_format, "_key_check", lambda key: OURS_FILE.split()[-1].decode())
     with pytest.raises(AssertionError):
         test_damage_to_one_of_our_public_keys_is_never_misread()
-
-
-@seeded
-@given(st.binary(max_size=63))
-def test_padding_returns_exactly_the_message(message):
-    block = padding.pad(message, 64)
-    assert len(block) == 64
-    assert padding.unpad(block) == message
-
-
-@pytest.mark.parametrize("block", [b"\x20" + bytes(31), b"\xff" + bytes(31), b"\x01ab" + bytes(29)])
-def test_bad_padding_is_a_failure(block):
-    with pytest.raises(Failure, match="decryption failed"):
-        padding.unpad(block)

@@ -16,6 +16,7 @@ from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from kyber_py.ml_kem import ML_KEM_512
 
 from litepqc.host import files
+from litepqc.host.files import streams
 from litepqc.host.keys import hpke
 from sw_tests.host.test_damaged_keys import flipped
 from sw_tests.host.test_files import mode
@@ -106,7 +107,7 @@ def test_a_damaged_file_leaves_no_output(litepqc, how):
     Path("c").write_bytes(content)
     Path("old").write_text("kept")
     for target in ("new", "old", "-"):
-        out, err = litepqc(f"{DECRYPT} --in c --out {target}", 1)
+        out, err = litepqc(f"{DECRYPT} --in c --out {target} --force", 1)
         assert out == b"" and cause in err
 
 
@@ -134,7 +135,7 @@ def test_a_refusal_names_the_cause(litepqc, line, cause):
 
 @pytest.mark.parametrize(("line", "size"), [(ENCRYPT, 2**30 + 1), (DECRYPT, 2**30 + ENC_BYTES + 17)])
 def test_more_than_1_gib_is_refused_unread(litepqc, tmp_path_factory, monkeypatch, line, size):
-    large, pieces = tmp_path_factory.mktemp("sparse") / "large", files._pieces
+    large, pieces = tmp_path_factory.mktemp("sparse") / "large", streams._pieces
     with large.open("wb") as file:
         file.truncate(size)
 
@@ -142,7 +143,7 @@ def test_more_than_1_gib_is_refused_unread(litepqc, tmp_path_factory, monkeypatc
         assert str(name).endswith(".pem")
         return pieces(name, *others)
 
-    monkeypatch.setattr(files, "_pieces", only_keys)
+    monkeypatch.setattr(streams, "_pieces", only_keys)
     assert "at most 1 GiB" in litepqc(f"{line} --in {large} --out o", 1, board=False)[1]
     assert "at most 1 GiB" in litepqc(f"{line} --in - --out o", 1, stdin=large, board=False)[1]
 
@@ -187,7 +188,7 @@ def test_a_pause_in_a_non_blocking_pipe_is_not_its_end(monkeypatch):
     source, sink = os.pipe()
     os.set_blocking(source, False)
     os.write(sink, b"before, ")
-    monkeypatch.setattr(files.select, "select", lambda *_: (os.write(sink, b"after"), os.close(sink)))
+    monkeypatch.setattr(streams.select, "select", lambda *_: (os.write(sink, b"after"), os.close(sink)))
     with open(source) as stdin:
         monkeypatch.setattr(sys, "stdin", stdin)
         assert files.read("-") == b"before, after"

@@ -4,6 +4,7 @@ import base64
 import itertools
 import textwrap
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 
 import pytest
@@ -14,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from litepqc.host.keys import formats
-from litepqc.host.keys.material import FormatError, Kind, Material
+from litepqc.host.keys.material import FormatError, Kind, Material, key_id
 from litepqc.model.sets import SETS, SIGNATURE_SETS
 from sw_tests.host import test_formats as mlkem
 from sw_tests.host.test_formats import (
@@ -83,8 +84,12 @@ def test_we_write_and_read_what_cryptography_does(s):
         Material(Kind.PUBLIC, s, key.public_key().public_bytes_raw()),
         Material(Kind.PRIVATE, s, seed=SEED),
     )
-    assert formats.write(public) == key.public_key().public_bytes(PEM, SPKI)
-    assert formats.write(private) == key.private_bytes(PEM, PKCS8, PLAIN)
+    name = key_id(public.data)
+    for ours, theirs in (
+        (public, key.public_key().public_bytes(PEM, SPKI)),
+        (private, key.private_bytes(PEM, PKCS8, PLAIN)),
+    ):
+        assert formats.write(replace(ours, key_id=name)) == f"Key-Id: {name}\n".encode() + theirs
     for encoding in (PEM, DER):
         assert formats.read(key.public_key().public_bytes(encoding, SPKI), Kind.PUBLIC) == public
         assert formats.read(key.private_bytes(encoding, PKCS8, PLAIN), Kind.PRIVATE) == private
@@ -92,7 +97,7 @@ def test_we_write_and_read_what_cryptography_does(s):
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_the_forms_of_pkcs8_are_read(form):
+def test_the_forms_of_pkcs8(form):
     der, key = FORMS[form]
     for content in (der, pem(der), der.hex().encode(), base64.encodebytes(der)):
         assert formats.read(content, Kind.PRIVATE) == key
@@ -149,6 +154,16 @@ def test_a_chain_gives_the_key_at_its_end_and_never_an_issuers():
     ):
         with pytest.raises(FormatError, match=cause):
             formats.read(chain, Kind.PUBLIC)
+
+
+def test_a_request_gives_its_key_in_pem_and_in_der():
+    builder = x509.CertificateSigningRequestBuilder().subject_name(x509.Name.from_rfc4514_string("CN=signer"))
+    request = builder.sign(THEIRS, None)
+    der = request.public_bytes(DER)
+    for content in (der, request.public_bytes(PEM), pem(der, "NEW CERTIFICATE REQUEST")):
+        assert formats.read(content, Kind.PUBLIC) == PUBLIC
+        with pytest.raises(FormatError, match="not a private key"):
+            formats.read(content, Kind.PRIVATE)
 
 
 def test_a_certificate_of_just_the_size_of_a_raw_key():

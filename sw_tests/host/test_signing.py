@@ -129,7 +129,7 @@ def test_damage_to_k_leaves_the_signature_right(litepqc):
 
 
 @pytest.mark.parametrize(("command", "name"), [("keygen", "pk"), ("sign", "sig")])
-def test_a_bit_that_the_line_changed_gives_no_signature(litepqc, monkeypatch, command, name):
+def test_a_bit_that_a_faulty_soc_changed_gives_no_signature(litepqc, monkeypatch, command, name):
     request = Client.request
 
     def noisy(client, asked, **arguments):
@@ -139,7 +139,7 @@ def test_a_bit_that_the_line_changed_gives_no_signature(litepqc, monkeypatch, co
         return reply
 
     monkeypatch.setattr(Client, "request", noisy)
-    assert "check the cable" in litepqc(f"{SIGN} --in - --out s", 1)[1]
+    assert "it is faulty" in litepqc(f"{SIGN} --in - --out s", 1)[1]
 
 
 def test_memory_does_not_grow_with_the_file(litepqc, tmp_path_factory):

@@ -186,9 +186,14 @@ def test_exit_statuses(litepqc, tmp_path, line, status):
     }
 
 
-def test_keygen_has_its_default_set_and_obeys_force(litepqc, tmp_path):
+def test_keygen_has_its_default_set(litepqc, tmp_path):
+    litepqc("keygen", "--key", "k", "--pub", "p", cwd=tmp_path)
+    litepqc("encaps", "--set", "mlkem768", "--pub", "p", "--out", "c", "--secret", "s", cwd=tmp_path)
+
+
+def test_keygen_writes_version_1_and_obeys_force(litepqc, tmp_path):
     shutil.copyfile(STORED / "rlwe256.key", tmp_path / "k")
-    litepqc("keygen", "--key", "k", "--pub", "p", "--force", cwd=tmp_path)
+    litepqc("keygen", "--set", "rlwe512r", "--key", "k", "--pub", "p", "--force", cwd=tmp_path)
     for name, kind in (("k", "PRIVATE"), ("p", "PUBLIC")):
         head = [f"-----BEGIN LITEPQC {kind} KEY-----", "Version: 1", "Set: rlwe512r"]
         assert (tmp_path / name).read_text().splitlines()[:3] == head

@@ -64,8 +64,5 @@ def test_a_public_key_encrypts(litepqc, name):
     made = litepqc(
         "encrypt", "--pub", STORED / f"{name}.pub", "--in", "-", "--out", "-", stdin=message
     ).stdout
-    stored = (STORED / f"{name}.ct").read_bytes()
-    assert made.splitlines()[:4] == stored.splitlines()[:4]  # The label, version, set and key's id.
-    if name == "rlwe512r":  # The others sometimes decrypt wrongly, and the coins cannot be chosen here.
-        done = litepqc("decrypt", "--key", STORED / f"{name}.key", "--in", "-", "--out", "-", stdin=made)
-        assert done.stdout == message
+    done = litepqc("decrypt", "--key", STORED / f"{name}.key", "--in", "-", "--out", "-", stdin=made)
+    assert done.stdout == message

@@ -41,7 +41,7 @@ def litepqc(soc, monkeypatch):
 def make_keys(openssl, litepqc, name, maker):
     if maker == "us":
         assert litepqc(f"keygen --set {name} --key key.pem --pub pub.pem") == 0
-        assert openssl("pkey -in key.pem -pubout") == Path("pub.pem").read_bytes()
+        assert openssl("pkey -in key.pem -pubout") == Path("pub.pem").read_bytes().partition(b"\n")[2]
     else:
         openssl(f"genpkey -algorithm {name} -out key.pem")
         openssl("pkey -in key.pem -pubout -out pub.pem")
