@@ -3,7 +3,7 @@
 from functools import cache
 
 from litepqc.model.schemes import rlwe
-from litepqc.model.schemes.base import ParameterSet
+from litepqc.model.schemes.base import ParameterSet, check_spelling
 from litepqc.model.schemes.mldsa import MLDSA_SETS, MldsaSet
 from litepqc.model.schemes.mlkem import MLKEM_SETS
 from litepqc.model.schemes.rlwe import RLWE_SETS
@@ -24,6 +24,7 @@ def find(name: str) -> ParameterSet:
     if name.lower().startswith(rlwe.CUSTOM_PREFIX):
         return rlwe.custom(name.lower())
     if s := SETS.get(name.lower().replace("-", "")):
+        check_spelling(name)
         return s
     raise ValueError(f"there is no set {name!r}; choose from {', '.join(SETS)}, or rlwe:N:Q:SIGMA")
 
@@ -31,5 +32,6 @@ def find(name: str) -> ParameterSet:
 def find_signature(name: str) -> MldsaSet:
     """A set that signs, in any spelling such as ML-DSA-65. Raises ValueError with the cause."""
     if s := SIGNATURE_SETS.get(name.lower().replace("-", "")):
+        check_spelling(name)
         return s
     raise ValueError(f"there is no signature set {name!r}; choose from {', '.join(SIGNATURE_SETS)}")

@@ -14,7 +14,7 @@
 #define MAX_SIGNED 2048 /* The longest message to sign. */
 
 /* The same for a name, a number or a word. */
-#define MAX_WORD (PQC_LONGEST_NAME > 31 ? PQC_LONGEST_NAME : 31)
+#define MAX_WORD PQC_LONGEST_SPELLING
 
 /* In three runs: words, numbers, byte strings. */
 enum argument {

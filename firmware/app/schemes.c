@@ -12,6 +12,26 @@ static bool same_name(const char *typed, const char *name)
     return !*name;
 }
 
+/* The same for the name rlwe:N:Q:SIGMA. As after --rlwe, the prefix may be left out, and the numbers may have
+ * zeros that do not change them. The name itself has no such zeros. */
+static bool same_numbers(const char *typed, const char *name)
+{
+    bool in_fraction = false;
+    if (*typed != *name)
+        name += sizeof "rlwe:" - 1;
+    for (; *typed; typed++) {
+        bool is_next = *typed == *name, has_ended = !*name;
+        bool opens_fraction = *typed == '.' && !in_fraction && (is_next || has_ended);
+        bool idle_zero = *typed == '0' && !is_next && (name[-1] == ':' || (in_fraction && has_ended));
+        if (is_next)
+            name++;
+        else if (!opens_fraction && !idle_zero && *typed != '-')
+            return false;
+        in_fraction |= opens_fraction;
+    }
+    return !*name;
+}
+
 const pqc_set_info *describe_signer(pqc_set set)
 {
     static pqc_set_info described;
@@ -28,7 +48,8 @@ const pqc_set_info *describe_signer(pqc_set set)
 bool find_set(const char *name, pqc_set *set)
 {
     for (pqc_set s = PQC_SET_FIRST; s <= (PQC_SIGNS ? (pqc_set)PQC_SIGN_SET_LAST : PQC_SET_LAST); s++) {
-        if (has_set(s, PQC_PATH_AUTO) && same_name(name, describe(s)->name)) {
+        bool custom = s == PQC_RLWE_CUSTOM && pqc_is_among(PQC_RLWE_CUSTOM, PQC_KNOWN_SETS);
+        if (has_set(s, PQC_PATH_AUTO) && (custom ? same_numbers : same_name)(name, describe(s)->name)) {
             *set = s;
             return true;
         }

@@ -35,7 +35,7 @@ static inline const pqc_set_info *describe(pqc_set set)
     return signs(set) ? describe_signer(set) : pqc_get_set(set);
 }
 
-/* Finds a set of either kind by a name in lower case, ignoring hyphens. Returns false after an error. */
+/* Finds a set of either kind by any spelling in lower case. Returns false after an error. */
 bool find_set(const char *name, pqc_set *set);
 
 int scheme_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, const uint8_t *seed);

@@ -14,6 +14,13 @@ SEED_BYTES = 32
 SHARED_SECRET_BYTES = 32
 MU_BYTES = 64
 MAX_CONTEXT_BYTES = 255
+LONGEST_SPELLING = 39
+"""Of a set's name, in characters. The console keeps no more of a word, so no command accepts more."""
+
+
+def check_spelling(name: str) -> None:
+    if len(name) > LONGEST_SPELLING:
+        raise ValueError(f"a set's name may have at most {LONGEST_SPELLING} characters, not {len(name)}")
 
 
 @dataclass(frozen=True)

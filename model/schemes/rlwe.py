@@ -18,7 +18,7 @@ from litepqc.model.formats.distributions import (
 from litepqc.model.hashes import Hash
 from litepqc.model.rings import RLWE256, RLWE512, Poly, Ring
 from litepqc.model.schemes import rlwe_failures
-from litepqc.model.schemes.base import SEED_BYTES, Encryption
+from litepqc.model.schemes.base import SEED_BYTES, Encryption, check_spelling
 
 RELIABLE_RATE = 2.0**-64
 """A set that fails more often than this comes with a warning."""
@@ -176,6 +176,7 @@ def custom(text: str) -> RlweSet:
     problem = _degree_problem(n) or _modulus_problem(n, q) or _sigma_problem(Decimal(sigma))
     if problem:
         raise ValueError(f"{CUSTOM_PREFIX}{n}:{q}:{sigma}: {problem}")
+    check_spelling(CUSTOM_PREFIX + numbers)
     noise = Gaussian("GAUSSIAN_CUSTOM", Ring(n, q), Decimal(sigma))
     return RlweSet(f"{CUSTOM_PREFIX}{noise.ring}:{noise.width}", CUSTOM_ID, noise.ring, noise, tag=0)
 

@@ -16,7 +16,7 @@ from litepqc.gateware.isa.commands import (
     Command,
 )
 from litepqc.gateware.isa.registers import PORT_WORDS
-from litepqc.model.schemes.base import ParameterSet
+from litepqc.model.schemes.base import LONGEST_SPELLING, ParameterSet
 from litepqc.model.schemes.mldsa import MldsaSet
 from litepqc.soc.codegen import answers, cpu, sets, signatures
 from litepqc.soc.codegen.c import defines, mask
@@ -89,7 +89,10 @@ def _build(contents: Contents) -> Iterable[str]:
 
 def _console(contents: Contents) -> Iterable[str]:
     warnings = ", ".join(f'[{s.id}] = "{s.warning}"' for s in contents.sets if s.warning)
-    return defines({"LONGEST_NAME": max(len(s.name) for s in contents.sets), "WARNINGS": f"{{{warnings}}}"})
+    longest = max(len(s.name) for s in contents.sets)
+    return defines(
+        {"LONGEST_NAME": longest, "LONGEST_SPELLING": LONGEST_SPELLING, "WARNINGS": f"{{{warnings}}}"}
+    )
 
 
 def _encoder(command: Command) -> str:

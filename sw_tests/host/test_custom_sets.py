@@ -1,7 +1,7 @@
 """An R-LWE set of the user's own in the console, in key files and in the choice of a simulator."""
 
 import json
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -11,6 +11,8 @@ from litepqc.host.device import transports
 from litepqc.host.device.client import Client, DeviceError
 from litepqc.host.errors import Failure
 from litepqc.model import sets
+from litepqc.model.schemes import rlwe
+from litepqc.model.schemes.base import LONGEST_SPELLING
 from sw_tests.support import native
 
 NAME = "rlwe:1024:61441:4.99999999999999999999"
@@ -41,6 +43,52 @@ def test_the_console_lists_it_and_runs_it(console):
     assert rows == [[NAME, operation] for operation in CUSTOM.operations]
     with pytest.raises(DeviceError, match="there is no set"):
         console.request("keygen", set="rlwe:1024:61441:5")
+
+
+@pytest.mark.parametrize(
+    "name", ["rlwe:1024:12289:3.2", pytest.param("rlwe:1024:12289:5", marks=pytest.mark.full)]
+)
+def test_the_console_takes_the_spellings_that_the_command_takes(name):
+    def is_the_set(spelling):
+        with suppress(ValueError):
+            return rlwe.custom(spelling.lower()).name == name
+        return False
+
+    whole, _, fraction = name.rpartition(":")[2].partition(".")
+    sigmas = [
+        whole,
+        f"{whole}0",
+        f"{whole}.0",
+        f"{whole}.0{fraction}",
+        f"{whole}.{fraction}0.0",
+        f"0.{whole}",
+    ]
+    sigmas += [f"{zeros}{whole}.{fraction}{'0' * count}" for zeros in ("", "00") for count in range(1, 24)]
+    sigmas += [f"{whole}.{fraction}{last}" for last in ("1", "01")] + [f"{whole}{fraction}0", ""]
+    starts = ["rlwe:1024:12289", "RLWE:01024:0012289", "1024:12289", "01024:12289"]
+    starts += [
+        "rlwe:10240:12289",
+        "rlwe:124:12289",
+        "rlwe:1024:102289",
+        "rlwe:1024.0:12289",
+        "0rlwe:1024:12289",
+    ]
+    spellings = [f"{start}:{sigma}" for start in starts for sigma in sigmas]
+    assert 100 < sum(map(is_the_set, spellings)) < len(spellings) - 100
+    with native.Process(native.build(more=[sets.find(name)])) as link:
+        console = Client(link, native.TIMEOUT)
+        for spelling in spellings:
+            (reply,) = console.send(f"decrypt set={spelling}".encode())
+            if is_the_set(spelling):
+                assert reply.endswith(f"none is remembered for {name}"), spelling
+            elif len(rlwe.CUSTOM_PREFIX + spelling) <= LONGEST_SPELLING:
+                assert "there is no set" in reply, spelling
+
+
+@pytest.mark.parametrize("spelling", ["rlwe:256:7681:2." + "0" * 24, "mlkem" + "-" * 32 + "768"])
+def test_no_command_takes_a_spelling_that_is_too_long_for_the_console(spelling):
+    with pytest.raises(ValueError, match="at most 39 characters, not 40"):
+        sets.find(spelling)
 
 
 @pytest.mark.parametrize(

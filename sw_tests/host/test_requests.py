@@ -20,7 +20,7 @@ POLY, COINS = "00" * 512, "00" * 32
 ERRORS = [
     ("frobnicate set=nope", "syntax: unknown command 'frobnicate'"),
     ("keygen=1", "syntax: unknown command 'keygen=1'"),
-    ("x" * 40, "syntax: unknown command '" + "x" * 28 + "...'"),
+    ("x" * 40, "syntax: unknown command '" + "x" * 36 + "...'"),
     ("keygen set=nope colour=red", "syntax: keygen takes no argument 'colour'"),
     ("keygen pk=00", "syntax: keygen takes no argument 'pk'"),
     ("keygen =00", "syntax: keygen takes no argument ''"),
