@@ -11,19 +11,25 @@
 #define MAX_TOKENS 8
 #define NOWHERE UINT32_MAX
 
-/* Byte strings and results lie one after another in the arena, in whole pieces. Four of MAX_BYTES serve any
- * request but those of ML-DSA, whose keys are longer. A build with those saves memory by smaller pieces. */
-#define PIECE (PQC_SIGNS ? 32u : MAX_BYTES)
+/* Byte strings and results lie one after another in the arena, each in whole lines of the cache. */
+#define PIECE 32u
 #define PIECES(bytes) (((bytes) + PIECE - 1) / PIECE * PIECE)
 #define LARGER(a, b) ((a) > (b) ? (a) : (b))
 
+#define OPERAND_BYTES (PQC_MAX_POLY_BYTES < MAX_BYTES ? PQC_MAX_POLY_BYTES : MAX_BYTES)
 #define SIGNED_TEXT_BYTES (2 * MAX_SIGNED + 2) /* In quotes, with every character escaped. */
+
+/* The arena serves the hungriest of these requests. The others need no more than encrypt. */
+#define POLYMUL_BYTES (4 * PIECES(OPERAND_BYTES))
+#define ENCRYPT_BYTES (2 * MAX_BYTES + PIECES(PQC_COINS_BYTES) + PIECES(PQC_MAX_CT_BYTES))
+#define BENCH_BYTES                                                                                          \
+    (PIECES(PQC_MAX_PK_BYTES) + PIECES(LARGER(PQC_MAX_PK_BYTES, PQC_MAX_CT_BYTES)) +                         \
+     PIECES(PQC_MAX_SK_BYTES) + PIECES(LARGER(PQC_MAX_SK_BYTES, PQC_MAX_CT_BYTES)))
 #define SIGN_BYTES                                                                                           \
     (PIECES(PQC_MAX_SIGN_SK_BYTES) + PIECES(SIGNED_TEXT_BYTES) + PIECES(PQC_MAX_CONTEXT_BYTES) +             \
      PIECES(PQC_COINS_BYTES) + PIECES(PQC_MAX_SIGN_SIG_BYTES))
-#define POLYMUL_BYTES                                                                                        \
-    (3 * MAX_BYTES + PIECES(PQC_MAX_POLY_BYTES < MAX_BYTES ? PQC_MAX_POLY_BYTES : MAX_BYTES))
-#define ARENA_BYTES LARGER(PQC_SIGNS ? SIGN_BYTES : 0, POLYMUL_BYTES)
+#define ARENA_BYTES                                                                                          \
+    LARGER(LARGER(POLYMUL_BYTES, ENCRYPT_BYTES), LARGER(BENCH_BYTES, PQC_SIGNS ? SIGN_BYTES : 0))
 
 const char *const argument_names[ARG_COUNT] = {"set",  "path", "alg",  "n",     "q",  "len", "on",
                                                "text", "msg",  "seed", "coins", "pk", "sk",  "ct",
@@ -34,23 +40,23 @@ const char *const argument_names[ARG_COUNT] = {"set",  "path", "alg",  "n",     
 
 static uint32_t room_for(enum argument argument)
 {
-#if PQC_SIGNS
     static const uint16_t longest[ARG_COUNT] = {
-        [ARG_TEXT] = SIGNED_TEXT_BYTES,
-        [ARG_MSG] = MAX_SIGNED,
         [ARG_SEED] = PQC_MAX_SEED_BYTES,
         [ARG_COINS] = PQC_COINS_BYTES,
+        [ARG_A] = OPERAND_BYTES,
+        [ARG_B] = OPERAND_BYTES,
+        [ARG_C] = OPERAND_BYTES,
+#if PQC_SIGNS
+        [ARG_TEXT] = SIGNED_TEXT_BYTES,
+        [ARG_MSG] = MAX_SIGNED,
         [ARG_PK] = PQC_MAX_SIGN_PK_BYTES,
         [ARG_SK] = PQC_MAX_SIGN_SK_BYTES,
         [ARG_SIG] = PQC_MAX_SIGN_SIG_BYTES,
         [ARG_CTX] = PQC_MAX_CONTEXT_BYTES,
         [ARG_MU] = PQC_MU_BYTES,
+#endif
     };
     return longest[argument] ? PIECES(longest[argument]) : MAX_BYTES;
-#else
-    (void)argument;
-    return MAX_BYTES;
-#endif
 }
 
 struct token {
