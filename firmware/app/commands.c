@@ -60,16 +60,9 @@ static bool run_help(struct value values[ARG_COUNT])
     return reply_ok();
 }
 
-bool answer(bool intact)
+bool answer(void)
 {
-    if (request_length() > MAX_LINE)
-        return reply_error("too-long: a line may have at most %u characters", MAX_LINE);
-    if (!intact)
-        return reply_error(
-            "syntax: bytes were lost to a receive overrun; wait for the prompt before sending");
     const char *name = request_command();
-    if (!name)
-        return true;
     for (const struct entry *entry = table; entry < TABLE_END; entry++) {
         if (!strcmp(name, entry->name)) {
             struct value values[ARG_COUNT];

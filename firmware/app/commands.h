@@ -19,7 +19,7 @@ void forget_keys(void);
 /* Prints the banner, and seeds and tests the library. */
 void boot(void);
 
-/* Answers the line that has been read. It is not `intact` if bytes of it were lost. */
-bool answer(bool intact);
+/* Answers the request that has been read. */
+bool answer(void);
 
 #endif

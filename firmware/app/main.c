@@ -6,5 +6,6 @@ int main(void)
 {
     boot();
     for (;;)
-        answer(terminal_read_line());
+        if (terminal_read_request())
+            answer();
 }

@@ -3,14 +3,23 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "crc.h"
 #include "hex.h"
 #include "platform.h"
+
+uint32_t reply_crc;
+
+void reply_byte(uint8_t byte)
+{
+    reply_crc = crc_add(reply_crc, byte);
+    platform_write(byte);
+}
 
 static void put(char c)
 {
     if (c == '\n')
-        platform_write('\r');
-    platform_write((uint8_t)c);
+        reply_byte('\r');
+    reply_byte((uint8_t)c);
 }
 
 /* Writes backwards from `end`. Divides in 16-bit steps, to keep libgcc's 64-bit division out of the image. */
@@ -90,8 +99,8 @@ void reply_hex(const char *name, const uint8_t *bytes, size_t size)
 {
     print("%s=", name);
     for (size_t i = 0; i < size; i++) {
-        platform_write(hex_digit(bytes[i] >> 4));
-        platform_write(hex_digit(bytes[i] & 15));
+        reply_byte(hex_digit(bytes[i] >> 4));
+        reply_byte(hex_digit(bytes[i] & 15));
     }
     put('\n');
 }
@@ -127,6 +136,6 @@ void reply_text(const uint8_t *message, size_t size)
         return;
     print("text=");
     for (size_t i = 0; i < length; i++)
-        platform_write(message[i]);
+        reply_byte(message[i]);
     put('\n');
 }

@@ -6,6 +6,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The CRC of all that these functions have sent, continued from the value that it was last given. */
+extern uint32_t reply_crc;
+
+/* Sends one byte, unchanged. */
+void reply_byte(uint8_t byte);
+
 /* Knows %s, %u and %llu, with a width that pads on the left, or on the right after '-'. */
 __attribute__((format(printf, 1, 2))) void print(const char *format, ...);
 

@@ -2,6 +2,7 @@
 #include <generated/pqc_build.h>
 
 #include "commands.h"
+#include "frame.h"
 #include "measure.h"
 #include "operation.h"
 #include "platform.h"
@@ -132,5 +133,6 @@ bool run_reboot(struct value values[ARG_COUNT])
     (void)values;
     forget_keys();
     reply_ok();
+    frame_finish();
     platform_reboot();
 }

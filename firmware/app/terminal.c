@@ -1,5 +1,6 @@
 #include "terminal.h"
 
+#include "frame.h"
 #include "platform.h"
 #include "reply.h"
 #include "request.h"
@@ -13,6 +14,7 @@ enum escape { PLAIN, AFTER_ESC, INTERMEDIATE, SEQUENCE };
 bool terminal_echo = true;
 
 static bool after_cr;
+static enum escape escape;
 
 /* Columns of UTF-8 continuation bytes, so that one BS erases one character. Enough for any message. */
 static struct {
@@ -20,9 +22,14 @@ static struct {
     unsigned count;
 } joined;
 
+static bool echoes(void)
+{
+    return terminal_echo && !frame_open;
+}
+
 static void echo(const char *text)
 {
-    if (terminal_echo)
+    if (echoes())
         print("%s", text);
 }
 
@@ -53,31 +60,47 @@ static void add(uint8_t c)
         joined.count < sizeof joined.columns / sizeof *joined.columns)
         joined.columns[joined.count++] = request_length();
     request_add(c);
-    if (terminal_echo)
+    if (echoes())
         platform_write(c >= ' ' ? c : c == '\t' ? ' ' : '?');
+}
+
+static void edit(uint8_t c)
+{
+    /* First, so that no comparison below sees a digit of a key. */
+    if (escape == PLAIN && request_add_digit(c)) {
+        if (echoes())
+            platform_write(c);
+    } else if (c == ESC) {
+        escape = AFTER_ESC;
+    } else if (c == '\b' || c == DEL) {
+        escape = PLAIN;
+        erase();
+    } else if (escape != PLAIN) {
+        escape = skip(escape, c);
+    } else {
+        add(c);
+    }
 }
 
 static void begin(void)
 {
+    frame_finish();
     request_clear();
+    escape = PLAIN;
     joined.count = 0;
     print("pqc> ");
 }
 
-bool terminal_read_line(void)
+/* Returns false if bytes of the line were lost. The comparisons here fall alike for all digits of a key. */
+static bool read_line(void)
 {
-    enum escape escape = PLAIN;
     bool intact = true;
     begin();
     for (;;) {
         int c = platform_read();
         bool ends_crlf = after_cr;
         after_cr = false;
-        /* First, so that no comparison below sees a digit of a key. */
-        if (escape == PLAIN && c != PLATFORM_OVERRUN && request_add_digit((uint8_t)c)) {
-            if (terminal_echo)
-                platform_write((uint8_t)c);
-        } else if (c == PLATFORM_OVERRUN) {
+        if (c == PLATFORM_OVERRUN) {
             intact = false;
         } else if (c == '\r' || c == '\n') {
             if (c == '\n' && ends_crlf)
@@ -88,17 +111,28 @@ bool terminal_read_line(void)
         } else if (c == CTRL_C) {
             echo("^C\n");
             begin();
-            escape = PLAIN;
             intact = true;
-        } else if (c == ESC) {
-            escape = AFTER_ESC;
-        } else if (c == '\b' || c == DEL) {
-            escape = PLAIN;
-            erase();
-        } else if (escape != PLAIN) {
-            escape = skip(escape, c);
+        } else if (frame_open) {
+            if ((c = frame_receive((uint8_t)c)) != FRAME_NOTHING)
+                edit((uint8_t)c);
+        } else if (c == FRAME_START && !request_length()) {
+            frame_open = true;
+            escape = PLAIN; /* A stray ESC before the frame must not swallow what the CRC vouches for. */
         } else {
-            add((uint8_t)c);
+            edit((uint8_t)c);
         }
     }
+}
+
+bool terminal_read_request(void)
+{
+    bool intact = read_line();
+    if (!frame_accept(intact))
+        return false;
+    if (request_length() > MAX_LINE)
+        return reply_error("too-long: a line may have at most %u characters", MAX_LINE);
+    if (!intact)
+        return reply_error(
+            "syntax: bytes were lost to a receive overrun; wait for the prompt before sending");
+    return request_command() != NULL;
 }

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from typing import cast
 
 from litepqc.host import device, files
-from litepqc.host.device.client import Client
+from litepqc.host.device.client import PROMPT, Client
 from litepqc.host.errors import Failure
 from litepqc.host.files import text
 
@@ -46,17 +46,16 @@ def _pipe(client: Client) -> None:
 
 
 def _terminal(client: Client) -> None:
-    client.link.write(b"echo on=1\n")
+    """Pass the keyboard and the screen through, with no frames: the person sees every byte."""
+    client.request("echo", on=1)
     print("Type help for the requests, and Ctrl-D to leave.", file=sys.stderr)
     keyboard = sys.stdin.fileno()
     saved = termios.tcgetattr(keyboard)
-    unseen = b"ok\r\n"
     try:
         tty.setraw(keyboard, termios.TCSANOW)
+        files.write_stdout(PROMPT)
         while True:
-            data = client.link.read(_POLL)
-            files.write_stdout(data[len(unseen) :])
-            unseen = unseen[len(data) :]
+            files.write_stdout(client.link.read(_POLL))
             if select.select([keyboard], [], [], 0)[0]:
                 typed, *quits = _QUIT.split(os.read(keyboard, 256) or b"\x04")
                 client.link.write(typed)

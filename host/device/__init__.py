@@ -60,7 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--timeout",
         type=positive,
         metavar="SECONDS",
-        help=f"how long a silence to bear (default: {PORT_TIMEOUT}, or {SIMULATOR_TIMEOUT} for the simulator)",
+        help=f"how long to wait for a reply (default: {PORT_TIMEOUT}, or {SIMULATOR_TIMEOUT} for the simulator)",
     )
     waveform.add_argument(group)
     profiles.add_arguments(parser)

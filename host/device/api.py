@@ -58,8 +58,6 @@ class Device:
             if self._client is None:
                 raise LinkError("the device is closed; use it inside the `with` block")
             reply = self._request(self._client, command, {"path": path, **arguments})
-            if not reply.path:  # For `verify`, the closing line is all of the answer.
-                raise LinkError(f"the device's reply to {command} is not that of an operation")
             self.cycles = reply.cycles
         if "warning" in reply.values:
             self._warn(reply.values["warning"])
@@ -77,9 +75,6 @@ class Device:
         given = {name: arguments[name] for name in _REMEMBERED if name in arguments}
         omitted = {name: None for name, value in given.items() if known.get(name) == value}
         reply = client.request(command, **arguments | omitted)
-        for name, size in values.reply_sizes(str(arguments["set"])).items():
-            if name in reply.values:
-                reply.sized(name, size)
         self._remembered = known | given | {name: reply[name] for name in _REMEMBERED if name in reply.values}
         return reply
 
@@ -193,7 +188,7 @@ class Device:
         """The digest by sha3-256, sha3-512, shake128 or shake256. `length` is for the last two."""
         size = None if length is None else operator.index(length)
         reply = self._run("hash", path, alg=values.word("alg", alg), data=values.raw("data", data), len=size)
-        return reply.sized("digest", size or (64 if alg.lower() == "sha3-512" else 32))
+        return reply["digest"]
 
     def polymul(
         self,
@@ -213,5 +208,5 @@ class Device:
         operands = {"a": a, "b": b} if c is None else {"a": a, "b": b, "c": c}
         words = {name: values.polynomial(ring, name, operand) for name, operand in operands.items()}
         size = ring.word_bytes
-        d = self._run("polymul", path, n=ring.n, q=ring.q, **words).sized("d", ring.n * size)
+        d = self._run("polymul", path, n=ring.n, q=ring.q, **words)["d"]
         return [int.from_bytes(d[i : i + size], "little") for i in range(0, len(d), size)]

@@ -6,6 +6,7 @@ import time
 from dataclasses import dataclass
 from typing import Protocol
 
+from litepqc.host.device.frames import Answer, Frame
 from litepqc.host.errors import Failure
 
 PROMPT = b"pqc> "
@@ -14,6 +15,17 @@ CTRL_C = b"\x03"
 _CLOSING = re.compile(
     r"ok( cycles=(?P<cycles>\d+) path=(?P<path>\w+))?|error (?P<code>[\w-]+): (?P<cause>.*)"
 )
+_BANNER = b"\nLitePQC "
+_TRAP = re.compile(rb"error hardware: CPU trap[ -~]*")
+"""The last words of a console that crashed. They have no frame, and can only ever make a request fail."""
+
+_SHARED = "and that no other program has the port open"
+_CHECK_THE_LINE = f"check the cable, {_SHARED}"
+
+_FIRST_INTERVAL = 2.0
+_SHORT_REPLY_BYTES = 512
+_TRIES_OF_OLD_FIRMWARE = 3
+"""Any firmware answers as an old one does if the first byte of a frame is damaged, so once proves nothing."""
 _PATIENCE = 10
 """A reply may take this many time-outs in all, so that a device that babbles is given up on too."""
 
@@ -59,13 +71,7 @@ class Reply:
         try:
             return bytes.fromhex(self.values[name])
         except (KeyError, ValueError):
-            raise LinkError(f"the device's reply has no sound {name}=; check the cable") from None
-
-    def sized(self, name: str, size: int) -> bytes:
-        """A byte string of known size. A line with no flow control may lose a run of digits."""
-        if len(value := self[name]) != size:
-            raise LinkError(f"the device's {name}= has {len(value)} bytes, not {size}; check the cable")
-        return value
+            raise LinkError(f"the device's reply has no sound {name}=; check its firmware") from None
 
     def items(self, name: str) -> list[str]:
         """A comma-separated list."""
@@ -73,67 +79,92 @@ class Reply:
 
 
 class Client:
-    """Sends one request at a time, and gives up when `name` has been silent for `timeout` seconds."""
+    """Sends one request at a time, in a frame, and gives up when `name` has been silent for `timeout` seconds.
+
+    A request that meets damage is not sent again, since it may have been carried out. It raises LinkError.
+    """
 
     def __init__(self, link: Link, timeout: float, name: str = "the device") -> None:
         self.link, self.timeout, self._name = link, timeout, name
-        self._in_step = False
+        self._number: int | None = None  # That of the next request, or None while it is in doubt.
         self.synchronise()
 
-    def synchronise(self) -> None:
-        """Bring the console to a prompt from any state, turn echo off, and mix in the host's randomness.
+    def synchronise(self) -> int:
+        """Bring the console to a prompt from any state, and mix in the host's randomness.
 
-        An unknown command is quoted in its error, which marks where stale output ends. It is sent again at
-        growing intervals, since a device that is booting or busy may lose it.
+        This is tried again at growing intervals, since a device that is booting or busy may lose input, and
+        the line may damage it. Returns the number of the next request.
         """
-        self._in_step = False
-        deadline, interval, heard = time.monotonic() + self.timeout, 2.0, b""
-        while (now := time.monotonic()) < deadline:
-            mark = b"sync" + os.urandom(4).hex().encode()
-            self.link.write(CTRL_C + b"echo on=0\n" + mark + b"\n")
-            answer = re.compile(rb"ok\r\n%serror [^\n]*'%s'[^\n]*\n%s\Z" % (PROMPT, mark, PROMPT))
-            retry, interval = min(now + interval, deadline), 2 * interval
-            while (left := retry - time.monotonic()) > 0:
-                heard = heard[-256:] + self.link.read(left)
-                if answer.search(heard):
-                    self._exchange(b"seed data=" + os.urandom(32).hex().encode())
-                    self._in_step = True
-                    return
-        if heard:
+        self._number = None
+        deadline, interval = time.monotonic() + self.timeout, _FIRST_INTERVAL
+        silent, not_understood = True, 0
+        while (left := deadline - time.monotonic()) > 0:
+            # A blank request with a random number is refused, and has a reply that no stale one can pass for.
+            probe = Frame(int.from_bytes(os.urandom(4)), b"")
+            self.link.write(CTRL_C)
+            heard, answer = self._try(probe, min(interval, left))
+            if answer:
+                seed = Frame(answer.next_number, b"seed data=" + os.urandom(32).hex().encode())
+                _, answer = self._try(seed, min(interval, left))
+                if answer and not answer.refused:
+                    self._number = answer.next_number
+                    return self._number
+            silent = silent and not heard
+            if not probe.not_understood(heard):
+                interval *= 2
+            elif (not_understood := not_understood + 1) == _TRIES_OF_OLD_FIRMWARE:
+                raise LinkError(
+                    f"the firmware on {self._name} is too old to check the serial line; load the new firmware"
+                )
+        if silent:
             raise LinkError(
-                f"{self._name} is not answering as a LitePQC console; check the firmware and baud rate"
+                f"{self._name} is silent after {self.timeout:g} s; check that the design is loaded, {_SHARED}"
             )
-        raise LinkError(f"{self._name} is silent after {self.timeout:g} s; check that the design is loaded")
+        raise LinkError(
+            f"{self._name} is not answering as a LitePQC console; "
+            f"check the firmware, the baud rate and the cable, {_SHARED}"
+        )
 
-    def _exchange(self, line: bytes) -> list[str]:
-        self.link.write(line + b"\n")
+    def _try(self, frame: Frame, seconds: float) -> tuple[bytes, Answer | None]:
+        """Send a short request, and skip all else until its answer comes. Returns the last of what came too."""
+        self.link.write(frame.encode())
+        deadline, heard = time.monotonic() + seconds, b""
+        while (left := deadline - time.monotonic()) > 0:
+            heard = heard[-_SHORT_REPLY_BYTES:] + self.link.read(left)
+            if heard.endswith(b"\n" + PROMPT) and (frame.answer(heard) or frame.not_understood(heard)):
+                return heard, frame.answer(heard)
+        return heard, None
+
+    def _read_to_prompt(self) -> bytes:
         deadline, heard = time.monotonic() + _PATIENCE * self.timeout, bytearray()
-        while heard != PROMPT and not heard.endswith(b"\n" + PROMPT):
+        while not heard.endswith(b"\n" + PROMPT):
             data = self.link.read(self.timeout)
             if not data:
-                raise LinkError(f"{self._name} stopped answering: nothing came for {self.timeout:g} s")
+                raise LinkError(
+                    f"{self._name} stopped answering: nothing came for {self.timeout:g} s; {_CHECK_THE_LINE}"
+                )
             if time.monotonic() > deadline:
                 raise LinkError(f"{self._name} sent a reply that does not end")
             heard += data
-        return heard.decode(errors="replace").split("\r\n")[:-1]
+        return bytes(heard)
 
     def send(self, line: bytes) -> list[str]:
         """The lines that answer `line`, the closing one included. A blank line gets none."""
-        line = line.rpartition(CTRL_C)[2]  # As the console would, but without its second prompt.
-        if not self._in_step:  # The last request was cut short, and its reply would pass for this one's.
-            self.synchronise()
-        self._in_step = False
-        lines = self._exchange(line)
-        end = next((i + 1 for i, text in enumerate(lines) if _CLOSING.fullmatch(text)), 0)
-        # A prompt before the closing line is that of a new start, which has forgotten the keys.
-        if (lines and not end) or any(text.startswith(PROMPT.decode()) for text in lines[:end]):
-            raise LinkError(f"{self._name} restarted, or its reply was damaged")
-        if end < len(lines):  # A banner follows: it rebooted.
-            self.synchronise()
-        elif re.search(rb"echo|[\x08\x1b\x7f]", line, re.IGNORECASE):
-            self._exchange(b"echo on=0")
-        self._in_step = bool(lines) or not line.strip()
-        return lines[:end]
+        line = line.rpartition(CTRL_C)[2]  # As the console would, but without losing the frame's start.
+        frame = Frame(self.synchronise() if self._number is None else self._number, line)
+        self._number = None
+        self.link.write(frame.encode())
+        heard = self._read_to_prompt()
+        answer, restarted = frame.answer(heard), _BANNER in heard
+        if answer and not answer.refused:
+            if not restarted:  # Else the request was `reboot`, and the numbers begin again.
+                self._number = answer.next_number
+            return answer.lines
+        if trap := _TRAP.search(heard):
+            return [trap[0].decode()]
+        if restarted:
+            raise LinkError(f"{self._name} restarted")
+        raise LinkError(f"a request to {self._name} or its reply was damaged; {_CHECK_THE_LINE}")
 
     def request(self, command: str, **arguments: bytes | str | int | None) -> Reply:
         """Make a request, leaving out arguments that are None. Raises DeviceError if it is refused."""

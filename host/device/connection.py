@@ -5,17 +5,25 @@ import os
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 from litepqc.host.device import transports
 from litepqc.host.device.api import Device, Warn, simulator_errors
-from litepqc.host.device.client import Client, DeviceError
+from litepqc.host.device.client import Client, DeviceError, LinkError
 from litepqc.soc import profiles
+
+_WIPE_RETRIES = 2
 
 
 def _wipe(client: Client, interrupted: bool, warn: Warn) -> None:
+    """Wiping twice does no harm, so unlike any other request it is sent again if the line damages it."""
     try:
         if interrupted:  # A request or its reply may be under way.
+            client.synchronise()
+        for _ in range(_WIPE_RETRIES):
+            with suppress(LinkError):
+                client.request("wipe")
+                return
             client.synchronise()
         client.request("wipe")
     except DeviceError as error:
@@ -53,7 +61,7 @@ def connect(
     """A device for a `with` block: the simulator, which is built on first use, or the board on `port`.
 
     profile, overrides:  The simulator's coprocessor, as for `litepqc.soc.profiles.named`.
-    timeout:             How many seconds of silence to bear: by default 600, or 20 from a board.
+    timeout:             How many seconds to wait for a reply: by default 600, or 20 from a board.
 
     Raises ValueError for settings that make no sense, and DeviceError if the device cannot be reached.
     """

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 
 import serial
 
-from litepqc.host.device import holders
 from litepqc.host.device.client import LinkError
 
 _ADVICE = {
@@ -25,9 +24,6 @@ class SerialPort:
 
     def __init__(self, device: str, baud: int, timeout: float) -> None:
         self._device = device
-        # The lock below stops only programs that also take it, and litex_term does not.
-        if programs := holders.others(device):
-            raise LinkError(f"cannot open {device}: it is busy; close {' and '.join(programs)}")
         try:
             self._serial = serial.Serial(device, baud, exclusive=True, write_timeout=timeout)
         except (OSError, ValueError) as error:

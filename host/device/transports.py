@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from litepqc.host.device.client import Client, LinkError
+from litepqc.host.device.client import CTRL_C, Client, LinkError
 from litepqc.host.device.port import SerialPort
 from litepqc.soc.profiles import Profile
 from litepqc.soc.sim import Simulator
@@ -28,5 +28,5 @@ def board(port: str, baud: int = BAUD, timeout: float | None = None) -> Iterator
         try:
             yield client
         finally:
-            with suppress(LinkError):  # For whoever opens a terminal next.
-                link.write(b"\x03echo on=1\n")
+            with suppress(LinkError):  # Leave no half of a request for whoever opens a terminal next.
+                link.write(CTRL_C)

@@ -1,16 +1,14 @@
-"""Python's values as the arguments of a request, and the sizes to expect in its reply."""
+"""Python's values as the arguments of a request."""
 
 import hashlib
 import operator
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import SupportsIndex
 
 from litepqc.host.device.client import DeviceError
 from litepqc.model.rings import Ring
-from litepqc.model.schemes.base import MAX_CONTEXT_BYTES, MU_BYTES, SHARED_SECRET_BYTES, SignatureSet
-from litepqc.model.sets import find, find_signature
+from litepqc.model.schemes.base import MAX_CONTEXT_BYTES, MU_BYTES, SignatureSet
 
 Bytes = bytes | bytearray | memoryview
 
@@ -62,20 +60,3 @@ def message(s: SignatureSet, tr: bytes, msg: Bytes, context: Bytes) -> dict[str,
     sponge = hashlib.shake_256(s.mu_prefix(tr, ctx))
     sponge.update(view if view.c_contiguous else view.tobytes())
     return {"mu": sponge.digest(MU_BYTES)}
-
-
-def reply_sizes(set: str) -> dict[str, int]:
-    """Of the values in a reply, or none for a set that only the firmware knows."""
-    with suppress(ValueError):
-        signer = find_signature(set)
-        return {"pk": signer.pk_bytes, "sk": signer.sk_bytes, "sig": signer.sig_bytes}
-    with suppress(ValueError):
-        s = find(set)
-        return {
-            "pk": s.pk_bytes,
-            "sk": s.sk_bytes,
-            "ct": s.ct_bytes,
-            "msg": s.msg_bytes,
-            "ss": SHARED_SECRET_BYTES,
-        }
-    return {}

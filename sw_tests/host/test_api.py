@@ -10,7 +10,6 @@ import pytest
 from kyber_py.ml_kem import ML_KEM_768
 
 from litepqc.host import DeviceError, connect
-from litepqc.host.device.client import Client
 from litepqc.host.device.port import SerialPort
 from litepqc.model.rings import RLWE256
 from litepqc.model.sets import SETS
@@ -149,30 +148,11 @@ def test_what_the_console_remembers_is_not_sent_again_and_never_stands_in_for_an
 def test_a_board_that_was_reset_is_reported_and_then_works(device, call):
     device.keygen("mlkem768", seed=SEED)
     device._client.link.write(b"reboot\n")
-    assert device._client.link._serial.read(4) == b"ok\r\n"  # What is left is as after the reset button.
+    # What is left to read after this is as after the reset button.
+    assert device._client.link._serial.read_until(b"ok\r\n").endswith(b"ok\r\n")
     with pytest.raises(DeviceError, match="restarted"):
         call(device)
     assert device.encaps("mlkem768", PK, coins=COINS)[::-1] == ML_KEM_768._encaps_internal(PK, COINS)
-
-
-@pytest.mark.parametrize(
-    ("name", "call"),
-    [
-        ("sk", lambda d: d.keygen("rlwe512r")),
-        ("ss", lambda d: d.encaps("mlkem768", PK)),
-        ("digest", lambda d: d.hash("sha3-512", b"")),
-        ("d", lambda d: d.polymul(256, 7681, ZERO, ZERO)),
-    ],
-)
-def test_a_reply_that_lost_digits(device, monkeypatch, name, call):
-    exchange = Client._exchange
-
-    def lossy(client, line):
-        return [text[:-4] if text.startswith(f"{name}=") else text for text in exchange(client, line)]
-
-    monkeypatch.setattr(Client, "_exchange", lossy)
-    with pytest.raises(DeviceError, match=f"{name}= has .* check the cable"):
-        call(device)
 
 
 def test_threads_take_turns(device):

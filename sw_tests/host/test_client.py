@@ -1,6 +1,7 @@
 """The client and `litepqc console`, against a console on a pseudo-terminal and against ports that misbehave."""
 
 import os
+import re
 import select
 import subprocess
 import sys
@@ -57,7 +58,7 @@ def test_connecting_mixes_in_fresh_randomness(executable):
 
     with Spy(executable) as link:
         Client(link, native.TIMEOUT).synchronise()
-    assert len({line for line in sent if line.startswith(b"seed data=") and len(line) == 75}) == 2
+    assert len(set(re.findall(rb"seed data=\w{64} ", b"".join(sent)))) == 2
 
 
 def test_a_terminal_is_passed_through_and_restored(port):
@@ -139,9 +140,10 @@ def test_a_device_that_is_something_else(counted_time):
     [
         (b"", "stopped answering"),
         (b"x", "does not end"),
-        (b"\r\nLitePQC\r\npqc> ", "restarted"),
-        (b"\r\nLitePQC\r\npqc> keygen\r\npk=00\r\nok\r\npqc> ", "restarted"),
-        (b"pk=0g\r\nok\r\npqc> ", "no sound pk="),
+        (b"\r\nLitePQC 1.0\r\npqc> ", "restarted"),
+        (b"\r\nLitePQC 1.0\r\npqc> keygen\r\npk=00\r\nok\r\npqc> ", "restarted"),
+        (b"pk=00\r\nok\r\npqc> ", "damaged"),
+        (b"\x02\r\nerror hardware: CPU trap at 0\r\n\r\nLitePQC 1.0\r\npqc> ", "hardware: CPU trap at 0$"),
     ],
 )
 def test_a_device_that_goes_wrong_later(console, counted_time, answer, message):

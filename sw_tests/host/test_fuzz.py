@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from litepqc.host.device.frames import Frame
 from litepqc.soc.firmware import SOURCES
 from sw_tests.support import native
 
@@ -19,6 +20,7 @@ CORPUS = [
     b"polymul n=256 q=7681 a=\xff\x401 b=\xff\x400 c=\xff\x401\n",
     b"hash alg=shake128 len=9 data=\xff\xff0\xff\xffF\xff\x01\b\x1b[A\xfe\x03\n",
     b'encrypt text="\xff\xff\\\b"\n',
+    Frame(0, b'encrypt text="a b\b"').encode(),
 ]
 
 

@@ -70,9 +70,13 @@ def test_the_simulators_terminal_is_driven_like_a_board():
             assert result.stdout.splitlines()[0] == digest.decode(), result.stderr
             with litex_term(port) as converse:
                 converse(b"info\n", b"profile=default")
-                result = litepqc("console", "--port", port, input="info")
-                assert (result.returncode, result.stdout) == (1, "")
-                assert "it is busy; close python" in result.stderr
+                # litex_term takes no lock, so it gets some of the replies' bytes, or all, or none.
+                result = litepqc("console", "--port", port, "--timeout", 2, input=request.decode())
+                if result.returncode:
+                    assert (result.returncode, result.stdout) == (1, "")
+                    assert "program" in result.stderr
+                else:
+                    assert result.stdout.splitlines()[0] == digest.decode()
             with serial.Serial(port, exclusive=True):
                 result = litepqc("console", "--port", port, input="info")
             assert (result.returncode, result.stdout) == (1, "")

@@ -3,6 +3,7 @@
 import hashlib
 import random
 
+from litepqc.host.device.frames import Frame
 from litepqc.model.formats.codings import pack
 from litepqc.model.schemes.mlkem import MLKEM_SETS, MlkemSet
 from litepqc.model.schemes.rlwe import RLWE_SETS
@@ -61,17 +62,21 @@ def test_the_comparison_sees_a_time_that_does_vary(soc):
     assert distinct(replies) > 1
 
 
-def test_hex_conversion():
+def test_hex_conversion_and_checksums():
     sources = [
         HERE / "firmware/hex_timing.c",
-        *(APP / f"{name}.c" for name in ("reply", "request", "terminal")),
+        *(APP / f"{name}.c" for name in ("frame", "reply", "request", "terminal")),
     ]
     flags = [f"-I{APP}", "-Wl,--wrap=platform_read,--wrap=platform_write"]
     counts = []
     with Simulator(profiles.named("default"), sources=sources, flags=flags) as simulator:
         for digits in [*(digit * 64 for digit in "0189abfABF"), secrets(32)[2].hex()]:
-            simulator.write(f"x sk={digits}\n".encode())
-            counts.append(read_until(simulator, b"\n").split())
-    reading, writing, planted = (len(set(column)) for column in zip(*counts, strict=True))
-    assert (reading, writing) == (1, 1)
-    assert planted > 1
+            request = f"x sk={digits}".encode()
+            # Every line takes a number, so the frames have the odd ones.
+            for line in (request + b"\n", Frame(len(counts) + 1, request).encode()):
+                simulator.write(line)
+                counts.append(read_until(simulator, b"\n").split())
+    for lines in (counts[0::2], counts[1::2]):
+        reading, writing, planted = (len(set(column)) for column in zip(*lines, strict=True))
+        assert (reading, writing) == (1, 1)
+        assert planted > 1

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "commands.h"
+#include "frame.h"
 #include "platform.h"
 #include "terminal.h"
 
@@ -57,7 +58,8 @@ static void check_reply(void)
 {
     unsigned lines = 0, closings = 0;
     bool closed = false, failed = false;
-    for (const char *line = output, *stop; line < output + written; line = stop + 2) {
+    for (const char *line = output + (frame_open && written), *stop; line < output + written;
+         line = stop + 2) {
         stop = strstr(line, "\r\n");
         assert(stop);
         for (const char *p = line; p < stop; p++)
@@ -77,6 +79,12 @@ static void feed(const void *data, size_t size)
     repeats = 0;
 }
 
+static void serve(void)
+{
+    if (terminal_read_request())
+        answer();
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static bool booted;
@@ -88,16 +96,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     feed(data, size);
     if (!setjmp(finished)) {
         for (;;) {
-            answer(terminal_read_line());
+            serve();
             check_reply();
         }
     }
 
     static const char quiet[] = "\x03stats on=0\n";
     feed(quiet, sizeof quiet - 1);
-    answer(terminal_read_line());
+    serve();
     feed(probe, sizeof probe - 1);
-    answer(terminal_read_line());
+    serve();
     assert(strstr(output, digest));
     return 0;
 }

@@ -1,4 +1,5 @@
-/* The console on standard input and output. The byte 0xfe, which UTF-8 never uses, stands for an overrun. */
+/* The console on standard input and output. Two bytes that UTF-8 never uses are special: 0xfe stands for an
+ * overrun, and 0xff is sent straight back, which shows that the console has dealt with all before it. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -8,7 +9,11 @@
 int platform_read(void)
 {
     fflush(stdout);
-    int c = getchar();
+    int c;
+    while ((c = getchar()) == 0xff) {
+        putchar(c);
+        fflush(stdout);
+    }
     if (c == EOF)
         exit(0);
     return c == 0xfe ? PLATFORM_OVERRUN : c;

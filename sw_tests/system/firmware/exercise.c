@@ -156,8 +156,9 @@ static bool run_soak(struct trip *t, const struct value *values)
 int main(void)
 {
     for (;;) {
-        bool intact = terminal_read_line();
-        const char *name = request_command() ? request_command() : "";
+        if (!terminal_read_request())
+            continue;
+        const char *name = request_command();
         bool (*run)(struct trip *, const struct value *) = !strcmp(name, "buffers")       ? run_buffers
                                                            : !strcmp(name, "interrupted") ? run_interrupted
                                                            : !strcmp(name, "soak")        ? run_soak
@@ -165,7 +166,7 @@ int main(void)
         struct value values[ARG_COUNT];
         struct trip t;
         if (!run)
-            answer(intact);
+            answer();
         else if (request_arguments(ARG(SET) | ARG(PATH) | ARG(N) | ARG(Q) | ARG(LEN), ARG(SET), values) &&
                  read_path(values, &t.path) && find_set(values[ARG_SET].word, &t.set))
             run(&t, values) ? reply_ok() : reply_error("hardware: a call failed");

@@ -1,8 +1,9 @@
-/* Times the console's reading and writing of hex, with memory in place of the UART. It takes lines, and
- * answers each with the cycles to read it, to write its value back, and to decode its digits in the usual
- * way. */
+/* Times the console's reading and writing of hex and checksums, with memory in place of the UART. It takes
+ * lines, with or without a frame, and answers each with the cycles to read it, to write its value back, and
+ * to decode its digits in the usual way. */
 #include <string.h>
 
+#include "frame.h"
 #include "platform.h"
 #include "reply.h"
 #include "request.h"
@@ -32,13 +33,15 @@ static struct value values[ARG_COUNT];
 static void read_line(void)
 {
     next = line;
-    terminal_read_line();
+    if (!terminal_read_request())
+        platform_reboot();
     request_arguments(ARG(SK), ARG(SK), values);
 }
 
 static void write_value(void)
 {
     reply_hex("sk", values[ARG_SK].bytes, values[ARG_SK].size);
+    frame_finish();
 }
 
 /* The planted fault. */
