@@ -52,12 +52,16 @@ def make_soc(board: Board, variant: str, profile: Profile, boot: bool = False, *
     return soc
 
 
-def write_verilog(profile: Profile, folder: Path, board: str = "arty") -> tuple[str, list[Path]]:
+def write_verilog(
+    profile: Profile, folder: Path, board: str = "arty", boot: bool = False
+) -> tuple[str, list[Path]]:
     """Write a board's SoC, without firmware, for synthesis. Returns its top module and its Verilog files.
 
     The files share a folder with their memory images, so run the tool there.
     """
-    soc = make_soc(BOARDS[board], BOARDS[board].default_variant, profile)
+    soc = make_soc(BOARDS[board], BOARDS[board].default_variant, profile, boot)
+    if boot:
+        soc.init_rom(hardware.ROM_NAME, [0])  # So that it is written as a ROM with contents.
     builder = Builder(soc, output_dir=str(folder), compile_software=False, compile_gateware=False)
     project.write(builder, profile)
     return soc.get_build_name(), verilog_files(builder)
@@ -74,8 +78,8 @@ def read_design(top: str, sources: list[Path]) -> dict[str, str]:
     return {file.name: without_comments(file.read_text()) for file in files}
 
 
-def for_synthesis(profile: Profile) -> tuple[str, dict[str, str]]:
+def for_synthesis(profile: Profile, boot: bool = False) -> tuple[str, dict[str, str]]:
     """The Arty's top module and its files by name, with its pins, which are the same for both variants."""
     with tempfile.TemporaryDirectory() as folder:
-        top, sources = write_verilog(profile, Path(folder))
+        top, sources = write_verilog(profile, Path(folder), boot=boot)
         return top, read_design(top, sources)

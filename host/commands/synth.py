@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "parts", nargs="*", metavar="PART", help="a unit, `coprocessor` or `soc` (default: all)"
     )
+    parser.add_argument("--with-loader", action="store_true", help="the `soc` that --boot-key builds")
     results.add_formats(parser)
     add = parser.add_argument_group("the clock rate").add_argument
     add("--clock", action="store_true", help="also place and route, which is slow")
@@ -107,9 +108,9 @@ def _clock_asked_for(args: argparse.Namespace) -> Clock | None:
     return Clock(None if args.estimate else args.device or ECP5, args.seed or 1, args.paths or _LISTED)
 
 
-def _measure_soc(profile: profiles.Profile, clock: Clock | None, with_area: bool) -> Row:
+def _measure_soc(profile: profiles.Profile, clock: Clock | None, with_area: bool, loader: bool) -> Row:
     """The whole SoC for the Arty. Its clock on the ECP5 comes from building it for the ULX3S."""
-    top, design = for_synthesis(profile)
+    top, design = for_synthesis(profile, loader)
     timed = clock.measure(design, "the SoC", top) if clock and clock.device != ECP5 else {}
     return (asdict(xc7.area(design, "the SoC", top)) if with_area else {}) | timed
 
@@ -125,14 +126,18 @@ def _measure_part(profile: profiles.Profile, name: str, clock: Clock | None, wit
 
 
 def measure(
-    profile: profiles.Profile, names: list[str], clock: Clock | None = None, with_area: bool = True
+    profile: profiles.Profile,
+    names: list[str],
+    clock: Clock | None = None,
+    with_area: bool = True,
+    loader: bool = False,
 ) -> dict[str, Row]:
     """The figures of these parts, or of all."""
     known = [*parts.units(profile.config), "coprocessor", "soc"]
     if unknown := [name for name in names if name not in known]:
         raise UsageError(f"this build has no part {unknown[0]!r}; choose from {', '.join(known)}")
     return {
-        name: _measure_soc(profile, clock, with_area)
+        name: _measure_soc(profile, clock, with_area, loader)
         if name == "soc"
         else _measure_part(profile, name, clock, with_area)
         for name in names or known
@@ -195,6 +200,8 @@ def _run_engines(args: argparse.Namespace, clock: Clock | None) -> None:
 
 def run(args: argparse.Namespace) -> None:
     clock = _clock_asked_for(args)
+    if args.with_loader and args.parts != ["soc"]:
+        raise UsageError("--with-loader is for the part `soc` alone")
     if args.engines:
         if profiles.from_arguments(args) != profiles.named():
             raise UsageError(
@@ -208,7 +215,9 @@ def run(args: argparse.Namespace) -> None:
     profile = profiles.from_arguments(args)
     rows = [
         {"profile": profile.name, "part": name, **figures}
-        for name, figures in measure(profile, args.parts, clock, not args.clock_only).items()
+        for name, figures in measure(
+            profile, args.parts, clock, not args.clock_only, args.with_loader
+        ).items()
     ]
     titles = {"part": "Part", "lut": "LUT", "ff": "FF", "dsp": "DSP", "bram": "RAMB36"}
     sections = [tables.table(rows, titles | ({"mhz": clock.title} if clock else {}))]

@@ -4,14 +4,27 @@ import gzip
 import itertools
 import json
 import shutil
+import struct
+from types import SimpleNamespace
 
 import pytest
 
 from litepqc.host import cli
 from litepqc.host.reports import paths
-from litepqc.toolchain import tools
+from litepqc.toolchain import router, tools, xc7
 from litepqc.toolchain.errors import BuildError
-from litepqc.toolchain.xc7 import blocks, debian, nextpnr, report, routed, unrouted, yosys
+from litepqc.toolchain.xc7 import (
+    blocks,
+    chipdb,
+    debian,
+    nextpnr,
+    report,
+    routed,
+    seeds,
+    slices,
+    unrouted,
+    yosys,
+)
 from litepqc.toolchain.xc7.graph import Arrivals, Graph
 from litepqc.toolchain.xc7.names import Names
 from litepqc.toolchain.xc7.netlist import Cell, Netlist
@@ -103,6 +116,9 @@ def test_a_memory(kind, pin, output, parameters, setup, clock_to_out):
 
 VERILOG = {"top.v": "always @(posedge clk) begin\n  count <= count + 1;\n  sum[3:0] <= a * b;\nend"}
 SDF = r"""
+(DELAYFILE
+  (TIMESCALE 1ps)
+      (ABSOLUTE
         (INTERCONNECT \$ff\[0\]/Q a/lut/A1 (1:5:9000) (1:5:9000))
         (INTERCONNECT \$ff\[0\]/Q a/lut/A2 (1:5:9000) (1:5:9000))
         (INTERCONNECT a/lut/O6 f1/D (1:2:500) (1:2:500))
@@ -138,8 +154,9 @@ def netlist(tmp_path, cells, nets):
     return Netlist.read(tmp_path / "netlist.json")
 
 
-def test_a_routed_path_has_our_names_and_the_routed_delays(tmp_path):
-    names = Names(netlist(tmp_path, {}, {"$abc$1": [7], "c": [7], "count": [7], "sum": [8, 9]}), VERILOG)
+@pytest.fixture
+def placed(tmp_path):
+    """The design that SDF describes."""
     flip_flop = {"X_ORIG_TYPE": "FDRE"}
     cells = {
         "$ff[0]": ("SLICE_FFX", flip_flop, {"Q": 1}),
@@ -148,7 +165,30 @@ def test_a_routed_path_has_our_names_and_the_routed_delays(tmp_path):
         "f1": ("SLICE_FFX", flip_flop, {"D": 2, "Q": 3}),
         "f2": ("SLICE_FFX", flip_flop, {"D": 2, "Q": 4}),
     }
-    placed = netlist(tmp_path, cells, {"$abc$1": [1], "$abc$2": [2], "sum[1]": [3], "sum[0]": [4]})
+    return netlist(tmp_path, cells, {"$abc$1": [1], "$abc$2": [2], "sum[1]": [3], "sum[0]": [4]})
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("1ps", "1ns", r"line 3 .* not understood: \(TIMESCALE 1ns\)"),
+        ("(ABSOLUTE", "(INCREMENT", "not understood"),
+        ("(1:2:500) (1:2:500))", "(500) (500))", "not understood: .*f1/D"),
+        ("(1:2:500) (1:2:500))", "(1:2:500))", "not understood: .*f1/D"),
+        ("(IOPATH CK Q", "(IOPATH (posedge CK) Q", "not understood"),
+        ("(SETUPHOLD", "(SETUP", "not understood"),
+        ("(posedge CK)", "(negedge CK)", "not understood"),
+        ("(INSTANCE f2)", "(INSTANCE f3)", "not understood: .*f3"),
+        ("(INTERCONNECT a/lut/O6 f2/D (1:2:20) (1:2:20))", "", "no delay for the wire to D of f2"),
+    ],
+)
+def test_a_delay_file_that_is_not_wholly_understood_is_refused(placed, old, new, message):
+    with pytest.raises(BuildError, match=message):
+        routed.read_sdf(SDF.replace(old, new).splitlines(), placed, {})
+
+
+def test_a_routed_path_has_our_names_and_the_routed_delays(tmp_path, placed):
+    names = Names(netlist(tmp_path, {}, {"$abc$1": [7], "c": [7], "count": [7], "sum": [8, 9]}), VERILOG)
     graph = routed.read_sdf(SDF.splitlines(), placed, {("a/lut", "A1"): 0.925})
     timing = report.summarise(graph, placed, names)
     hops = [("FDRE", "count", 1, 0, 0.35), ("LUT1", "", 2, 0.925, 0.125), ("FDRE", "", 0, 0.5, 0.1)]
@@ -194,7 +234,7 @@ def placer_steps(count):
 
 @pytest.mark.timeout(60)
 def test_a_placer_that_does_not_settle_is_stopped_and_nothing_is_cached(loader):
-    with pytest.raises(BuildError, match="had not settled after 2,000 steps; try another --seed"):
+    with pytest.raises(router.Unsettled, match="had not settled after 2,000 steps; try another --seed"):
         route_with(f"{placer_steps(2000)}; sleep 600", loader)
     routed_design = route_with(f"{placer_steps(1999)}; echo 1 | tee routed.json delays.sdf", loader)
     assert gzip.decompress((routed_design / "routed.json.gz").read_bytes()) == b"1\n"
@@ -218,12 +258,83 @@ def test_another_seed_or_device_routes_again_but_does_not_synthesise_again(monke
         for name in ("routed.json", "delays.sdf") if folder else ():
             (folder / name).touch()
         if "-p" in command:
-            (folder / "netlist.json").write_text('{"modules": {}}')
+            top = {"attributes": {}, "ports": {}, "cells": {}, "netnames": {"clk": {"bits": [2]}}}
+            (folder / "netlist.json").write_text(json.dumps({"modules": {"top": top}}))
 
     monkeypatch.setattr(tools, "run", run)
     for device, seed in itertools.product(nextpnr.DEVICES, (1, 2, 1)):
         nextpnr.place_and_route(yosys.netlist(VERILOG, "it", "top"), "", "it", device, seed)
     assert ran == ["-p", *4 * ["--seed"]]
+
+
+@pytest.mark.parametrize("version", ["0.11.10+dfsg-1", "0.12", "nextpnr-0.11.1-57-gabcdef"])
+def test_an_untried_nextpnr_is_named_and_not_kept(version, tmp_path, monkeypatch):
+    monkeypatch.setenv("LITEPQC_CACHE", str(tmp_path))
+    monkeypatch.setattr(debian, "unpack", lambda *given: (given[-1] / nextpnr._DATABASES).mkdir(parents=True))
+    monkeypatch.setattr(nextpnr, "_run", lambda *_: f"Next Generation Place and Route (Version {version})\n")
+    with pytest.raises(BuildError, match="has not been tried with") as caught:
+        nextpnr.installed()
+    assert version in str(caught.value)
+    monkeypatch.setattr(nextpnr, "_run", lambda *_: "(Version 0.11.1+dfsg-9)\n")
+    assert nextpnr.version() == "(Version 0.11.1+dfsg-9)"
+
+
+def test_a_database_of_another_format_is_refused():
+    with pytest.raises(BuildError, match="not of format 6"):
+        chipdb.with_true_delays(struct.pack("<3i", 4, 0x00CA7CA7, 7))
+
+
+@pytest.mark.parametrize(
+    ("source", "sink", "delay"),
+    [
+        (
+            "CLBLM_M_B1",
+            "SLICE_X0Y0.B5",
+            0.540,
+        ),  # The router has swapped two inputs, and the outer one counts.
+        ("CLBLL_LL_D6", "SLICE_X0Y0.D6", 0.022),
+        ("CLBLL_L_C3", "CLBLL_L_C", 0.377 + 0.124),
+        ("SLICE_X0Y0.AQ", "CLBLM_M_AQ", 0.518 - 0.456),
+        ("SLICE_X1Y0.AQ", "CLBLM_L_AQ", 0),
+        ("SLICE_X0Y0.A5LUT_O5", "SLICE_X0Y0.AMUX", 0.231),
+        ("SLICE_X0Y0.A6LUT_O6", "SLICE_X0Y0.AFFMUX_OUT", 0),
+        ("CLBLM_IMUX7", "CLBLM_M_A1", None),
+    ],
+)
+def test_the_ways_through_a_slice(source, sink, delay):
+    assert slices.switch_delay(source, sink) == delay
+
+
+@pytest.mark.parametrize(
+    ("clocks", "tried", "chosen"),
+    [
+        ((100, 120, 120), 1, 1),
+        ((99.9, 101, 120), 2, 2),
+        ((None, 95, 90), 3, 2),
+        ((90, 95, None), 3, 2),
+        ((70, 75, 75), 1, 1),
+    ],
+)
+def test_seeds_are_tried_until_one_meets_the_clock_or_none_can(clocks, tried, chosen, monkeypatch):
+    """None is a placer that does not settle."""
+    asked = []
+
+    def implement(design, what, device, seed, top):
+        asked.append(seed)
+        if clocks[seed - 1] is None:
+            raise router.Unsettled
+        return SimpleNamespace(seed=seed, timing={"mhz": clocks[seed - 1]})
+
+    monkeypatch.setattr(xc7, "implement", implement)
+    assert xc7.close_timing({}, "it", "xc7a35t", 100, (1, 2, 3)).seed == chosen
+    assert len(asked) == tried
+
+
+def test_good_seeds_come_first_then_untried_ones(monkeypatch):
+    build = {"profile": "nist", "part": "soc", "device": "xc7a35t", "loader": True, "target": 100}
+    monkeypatch.setattr(seeds, "recorded", lambda: [build | {"mhz": {"1": 97.0, "3": 104.0}}])
+    assert seeds.best_first("nist", "xc7a35t", loader=True) == [3, 2, 1]
+    assert seeds.best_first("nist", "xc7a35t") == [1, 2, 3]
 
 
 @pytest.mark.skipif(not (shutil.which("apt-get") and debian.KEYRING.exists()), reason="needs Debian's apt")
@@ -250,6 +361,7 @@ def test_an_unknown_part_is_refused_with_the_units_that_can_be_cut_out(capsys):
         ("--clock --paths 5", "is for an Artix-7"),
         ("--estimate --paths 201", "at most 200"),
         ("--estimate --clock", "routes nothing"),
+        ("control --with-loader", "`soc` alone"),
         ("--clock-only", "needs --clock or --estimate"),
     ],
 )

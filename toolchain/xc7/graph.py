@@ -21,6 +21,14 @@ class Graph:
     arcs: defaultdict[Pin, dict[Pin, float]] = field(default_factory=lambda: defaultdict(dict))
     setup: dict[Pin, float] = field(default_factory=dict)
 
+    def backwards(self) -> "Graph":
+        """In this, the arrival at a pin is how long before the clock's edge it must be valid."""
+        reverse = Graph(launch=self.setup, setup=self.launch)
+        for pin, sources in self.arcs.items():
+            for source, delay in sources.items():
+                reverse.arcs[source][pin] = delay
+        return reverse
+
 
 class Arrivals:
     """`at` has the pins that a register reaches. Those on a combinational loop are left out, and are `looped`."""

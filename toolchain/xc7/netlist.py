@@ -24,6 +24,11 @@ class Cell:
         return int(self.parameters[parameter], 2) if parameter in self.parameters else default
 
 
+def top_module(netlist: dict[str, Any]) -> dict[str, Any]:
+    modules: list[dict[str, Any]] = list(netlist["modules"].values())
+    return max(modules, key=lambda module: "top" in module["attributes"])
+
+
 def bus_of(pin: str) -> str:
     return pin.rstrip("0123456789")
 
@@ -42,8 +47,10 @@ class Netlist:
     @classmethod
     def read(cls, file: Path) -> Self:
         with gzip.open(file) if file.suffix == ".gz" else file.open("rb") as stream:
-            modules = json.load(stream)["modules"].values()
-        top = max(modules, key=lambda module: "top" in module["attributes"])
+            return cls.of_module(top_module(json.load(stream)))
+
+    @classmethod
+    def of_module(cls, top: dict[str, Any]) -> Self:
         aliases: dict[int, list[str]] = {}
         for name, wire in top["netnames"].items():
             for index, net in enumerate(wire["bits"], wire.get("offset", 0)):

@@ -21,7 +21,10 @@ _PACKAGE_AND_SPEED = "csg324-1"
 _RELEASE = "forky"
 _PROGRAM = "nextpnr-himbaechel-xilinx"
 _DATABASES = "usr/share/nextpnr/himbaechel/xilinx"
-_HOOK = Path(__file__).with_name("lut_inputs.py")
+_HOOKS = {
+    "--pre-route": Path(__file__).with_name("before_routing.py"),
+    "--post-route": Path(__file__).with_name("lut_inputs.py"),
+}
 
 # The loops are the ring oscillators. Both placer and router work on the slowest paths whatever the target is,
 # so one target serves every design.
@@ -102,16 +105,8 @@ def place_and_route(netlist: Path, constraints: str, what: str, device: str, see
     def build(folder: Path) -> None:
         (folder / "pins.xdc").write_text(pins)
         files = [
-            *(
-                "--chipdb",
-                str(chip),
-                "--json",
-                str(netlist),
-                "-o",
-                "xdc=pins.xdc",
-                "--post-route",
-                str(_HOOK),
-            ),
+            *("--chipdb", str(chip), "--json", str(netlist), "-o", "xdc=pins.xdc"),
+            *(f"{when}={script}" for when, script in _HOOKS.items()),
             *("-o", "fasm=top.fasm", "--write", "routed.json", "--sdf", "delays.sdf", "--log", "nextpnr.log"),
         ]
         try:
@@ -124,8 +119,12 @@ def place_and_route(netlist: Path, constraints: str, what: str, device: str, see
         _compress(folder / "routed.json")
         _compress(folder / "delays.sdf")
 
-    hook = ast.unparse(ast.parse(_HOOK.read_text()))  # Without its comments and layout.
-    return cached("xc7-route", (contents([netlist, chip]), pins, options, version(), hook), build)
+    hooks = [_without_remarks(script) for script in _HOOKS.values()]
+    return cached("xc7-route", (contents([netlist, chip]), pins, options, version(), hooks), build)
+
+
+def _without_remarks(script: Path) -> str:
+    return re.sub(r'(?s)""".*?"""', "", ast.unparse(ast.parse(script.read_text())))
 
 
 def _compress(file: Path) -> None:

@@ -3,8 +3,8 @@
 The result is what nextpnr is given, so it is both what is timed and what goes into a bitstream.
 """
 
-import json
 import re
+from collections.abc import Sequence
 from typing import Any
 
 Cell = dict[str, Any]
@@ -12,19 +12,16 @@ Net = int | str
 """A net's number, or a constant such as "0" or "x"."""
 
 
-def for_nextpnr(text: str) -> str:
-    """From Yosys's JSON to the same."""
-    netlist = json.loads(text)
-    for module in netlist["modules"].values():
-        cells, loaded = module["cells"], _loaded_nets(module)
-        for name, cell in list(cells.items()):
-            if re.fullmatch(r"LUT\d", cell["type"]):
-                cells[name] = _with_distinct_inputs(cell)
-            elif cell["type"] in ("ODDR", "IDDR"):
-                cells[name] = _as_flip_flop(cell, loaded)
-            elif cell["type"] == "SRLC32E" and cell["connections"].get("Q31"):
-                cells |= _without_q31(name, cells.pop(name), loaded)
-    return json.dumps(netlist)
+def for_nextpnr(module: dict[str, Any]) -> None:
+    """Change the top module of Yosys's JSON."""
+    cells, loaded = module["cells"], _loaded_nets(module)
+    for name, cell in list(cells.items()):
+        if re.fullmatch(r"LUT\d", cell["type"]):
+            cells[name] = _with_distinct_inputs(cell)
+        elif cell["type"] in ("ODDR", "IDDR"):
+            cells[name] = _as_flip_flop(cell, loaded)
+        elif cell["type"] == "SRLC32E" and cell["connections"].get("Q31"):
+            cells |= _without_q31(name, cells.pop(name), loaded)
 
 
 def _loaded_nets(module: dict[str, Any]) -> set[Net]:
@@ -44,22 +41,30 @@ def _replaced(cell: Cell, kind: str, init: str, inputs: dict[str, Any], outputs:
     }
 
 
-def _with_distinct_inputs(lut: Cell) -> Cell:
-    """nextpnr garbles the table of a LUT that has one net on two inputs, and to it a constant is a net too."""
-    pins = lut["connections"]
-    inputs: list[Net] = [pins[f"I{index}"][0] for index in range(int(lut["type"][3]))]
-    if len({"0" if net == "x" else net for net in inputs}) == len(inputs):
-        return lut
-    distinct = list(dict.fromkeys(net for net in inputs if isinstance(net, int))) or ["0"]
-    old_table = lut["parameters"]["INIT"][::-1].ljust(1 << len(inputs), "0")
+def _inputs_of(lut: Cell) -> list[Net]:
+    return [nets[0] for pin, nets in sorted(lut["connections"].items()) if pin != "O"]
+
+
+def with_inputs(lut: Cell, nets: Sequence[Net]) -> Cell:
+    """A LUT that computes from these nets what this LUT or inverter does. It ignores those that are new."""
+    old_nets = _inputs_of(lut)
+    old_table = lut["parameters"].get("INIT", "01")[::-1].ljust(1 << len(old_nets), "0")
 
     def output(row: int) -> str:
-        levels = {net: row >> index & 1 for index, net in enumerate(distinct)} | {"0": 0, "x": 0, "1": 1}
-        return str(old_table[sum(levels[net] << index for index, net in enumerate(inputs))])
+        levels = {net: row >> index & 1 for index, net in enumerate(nets)} | {"0": 0, "x": 0, "1": 1}
+        return str(old_table[sum(levels[net] << index for index, net in enumerate(old_nets))])
 
-    table = "".join(map(output, range(1 << len(distinct))))[::-1]
-    new_inputs = {f"I{index}": [net] for index, net in enumerate(distinct)}
-    return _replaced(lut, f"LUT{len(distinct)}", table, new_inputs, {"O": pins["O"]})
+    table = "".join(map(output, range(1 << len(nets))))[::-1]
+    inputs = {f"I{index}": [net] for index, net in enumerate(nets)}
+    return _replaced(lut, f"LUT{len(nets)}", table, inputs, {"O": lut["connections"]["O"]})
+
+
+def _with_distinct_inputs(lut: Cell) -> Cell:
+    """nextpnr garbles the table of a LUT that has one net on two inputs, and to it a constant is a net too."""
+    nets = _inputs_of(lut)
+    if len({"0" if net == "x" else net for net in nets}) == len(nets):
+        return lut
+    return with_inputs(lut, [net for net in dict.fromkeys(nets) if isinstance(net, int)] or ["0"])
 
 
 def _as_flip_flop(cell: Cell, loaded: set[Net]) -> Cell:

@@ -64,7 +64,8 @@ def read_sdf(lines: Iterable[str], netlist: Netlist, lut_inputs: dict[Pin, float
 
 
 def _require_every_wire(found: Graph, netlist: Netlist) -> None:
-    driven = {net for cell in netlist.cells.values() for net in cell.outputs.values()}
+    inside = (cell for cell in netlist.cells.values() if cell.kind != "PAD")
+    driven = {net for cell in inside for net in cell.outputs.values()}
     for cell in netlist.cells.values():
         for pin, net in cell.inputs.items():
             if net in driven and (cell.name, pin) not in found.arcs:

@@ -11,7 +11,8 @@ _CARRY_IN_TO = {"CO": 0.117, "O": 0.3}
 _OPERAND_TO = {"CO": 0.5, "O": 0.55}
 
 # A wire through the general routing, fitted to the slow paths of the routed `default` SoC.
-_WIRE, _WIRE_FOR_EACH_DOUBLING = 0.5, 0.15
+_WIRE, _WIRE_FOR_EACH_DOUBLING = 0.7, 0.1
+_TO_A_BLOCK = 0.6  # More, since block RAMs and DSPs stand in a few columns.
 
 
 def graph(netlist: Netlist) -> Graph:
@@ -24,6 +25,7 @@ def graph(netlist: Netlist) -> Graph:
             if net in drivers:
                 driver, output = drivers[net]
                 general = _WIRE + _WIRE_FOR_EACH_DOUBLING * math.log2(netlist.loads[net])
+                general += _TO_A_BLOCK * any(end.kind.startswith(("RAMB", "DSP")) for end in (driver, cell))
                 found.arcs[cell.name, pin][driver.name, output] = (
                     0 if _adjoins(driver, cell, pin) else general
                 )
@@ -44,8 +46,8 @@ def _adjoins(driver: Cell, cell: Cell, pin: str) -> bool:
 def _add_logic(found: Graph, cell: Cell) -> None:
     if cell.kind.startswith("FD"):
         found.launch[cell.name, "Q"] = slices.CLOCK_TO_Q
-        for pin in cell.inputs.keys() - {"C"}:  # The resets have several names.
-            found.setup[cell.name, pin] = slices.SETUP.get(pin, slices.SETUP["SR"])
+        reset = slices.SETUP["SR"]  # That pin has several names.
+        found.setup |= {(cell.name, pin): slices.SETUP.get(pin, reset) for pin in cell.inputs if pin != "C"}
         return
     if cell.kind.startswith("RAM") and "D" in cell.inputs:  # A LUT RAM of one bit.
         found.setup[cell.name, "D"] = slices.SETUP["D"]

@@ -7,33 +7,41 @@ from pathlib import Path
 
 from litepqc.toolchain import synthesis
 from litepqc.toolchain.cache import cached, contents
-from litepqc.toolchain.xc7 import placeholders, rewrite
+from litepqc.toolchain.xc7 import fast_pins, placeholders, rewrite
+from litepqc.toolchain.xc7.netlist import top_module
 
-_BLOCK_RAMS = Path(__file__).with_name("block_rams.txt")
+_HERE = Path(__file__).parent
+_LISTS = ("block_rams.txt", "luts.txt")
 
-# The step `map_memory` of Yosys's own script, with our list of block RAMs in place of its own.
-_MAP_MEMORY = (
-    f"memory_libmap -logic-cost-rom 0.015625 -no-auto-huge -lib +/xilinx/lutrams_xc5v.txt -lib {_BLOCK_RAMS.name}",
+# Yosys's own script in pieces, with two changes. Its step `map_memory` gets our list of block RAMs. And ABC gets our
+# list of LUTs, and a wire of 1 ns between two of them where Yosys has 0.3: that takes the CPU from nine levels to six.
+_SCRIPT = (
+    "{flow} -run :map_memory",
+    "memory_libmap -logic-cost-rom 0.015625 -no-auto-huge -lib +/xilinx/lutrams_xc5v.txt -lib block_rams.txt",
     "techmap -map +/xilinx/lutrams_xc5v_map.v",
     "techmap -map +/xilinx/brams_xc6v_map.v",
+    "scratchpad -set synth_xilinx.abc9.W 1000",
+    "scratchpad -set abc9.script +read_lut,luts.txt;&scorr;&sweep;&dc2;&dch,-f,-r;&if,{{W}};&mfs",
+    "{flow} -run map_ffram:",
+    "hierarchy -purge_lib",
+    "write_json netlist.json",
 )
 
 
 def netlist(design: synthesis.Design, what: str, top: str) -> Path:
     """The cached netlist.json, which has placeholders for the design's software."""
-    flow = f"{synthesis.XILINX} -top {top}"
-    steps = [f"{flow} -run :map_memory", *_MAP_MEMORY, f"{flow} -run map_ffram:"]
-    script = "; ".join([*steps, "hierarchy -purge_lib", "write_json netlist.json"])
-    library = re.sub(r"(?m)^\s*#.*\n", "", _BLOCK_RAMS.read_text())
-    files = {**placeholders.substitute(design), _BLOCK_RAMS.name: library}
-    synthesised = synthesis.synthesise(files, script, what)
+    script = "; ".join(_SCRIPT).format(flow=f"{synthesis.XILINX} -top {top}")
+    lists = {name: re.sub(r"(?m)^\s*#.*\n", "", (_HERE / name).read_text()) for name in _LISTS}
+    synthesised = synthesis.synthesise({**placeholders.substitute(design), **lists}, script, what)
 
     def build(folder: Path) -> None:
-        (folder / "netlist.json").write_text(rewrite.for_nextpnr((synthesised / "netlist.json").read_text()))
+        whole = json.loads((synthesised / "netlist.json").read_text())
+        rewrite.for_nextpnr(top_module(whole))
+        fast_pins.assign(top_module(whole))
+        (folder / "netlist.json").write_text(json.dumps(whole))
 
-    return (
-        cached("xc7-netlist", (synthesised.name, contents([Path(rewrite.__file__)])), build) / "netlist.json"
-    )
+    sources = contents(sorted(_HERE.glob("*.py")))
+    return cached("xc7-netlist", (synthesised.name, sources), build) / "netlist.json"
 
 
 def area(netlist: Path) -> synthesis.Area:
