@@ -47,10 +47,10 @@ def add_litepqc(
     bursting = bus.bursting and bus.standard == "wishbone" and bus.data_width == 32
     soc.add_module("pqc", Coprocessor(config, bursting=bursting))
     if config.word_bytes > 4:
-        soc.add_module("pqc_attachment", RamAttachment(soc, soc.pqc.datapath.mover))
+        soc.add_module("pqc_attachment", RamAttachment(soc, soc.pqc.core.datapath.mover))
     elif config.dma:
         soc.add_module(
-            "pqc_attachment", Attachment(soc, bus, soc.pqc.datapath.mover, check_cpu=not trust_cpu)
+            "pqc_attachment", Attachment(soc, bus, soc.pqc.core.datapath.mover, check_cpu=not trust_cpu)
         )
     else:
         soc.bus.add_slave("pqc_port", soc.pqc.bus, _port_region(soc))

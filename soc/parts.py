@@ -32,12 +32,12 @@ def whole(config: Config) -> Ported:
 def units(config: Config) -> dict[str, Ported]:
     """Each unit, cut out of a whole coprocessor: its ports are the signals that it shares with the rest."""
     top, inputs, outputs = whole(config)
-    pqc = top.pqc
-    groups = {name: [unit] for name, unit in pqc.datapath.units.items()}
+    core = top.pqc.core
+    groups = {name: [unit] for name, unit in core.datapath.units.items()}
     groups |= {
-        "switch": [pqc.datapath.switch],
-        "slots": [pqc.slots],
-        "control": [pqc.dispatcher, pqc.sequencer, *([pqc.interleaver] if config.dma else [])],
+        "switch": [core.datapath.switch],
+        "slots": [core.slots],
+        "control": [core.dispatcher, core.sequencer, *([core.interleaver] if config.dma else [])],
     }
     modules = {name: Module() for name in groups}
     for name, members in groups.items():

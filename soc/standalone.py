@@ -55,7 +55,7 @@ class Standalone(LiteXModule):
             self._wishbone_ports("ctrl", control, slave=True)
             if config.dma:
                 self._wishbone_ports("dma", self.pqc.bus, slave=False)
-                self.comb += self.pqc.datapath.mover.master.may_withdraw.eq(1)
+                self.comb += self.pqc.core.datapath.mover.master.may_withdraw.eq(1)
         else:
             self.ctrl_bridge = axi.AXILite2Wishbone(
                 self._axi_ports("ctrl", ADDRESS_BITS, slave=True), control

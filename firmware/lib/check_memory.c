@@ -23,7 +23,7 @@ static void take(const volatile uint8_t *piece, size_t size)
         PQC_CMD_HASH_END(pqc_put, 0, 0);
     }
     for (size_t seed = 0; seed < size / PQC_SEED_BYTES; seed++)
-        PQC_CMD_SEED_LOAD(pqc_put, seed, pqc_address(piece + seed * PQC_SEED_BYTES));
+        PQC_CMD_SEED_LOAD(pqc_put, seed, 0, pqc_address(piece + seed * PQC_SEED_BYTES));
 }
 
 static void give(volatile uint8_t *piece, size_t size)
@@ -31,7 +31,7 @@ static void give(volatile uint8_t *piece, size_t size)
     if (size == 1)
         PQC_CMD_SQUEEZE(pqc_put, 1, pqc_address(piece));
     for (size_t seed = 0; seed < size / PQC_SEED_BYTES; seed++)
-        PQC_CMD_SEED_STORE(pqc_put, seed, pqc_address(piece + seed * PQC_SEED_BYTES));
+        PQC_CMD_SEED_STORE(pqc_put, seed, 0, pqc_address(piece + seed * PQC_SEED_BYTES));
 }
 
 /* Every bit differs between the two rounds, so stale bytes cannot pass both. */

@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import TypeVar
 
 from litex.gen import LiteXModule
-from migen import Case, Cat, If, Record, Signal
+from migen import Case, Cat, Constant, If, Record, Signal
 
 from litepqc.gateware import features
 from litepqc.gateware.config import Config
@@ -83,7 +83,8 @@ class Decoder(LiteXModule):
         self._commands = {c.name: c for c in features.commands(config)}
         self._opcode = command[: OPCODE.bits]
 
-        self._make_jobs(routes(operands, self._look_up_formats()))
+        table = routes(operands, self._look_up_formats())
+        self._make_jobs(table)
         self.sync += [
             self.reads.eq(self._slot_mask(SLOTS_READ)),
             self.writes.eq(self._slot_mask(SLOTS_WRITTEN)),
@@ -94,7 +95,7 @@ class Decoder(LiteXModule):
             Fault.SLOT: self._bad_slot(),
             Fault.RING: self.has("ring") & (operands["ring"] >= len(config.rings)),
             Fault.FORMAT: self._bad_format(),
-            Fault.ORDER: self._out_of_order() if config.keccak else 0,
+            Fault.ORDER: self._out_of_order(table) if config.keccak else 0,
         }
         found = {fault: register(self, problem, 1) for fault, problem in problems.items()}
         self.comb += self.objects.eq(any_of(found.values()))
@@ -151,6 +152,7 @@ class Decoder(LiteXModule):
             rounding=register(self, self._of_rounding(lambda position: position)),
             hint_coding=len(config.codings),
             size=register(self, self._of_coding(lambda coding: coding.size)),
+            seed_size=self.operands["size"] if config.signers else Constant(0, FIELDS["size"].bits),
             fed_bytes=None if config.keccak else register(self, self._of_distribution(config.fed_bytes)),
             second=second,
             is_second=None if second is None else register(self, second),
@@ -200,7 +202,8 @@ class Decoder(LiteXModule):
         overlong = self.has("count") & choose(count, [suffix != 0, suffix[8:] != 0, 0, 1])
         needs_keccak = 0 if self._config.keccak else self._also_absorbs()
         size, is_odd = self.operands["size"], self.operands["seed"][0]
-        bad_size = self.has("size") & choose(size, [0, is_odd, is_odd, 1])
+        no_pair = is_odd if self._config.signers else 1
+        bad_size = self.has("size") & choose(size, [0, no_pair, no_pair, 1])
         too_many_hints = self.is_any("hints_load", "hints_store") & (self.operands["length"] > HINT_BYTES)
         return unknown | empty | overlong | needs_keccak | bad_size | too_many_hints
 
@@ -227,19 +230,25 @@ class Decoder(LiteXModule):
         no_hints = self.is_any("hints_add", "hints_take") & ~ring_rounds
         return no_coding | no_distribution | no_seed | no_rounding | no_hints
 
-    def _out_of_order(self) -> Value:
-        """Follows the hash through the program, since the sponge would wait for ever on a step out of turn."""
+    def _out_of_order(self, table: dict[str, list[Job]]) -> Value:
+        """Follows the hash through the program, since the sponge would wait for ever on a step out of turn.
+
+        What a command does to the hash is read from its job for the sponge, so a new command is checked too.
+        """
+        jobs = [(name, job) for name in self._commands for job in table[name] if job.unit.endswith("sponge")]
+
+        def does(*steps: str) -> Value:
+            return any_of(self.is_any(name) & job.when for name, job in jobs if job.fields.keys() & steps)
+
         state = Signal(max=len(_Hash))
         # Rejection sampling takes an unknown amount of the output, so nothing may go on from there.
-        spends_hash = self.is_any("sample") & register(self, self._of_distribution(lambda d: d.drops))
+        spends_hash = does("feed") & register(self, self._of_distribution(lambda d: d.drops))
         self.sync += If(
             self.accept,
-            If(self.is_any("hash_begin", "hash_resume"), state.eq(_Hash.ABSORBING)),
-            If(self.is_any("hash_end", "hash_seed", "hash_seeds", "hash_suspend"), state.eq(_Hash.ENDED)),
+            If(does("begin"), state.eq(_Hash.ABSORBING)),
+            If(does("end", "suspend"), state.eq(_Hash.ENDED)),
             If(spends_hash, state.eq(_Hash.NONE)),
         )
-        feeds = self._also_absorbs() | self.is_any(
-            "absorb", "absorb_seed", "absorb_seeds", "absorb_encoded", "hash_end", "hash_suspend"
-        )
-        reads = self.is_any("squeeze", "squeeze_seed", "squeeze_seeds", "squeeze_decode", "sample")
-        return (feeds & (state != _Hash.ABSORBING)) | (reads & (state != _Hash.ENDED))
+        needs_open = does("gather", "end") & ~does("begin")
+        needs_ended = does("squeeze", "feed")
+        return (needs_open & (state != _Hash.ABSORBING)) | (needs_ended & (state != _Hash.ENDED))

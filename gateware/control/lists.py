@@ -2,11 +2,11 @@
 
 from litex.gen import LiteXModule
 from litex.soc.interconnect import stream
-from migen import Cat, If, Memory, Mux, Signal
+from migen import FSM, If, Memory, Mux, NextState, Signal
 
 from litepqc.gateware.isa.commands import FIELDS, LIST_OFFSET_BITS
 from litepqc.gateware.lib.logic import Value, choose, register, split, wire
-from litepqc.gateware.storage.memory import WipedMemory
+from litepqc.gateware.storage.queue import WipedQueue
 from litepqc.gateware.units.bus.switch import Origin, Receiver, Target
 
 PIECE_BYTES = 64
@@ -16,89 +16,89 @@ _PIECES_HELD = 2
 class Fetcher(LiteXModule):
     """Has the mover bring a list in, a piece at a time, as the sequencer uses it up.
 
-    The sequencer sees only `source`, so a list could as well come from a ROM.
+    | State  | Does                                                            |
+    | IDLE   | Waits for `start`. The last list may still be in the queue.     |
+    | ASK    | Offers the mover the next piece.                                |
+    | ARRIVE | Queues that piece's words.                                      |
+    | WAIT   | Waits until the queue has room for another piece.               |
 
     Parameters:
         receiver:  The switch's way here.
 
     Attributes:
         start, address, length:  In. Fetch this list. Its length is a multiple of 4, and not 0, and comes a cycle early.
-        request:  For the mover: a piece for which there is room.
+        request:    For the mover: the next piece.
         unfetched:  Pieces have yet to be asked for.
-        starved:  No word is at hand.
-        source:   The list's words, with `last` on its final one.
-        memory:   Where they wait. A list is public, but a wrong address could bring in anything, so it is wiped.
+        starved:    The queue was empty a cycle ago.
+        source:     The list's words, with `last` on its final one.
+        queue:      Where they wait. A list is public, but a wrong address could bring in anything, so it is wiped.
     """
 
     def __init__(self, receiver: Receiver) -> None:
         self.start = Signal()
         self.address, self.length = Signal(32), Signal(FIELDS["length"].bits)
-        self.request = request = stream.Endpoint([("address", 32), ("length", PIECE_BYTES.bit_length())])
-        self.unfetched = unfetched = Signal()
+        self.request = stream.Endpoint([("address", 32), ("length", PIECE_BYTES.bit_length())])
+        self.unfetched = Signal()
         self.starved = Signal()
-        self.source = source = stream.Endpoint([("data", 32)])
+        self.source = stream.Endpoint([("data", 32)])
 
         # # #
 
-        piece_words = 8 * PIECE_BYTES // len(receiver.data)
-        level, held = self._buffer(receiver, _PIECES_HELD * piece_words)
+        piece_entries = 8 * PIECE_BYTES // len(receiver.data)
+        layout = [("data", len(receiver.data)), ("ragged", 1)]
+        self.queue = queue = WipedQueue(layout, _PIECES_HELD * piece_entries)
+        has_room = ~queue.landing & (queue.level <= (_PIECES_HELD - 1) * piece_entries)
 
-        bytes_left = Signal(len(self.length))  # Less one.
-        arriving = Signal()
-        is_final = wire(self, bytes_left < PIECE_BYTES)
+        self.fsm = fsm = FSM()
+        fsm.act("IDLE", If(self.start, NextState("ASK")))
+        fsm.act("ASK", self.request.valid.eq(1), If(self.request.ready, NextState("ARRIVE")))
+        fsm.act(
+            "ARRIVE",
+            receiver.ready.eq(1),
+            If(receiver.valid & receiver.last, If(self.unfetched, NextState("WAIT")).Else(NextState("IDLE"))),
+        )
+        fsm.act("WAIT", If(has_room, NextState("ASK")))
+
         self.comb += [
             receiver.origin.eq(Origin.BUS),
-            receiver.ready.eq(arriving),
+            queue.sink.valid.eq(receiver.valid),
+            queue.sink.data.eq(receiver.data),
+            queue.sink.ragged.eq(receiver.ragged != 0),
+            queue.sink.last.eq(receiver.last & ~self.unfetched),
         ]
+        self.sync += self.starved.eq(queue.level == 0)
+        self._cut_into_pieces()
+        self._hand_out_words(queue.source)
+
+    def _cut_into_pieces(self) -> None:
+        """Keep the next piece's address and length in `request`."""
+        request = self.request
+        bytes_left = Signal(len(self.length))  # Less one.
+        is_final = wire(self, bytes_left < PIECE_BYTES)
         self.sync += [
-            request.valid.eq(
-                unfetched & ~arriving & ~self.memory.write & (level <= (_PIECES_HELD - 1) * piece_words)
-            ),
             request.length.eq(Mux(is_final, bytes_left[: len(request.length) - 1] + 1, PIECE_BYTES)),
-            self.starved.eq(level == 0),
-            If(receiver.valid & receiver.last, arriving.eq(0)),
             If(
                 request.valid & request.ready,
-                [request.valid.eq(0), arriving.eq(1), unfetched.eq(~is_final)],
+                self.unfetched.eq(~is_final),
                 request.address.eq(request.address + PIECE_BYTES),
                 bytes_left.eq(bytes_left - PIECE_BYTES),
             ),
             # `start` comes late in its cycle, so the wide registers are loaded all the while before it.
-            If(~unfetched, request.address.eq(self.address), bytes_left.eq(self.length - 1)),
-            If(self.start, request.valid.eq(1), unfetched.eq(1)),
+            If(~self.unfetched, request.address.eq(self.address), bytes_left.eq(self.length - 1)),
+            If(self.start, self.unfetched.eq(1)),
         ]
 
-        # A wide mover brings two words at once, of which the list's last may hold only one.
-        words, upper = split(held.data, 32), Signal()
-        spent = wire(self, upper | held.ragged if len(words) > 1 else 1, 1)
+    def _hand_out_words(self, entries: stream.Endpoint) -> None:
+        """A wide mover brings two words in an entry. The list's last is `ragged` if it holds only one."""
+        source, words, at_upper = self.source, split(entries.data, 32), Signal()
+        ends_entry = wire(self, at_upper | entries.ragged if len(words) > 1 else 1, 1)
         self.comb += [
-            source.valid.eq(held.valid),
-            source.data.eq(choose(upper, words)),
-            source.last.eq(held.last & spent),
-            held.ready.eq(source.ready & spent),
+            source.valid.eq(entries.valid),
+            source.data.eq(choose(at_upper, words)),
+            source.last.eq(entries.last & ends_entry),
+            entries.ready.eq(source.ready & ends_entry),
         ]
-        self.sync += If(source.valid & source.ready, upper.eq(~spent))
-
-    def _buffer(self, receiver: Receiver, depth: int) -> tuple[Signal, stream.Endpoint]:
-        """A queue of what the receiver gets: how much is in it, and its head."""
-        held = stream.Endpoint([("data", len(receiver.data)), ("ragged", 1)])
-        entry = Cat(receiver.data, receiver.ragged != 0, receiver.last & ~self.unfetched)
-        self.memory = memory = WipedMemory(len(entry), depth, async_read=True)
-        level = Signal(max=depth + 1)
-        advances = wire(self, ~held.valid | held.ready)
-        taken = wire(self, advances & (level != 0))
-        self.sync += [
-            [memory.write.eq(receiver.valid), memory.write_data.eq(entry)],
-            If(memory.write, memory.write_address.eq(memory.write_address + 1)),
-            If(
-                advances,
-                held.valid.eq(level != 0),
-                Cat(held.data, held.ragged, held.last).eq(memory.read_data),
-            ),
-            If(taken, memory.read_address.eq(memory.read_address + 1)),
-            level.eq(level + memory.write - taken),
-        ]
-        return level, held
+        self.sync += If(source.valid & source.ready, at_upper.eq(~ends_entry))
 
 
 class Interleaver(LiteXModule):
@@ -106,29 +106,39 @@ class Interleaver(LiteXModule):
 
     A job cannot be interrupted, and a store may wait long for its slot. So while a list is still being fetched,
     only a load starts before its bytes are `awaited`. A job that can start goes before a piece, unless the
-    sequencer is starved. The choice is made a cycle ahead, since the mover's adders come right behind it.
+    sequencer is starved.
+
+    It is a pipeline of two steps, since the mover's adders come right behind it:
+
+    | Step    | Does                                                                                   |
+    | Choose  | Picks the piece, the queued job or neither. It picks neither as the mover takes one.   |
+    | Offer   | A cycle later, shows that choice to the mover as `job`.                                |
     """
 
     def __init__(
         self, fetcher: Fetcher, queued: stream.Endpoint, awaited: Value, job: stream.Endpoint
     ) -> None:
         piece = fetcher.request
+        taken = job.valid & job.ready
+
+        # Choose.
         is_load = (queued.targets != 0) & ~queued.targets[Target.EXPECTED]
-        is_due = wire(self, queued.valid & (is_load | awaited | ~fetcher.unfetched))
-        offers = register(self, (is_due | piece.valid) & ~(job.valid & job.ready))
-        takes_piece = register(self, piece.valid & (fetcher.starved | ~is_due))
+        can_start = wire(self, queued.valid & (is_load | awaited | ~fetcher.unfetched))
+        chose_one = register(self, (can_start | piece.valid) & ~taken)
+        chose_piece = register(self, piece.valid & (fetcher.starved | ~can_start))
+
+        # Offer.
         self.comb += [
+            job.valid.eq(chose_one),
             job.payload.eq(queued.payload),
-            job.valid.eq(offers),
             If(
-                takes_piece,
-                [
-                    job.targets.eq(1 << Target.LIST),
-                    job.address.eq(piece.address),
-                    job.length.eq(piece.length),
-                ],
-                piece.ready.eq(offers & job.ready),
-            ).Else(queued.ready.eq(offers & job.ready)),
+                chose_piece,
+                job.targets.eq(1 << Target.LIST),
+                job.address.eq(piece.address),
+                job.length.eq(piece.length),
+            ),
+            piece.ready.eq(taken & chose_piece),
+            queued.ready.eq(taken & ~chose_piece),
         ]
 
 

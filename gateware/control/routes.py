@@ -38,6 +38,7 @@ class Lookups:
     coding, distribution, rounding:  Their positions in the build's lists.
     hint_coding:  The position of the coding in which hints pass through the codec.
     size:       The bytes of a polynomial in that coding.
+    seed_size:  Its `size` operand, which is always 0 in a build with no pairs of seed registers.
     fed_bytes:  How many bytes the CPU feeds to the sampler for that distribution, or None if Keccak does.
     second:     Whether its hash is the second sponge's, or None in a build with one. It is not a register.
     is_second:  The same a cycle later, like the others.
@@ -48,6 +49,7 @@ class Lookups:
     rounding: Value
     hint_coding: int
     size: Value
+    seed_size: Value
     fed_bytes: Value | None
     second: Value | None
     is_second: Value | None
@@ -60,8 +62,8 @@ def routes(operands: dict[str, Value], found: Lookups) -> dict[str, list[Job]]:
     `origin`.
     """
     coding, size, second = found.coding, found.size, found.second
-    absorb, extra = operands["absorb"], operands["size"]
-    seeds_length = choose(extra, [SEED_BYTES, 48, 64])
+    absorb, extra = operands["absorb"], found.seed_size
+    seed_length = choose(extra, [SEED_BYTES, 48, 64])
 
     def to(target: Target) -> int:
         return 1 << target
@@ -114,9 +116,12 @@ def routes(operands: dict[str, Value], found: Lookups) -> dict[str, list[Job]]:
         "sample": [*random_bits, *in_turn("sampler", format=found.distribution)],
         "hash_begin": sponge(begin=1),
         "absorb": [Job("mover", targets=to_sponge), *sponge(gather=1, origin=Origin.BUS)],
-        "absorb_seed": [read_seed(to_sponge), *sponge(gather=1, origin=Origin.SEEDS)],
+        "absorb_seed": [read_seed(to_sponge, extra=extra), *sponge(gather=1, origin=Origin.SEEDS)],
         "hash_end": sponge(end=1),
-        "hash_seed": [read_seed(to_sponge), *sponge(begin=1, gather=1, origin=Origin.SEEDS, end=1)],
+        "hash_seed": [
+            read_seed(to_sponge, extra=extra),
+            *sponge(begin=1, gather=1, origin=Origin.SEEDS, end=1),
+        ],
         "hash_resume": [
             Job("mover", targets=to_sponge, length=STATE_BYTES),
             *sponge(begin=1, resume=1, gather=1, origin=Origin.BUS),
@@ -127,11 +132,17 @@ def routes(operands: dict[str, Value], found: Lookups) -> dict[str, list[Job]]:
         ],
         "squeeze": [*sponge(squeeze=1, targets=to(Target.BUS)), Job("mover", origin=from_sponge)],
         "squeeze_seed": [
-            *sponge(squeeze=1, targets=to(Target.SEEDS), length=SEED_BYTES),
-            write_seed(from_sponge),
+            *sponge(squeeze=1, targets=to(Target.SEEDS), length=seed_length),
+            write_seed(from_sponge, extra=extra),
         ],
-        "seed_load": [Job("mover", targets=to(Target.SEEDS), length=SEED_BYTES), write_seed(Origin.BUS)],
-        "seed_store": [read_seed(to(Target.BUS)), Job("mover", origin=Origin.SEEDS, length=SEED_BYTES)],
+        "seed_load": [
+            Job("mover", targets=to(Target.SEEDS), length=seed_length),
+            write_seed(Origin.BUS, extra=extra),
+        ],
+        "seed_store": [
+            read_seed(to(Target.BUS), extra=extra),
+            Job("mover", origin=Origin.SEEDS, length=seed_length),
+        ],
         "seed_decode": [
             read_seed(to(Target.UNPACKER)),
             Job("unpacker", format=coding, origin=Origin.SEEDS, flags=0),
@@ -143,23 +154,6 @@ def routes(operands: dict[str, Value], found: Lookups) -> dict[str, list[Job]]:
             Job("comparator", report=0),
         ],
         "select": [Job("comparator", report=1), Job("seeds", access=Access.SELECT)],
-        "absorb_seeds": [read_seed(to_sponge, extra=extra), *sponge(gather=1, origin=Origin.SEEDS)],
-        "hash_seeds": [
-            read_seed(to_sponge, extra=extra),
-            *sponge(begin=1, gather=1, origin=Origin.SEEDS, end=1),
-        ],
-        "squeeze_seeds": [
-            *sponge(squeeze=1, targets=to(Target.SEEDS), length=seeds_length),
-            write_seed(from_sponge, extra=extra),
-        ],
-        "seeds_load": [
-            Job("mover", targets=to(Target.SEEDS), length=seeds_length),
-            write_seed(Origin.BUS, extra=extra),
-        ],
-        "seeds_store": [
-            read_seed(to(Target.BUS), extra=extra),
-            Job("mover", origin=Origin.SEEDS, length=seeds_length),
-        ],
         "squeeze_decode": [
             *sponge(squeeze=1, targets=to(Target.UNPACKER), length=size),
             Job("unpacker", format=coding, origin=from_sponge, flags=0),

@@ -13,7 +13,7 @@ class Field:
     doc: str
 
 
-REVISION = 2
+REVISION = 3
 """Part of a build's signature. Raise it with any change to the commands or registers, or to what they do."""
 
 OPCODE = Field(0, 6, "Which command this is.")
@@ -37,7 +37,9 @@ FIELDS = {
     "length": Field(10, 16, "A number of bytes, at least 1."),
     "other": Field(6, 3, "A second seed register."),
     "seed": Field(26, 3, "A seed register."),
-    "size": Field(29, 2, "32, 48 or 64 bytes, as 0, 1 or 2. More than 32 take an even `seed` and the next."),
+    "size": Field(
+        29, 2, "0 for 32 bytes. With a signature set, 1 and 2 for 48 and 64, in an even `seed` and the next."
+    ),
     "rounding": Field(21, 5, "A rounding."),
     "bound": Field(32, 23, "A magnitude."),
     "hints": Field(10, 7, "How many positions the hint list may hold."),
@@ -111,14 +113,15 @@ _TABLE = [
     ("hash_begin", 16, "hash", "keccak", "Open a new hash, dropping the last one."),
     ("absorb", 17, "length address", "keccak",
         "Absorb bytes from memory. Any run of bytes may follow any other."),
-    ("absorb_seed", 18, "seed", "keccak", "Absorb a seed register."),
+    ("absorb_seed", 18, "seed size", "keccak", "Absorb a seed register."),
     ("hash_end", 19, "count suffix", "keccak", "Absorb the suffix and pad. The hash can now be read."),
-    ("hash_seed", 20, "hash seed count suffix", "keccak", "`hash_begin`, `absorb_seed` and `hash_end` in one."),
+    ("hash_seed", 20, "hash seed size count suffix", "keccak",
+        "`hash_begin`, `absorb_seed` and `hash_end` in one."),
     ("squeeze", 21, "length address", "keccak",
         "Write output of the ended hash to memory, and skip to the next multiple of 8 bytes."),
-    ("squeeze_seed", 22, "seed", "keccak", "Fill a seed register with output of the ended hash."),
-    ("seed_load", 23, "seed address", "keccak", "Fill a seed register from memory."),
-    ("seed_store", 24, "seed address", "keccak", "Write a seed register to memory."),
+    ("squeeze_seed", 22, "seed size", "keccak", "Fill a seed register with output of the ended hash."),
+    ("seed_load", 23, "seed size address", "keccak", "Fill a seed register from memory."),
+    ("seed_store", 24, "seed size address", "keccak", "Write a seed register to memory."),
     ("seed_decode", 25, "d coding seed", "kem", "Decode a seed register into `d`. The coding must take 32 bytes."),
     ("seed_encode", 26, "a coding seed", "kem", "Encode `a` into a seed register. The coding must take 32 bytes."),
     ("compare", 27, "a coding address", "kem",
@@ -133,28 +136,23 @@ _TABLE = [
     ("hash_suspend", 31, "length address", "keccak",
         "Absorb bytes that end a block, and end the hash unpadded. The first 200 bytes of its output are then its "
         "state. If they do not end a block, the output is undefined."),
-    ("absorb_seeds", 32, "seed size", "signing", "As `absorb_seed`, for `size` bytes."),
-    ("hash_seeds", 33, "hash seed size count suffix", "signing", "As `hash_seed`, for `size` bytes."),
-    ("squeeze_seeds", 34, "seed size", "signing", "As `squeeze_seed`, for `size` bytes."),
-    ("seeds_load", 35, "seed size address", "signing", "As `seed_load`, for `size` bytes."),
-    ("seeds_store", 36, "seed size address", "signing", "As `seed_store`, for `size` bytes."),
-    ("squeeze_decode", 37, "d coding", "signing", "Decode output of the ended hash into `d`."),
-    ("absorb_encoded", 38, "a coding", "signing", "Encode `a`, and absorb that."),
-    ("high", 39, "d a rounding", "signing", "d = the high parts of a."),
-    ("use_hint", 40, "d a b rounding", "signing",
+    ("squeeze_decode", 32, "d coding", "signing", "Decode output of the ended hash into `d`."),
+    ("absorb_encoded", 33, "a coding", "signing", "Encode `a`, and absorb that."),
+    ("high", 34, "d a rounding", "signing", "d = the high parts of a."),
+    ("use_hint", 35, "d a b rounding", "signing",
         "As `high`, but where b is not 0 take the next high part up if the low part is positive, and else down."),
-    ("check", 41, "a rounding bound", "signing",
+    ("check", 36, "a rounding bound", "signing",
         "Set `status.rejected` if a low part of `a` has a magnitude of `bound` or more. Then count "
         "`status.checks` up."),
-    ("attempt", 42, "hints", "signing",
+    ("attempt", 37, "hints", "signing",
         "Wait for all earlier commands, then clear `status.rejected`, empty the hint list and count "
         "`status.checks` up."),
-    ("hints_add", 43, "a", "signing",
+    ("hints_add", 38, "a", "signing",
         "Add the positions where `a` is not 0 to the hint list, as its next polynomial. Reject if it overflows."),
-    ("hints_store", 44, "length address", "signing",
+    ("hints_store", 39, "length address", "signing",
         "Write the hint list: its positions, zeros up to `hints`, and for each polynomial the count so far."),
-    ("hints_load", 45, "length address", "signing", "Fill the hint list from memory. An `attempt` comes first."),
-    ("hints_take", 46, "d", "signing",
+    ("hints_load", 40, "length address", "signing", "Fill the hint list from memory. An `attempt` comes first."),
+    ("hints_take", 41, "d", "signing",
         "d = 1 at the positions of the list's next polynomial, and else 0. Reject if they do not rise, if its count "
         "falls or passes `hints`, or if it is the last and a byte after its positions is not 0."),
 ]

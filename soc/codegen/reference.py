@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from litex.gen import LiteXModule
 from litex.soc.interconnect.csr import CSRStatus
 
 from litepqc.gateware.control.lists import PIECE_BYTES
 from litepqc.gateware.features import NEEDS
 from litepqc.gateware.isa.commands import COMMANDS, FAULT_DOCS, FIELDS, LIST_OFFSET_BITS, OPCODE
 from litepqc.gateware.isa.formats import CodingId
-from litepqc.gateware.isa.registers import Registers
+from litepqc.gateware.isa.registers import add_registers
 from litepqc.gateware.units.rounder import roundings
 from litepqc.model.formats.codings import words
 from litepqc.model.hashes import Hash
@@ -40,8 +41,14 @@ def _bits(offset: int, size: int) -> str:
     return f"{offset + size - 1}:{offset}" if size > 1 else str(offset)
 
 
+def _registers() -> LiteXModule:
+    module = LiteXModule()
+    add_registers(module, signature=0)
+    return module
+
+
 def _register_rows() -> Iterable[Sequence[object]]:
-    for index, csr in enumerate(Registers(0).get_csrs()):
+    for index, csr in enumerate(_registers().get_csrs()):
         access = "read" if isinstance(csr, CSRStatus) and csr.read_only else "read, write"
         if csr.name.startswith("ev_"):
             purpose = {
@@ -70,7 +77,7 @@ def _distribution_rows() -> Iterable[Sequence[object]]:
 
 
 def page() -> str:
-    events = Registers(0).ev
+    events = _registers().ev
     sections = [
         "# Command and register reference\n\n"
         "<!-- Generated: .venv/bin/python -m litepqc.soc.codegen.reference > docs/reference.md -->\n\n"

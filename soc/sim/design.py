@@ -162,8 +162,8 @@ class SimSoC(SoCCore):
 
     def get_fragment(self) -> Any:
         fragment = super().get_fragment()
-        units = {name: unit for name, unit in self.pqc.datapath.units.items() if name in _SLEEPERS}
-        let_sleep(fragment, {"coprocessor": self.pqc, "dispatcher": self.pqc.dispatcher} | units)
+        units = {name: unit for name, unit in self.pqc.core.datapath.units.items() if name in _SLEEPERS}
+        let_sleep(fragment, {"coprocessor": self.pqc, "dispatcher": self.pqc.core.dispatcher} | units)
         return fragment
 
 

@@ -26,7 +26,7 @@ class _System(LiteXModule):
 
     def __init__(self, standard):
         self.pqc = pqc = Coprocessor(SMALL, bursting=False)
-        self.comb += pqc.datapath.mover.master.patience.eq(PATIENCE)
+        self.comb += pqc.core.datapath.mover.master.patience.eq(PATIENCE)
         self.csrs = pqc.get_csrs()
         self.bank = csr_bus.CSRBank(self.csrs, bus=csr_bus.Interface(data_width=32))
         if standard == "axi-lite":

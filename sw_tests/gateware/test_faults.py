@@ -14,7 +14,7 @@ from sw_tests.support.coprocessor.bench import DONE, FAILING, FAULT, UNMAPPED, B
 from sw_tests.support.coprocessor.programs import check_random_program
 
 CONFIG = PROFILES["default"]
-ENDED = ("hash_seed", Hash.SHAKE128, 0, 0, 0)
+ENDED = ("hash_seed", Hash.SHAKE128, 0, 0, 0, 0)
 BEGUN = ("hash_begin", Hash.SHAKE128)
 
 CASES = {
@@ -22,8 +22,9 @@ CASES = {
     "opcode 63": (Fault.COMMAND, [63]),
     "another multiplier's command": (Fault.COMMAND, [("mul", 0, 1, 2)]),
     "length 0": (Fault.COMMAND, [BEGUN, ("absorb", 0, 0)]),
+    "a pair of seeds with no signature set": (Fault.COMMAND, [("seed_load", 0, 2, 0)]),
     "count 3": (Fault.COMMAND, [BEGUN, ("hash_end", 3, 0)]),
-    "suffix past the count": (Fault.COMMAND, [("hash_seed", Hash.SHAKE128, 0, 1, 0x100)]),
+    "suffix past the count": (Fault.COMMAND, [("hash_seed", Hash.SHAKE128, 0, 0, 1, 0x100)]),
     "suffix with no count": (Fault.COMMAND, [BEGUN, ("hash_end", 0, 1)]),
     "written slot": (Fault.SLOT, [("add", 16, 0, 0)]),
     "read slot": (Fault.SLOT, [("pointwise_add", 0, 0, 0, 31)]),
@@ -31,20 +32,20 @@ CASES = {
     "coding of another ring": (Fault.FORMAT, [("load", 0, CodingId.ROUND10, 0, 0, 0)]),
     "coding too long for a seed": (Fault.FORMAT, [("seed_encode", 0, CodingId.PACKED, 0)]),
     "distribution of another ring": (Fault.FORMAT, [ENDED, ("sample", 0, DistributionId.BINOMIAL2)]),
-    "absorb with no hash": (Fault.ORDER, [("absorb_seed", 0)]),
+    "absorb with no hash": (Fault.ORDER, [("absorb_seed", 0, 0)]),
     "store into no hash": (Fault.ORDER, [("store", 0, CodingId.PACKED, 1, 0)]),
     "absorb after the end": (Fault.ORDER, [ENDED, ("absorb", 4, 0)]),
-    "squeeze before the end": (Fault.ORDER, [BEGUN, ("squeeze_seed", 0)]),
-    "squeeze after a wipe": (Fault.ORDER, [ENDED, ("wipe",), ("squeeze_seed", 0)]),
+    "squeeze before the end": (Fault.ORDER, [BEGUN, ("squeeze_seed", 0, 0)]),
+    "squeeze after a wipe": (Fault.ORDER, [ENDED, ("wipe",), ("squeeze_seed", 0, 0)]),
     "squeeze after rejection": (
         Fault.ORDER,
-        [ENDED, ("sample", 0, DistributionId.UNIFORM16), ("squeeze_seed", 0)],
+        [ENDED, ("sample", 0, DistributionId.UNIFORM16), ("squeeze_seed", 0, 0)],
     ),
     "full queue": (Fault.OVERFLOW, [("ntt", 0, 0)] * (CONFIG.queue_words + 20)),
-    "read error": (Fault.BUS_ERROR, [("seed_load", 0, FAILING)]),
+    "read error": (Fault.BUS_ERROR, [("seed_load", 0, 0, FAILING)]),
     "write error": (Fault.BUS_ERROR, [("store", 0, CodingId.PACKED, 0, FAILING)]),
     "unmapped read": (Fault.BUS_TIMEOUT, [("load", 0, CodingId.PACKED, 0, 0, UNMAPPED)]),
-    "unmapped write": (Fault.BUS_TIMEOUT, [("seed_store", 0, UNMAPPED)]),
+    "unmapped write": (Fault.BUS_TIMEOUT, [("seed_store", 0, 0, UNMAPPED)]),
 }
 
 
@@ -63,7 +64,7 @@ def test_fault(bench, name):
     for command in commands:
         bench.write_csr("command", command) if isinstance(command, int) else bench.push(*command)
     for _ in range(2):  # Queued behind the fault, and written after it.
-        bench.push("seed_store", 0, 0x1000)
+        bench.push("seed_store", 0, 0, 0x1000)
         bench.wait()
         assert bench.fault() == fault
     assert bench.read(0x1000, 32) == canary
@@ -82,7 +83,7 @@ def test_notify_interrupts_once_all_is_done(bench):
 
 
 def test_busy_between_the_two_words_of_a_command(bench):
-    first, second = COMMANDS["seed_load"].encode(0, 0)
+    first, second = COMMANDS["seed_load"].encode(0, 0, 0)
     bench.write_csr("command", first)
     bench.sim.tick(100)
     assert bench.status("busy")

@@ -21,7 +21,7 @@ def test_the_encoding_changes_only_with_the_revision():
     registers = re.findall(r"(?m)^\|(?: 0x\w+ | +)\| `[\w.]+` \| [\d:]* \|", reference.page())
     values = [list(kind.__members__.items()) for kind in (CodingId, DistributionId, Fault, Hash)]
     assert len(registers) > 10
-    assert (REVISION, zlib.crc32(repr([commands, fields, registers, values]).encode())) == (2, 2358335086)
+    assert (REVISION, zlib.crc32(repr([commands, fields, registers, values]).encode())) == (3, 2352107256)
 
 
 def test_no_command_has_operands_that_overlap():

@@ -27,10 +27,10 @@ def signing_steps(config, rejecting):
     s = config.signers[0]
     rounding, hint_bytes = config.number(s.rounding), s.omega + 1
     steps = [
-        ("seeds_load", 2, 2, 300),
-        ("hash_seeds", Hash.SHAKE256, 2, 2, 0, 0),
+        ("seed_load", 2, 2, 300),
+        ("hash_seed", Hash.SHAKE256, 2, 2, 0, 0),
         ("squeeze_decode", 4, config.number(s.z)),
-        ("squeeze_seeds", 4, 2),
+        ("squeeze_seed", 4, 2),
         ("attempt", s.omega),
         ("check", 4, rounding, s.gamma2 // 2),
         ("high", 5, 4, rounding),
@@ -44,7 +44,7 @@ def signing_steps(config, rejecting):
     if rejecting:
         steps += [("attempt", s.omega), ("hints_load", hint_bytes, 0), ("hints_take", 7)]
         for distribution in s.distributions:
-            steps += [("hash_seeds", Hash.SHAKE256, 2, 2, 0, 0), ("sample", 8, config.number(distribution))]
+            steps += [("hash_seed", Hash.SHAKE256, 2, 2, 0, 0), ("sample", 8, config.number(distribution))]
     return steps
 
 
@@ -59,13 +59,13 @@ def program(config, secret, rejecting=False):
             machine.do("load", slot, codings[slot % len(codings)], 0, 0, 3 + 40 * slot)
         if config.keccak:
             for seed in range(8):
-                machine.do("seed_load", seed, 32 * seed)
+                machine.do("seed_load", seed, 0, 32 * seed)
             machine.do("hash_resume", Hash.SHA3_256, 5)
             machine.do("hash_suspend", Hash.SHA3_256.rate, 9)
             machine.do("squeeze", STATE_BYTES, OUTPUT)
         for turn in range(config.sponges):
             if config.keccak:
-                machine.do("hash_seed", Hash.SHAKE256, 1, 1, 7 + turn)
+                machine.do("hash_seed", Hash.SHAKE256, 1, 0, 1, 7 + turn)
             for distribution in config.distributions:
                 if distribution.ring == ring and not distribution.drops:
                     machine.do("sample", 1, config.number(distribution))
@@ -204,8 +204,8 @@ def test_rejection_sampling_of_a_secret_would_be_caught():
         secret = random.Random(seed).randbytes(32)
         machine = Machine(config, secret.ljust(RAM_BYTES, b"\0"))
         machine.do("ring", 1)
-        machine.do("seed_load", 0, 0)
-        machine.do("hash_seed", Hash.SHAKE128, 0, 0, 0)
+        machine.do("seed_load", 0, 0, 0)
+        machine.do("hash_seed", Hash.SHAKE128, 0, 0, 0, 0)
         machine.do("sample", 0, 0)
         machine.do("store", 0, CodingId.PACKED, 0, OUTPUT)
         traces.append(bus_trace(config, machine.program, secret))

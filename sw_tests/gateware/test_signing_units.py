@@ -116,10 +116,10 @@ def test_every_coding_at_its_extremes(bench):
 
 def test_each_sampler_on_many_seeds(bench):
     for distribution in (d for d in CONFIG.distributions if d.ring == MLDSA):
-        commands = [("seeds_load", 0, 2, 0)]
+        commands = [("seed_load", 0, 2, 0)]
         for nonce in range(12):
             commands += [
-                ("hash_seeds", Hash.SHAKE256, 0, 2, 2, nonce),
+                ("hash_seed", Hash.SHAKE256, 0, 2, 2, nonce),
                 ("sample", nonce, CONFIG.number(distribution)),
                 store(nonce, nonce),
             ]
@@ -129,8 +129,8 @@ def test_each_sampler_on_many_seeds(bench):
 @pytest.mark.parametrize(
     ("fault", "commands"),
     [
-        (Fault.COMMAND, [("seeds_load", 1, 2, 0)]),
-        (Fault.COMMAND, [("seeds_load", 0, 3, 0)]),
+        (Fault.COMMAND, [("seed_load", 1, 2, 0)]),
+        (Fault.COMMAND, [("seed_load", 0, 3, 0)]),
         (Fault.COMMAND, [("ring", RING), ("attempt", 4), ("hints_load", 129, 0)]),
         (Fault.FORMAT, [("ring", RING), ("high", 0, 0, len(ROUNDINGS))]),
         (Fault.FORMAT, [("ring", 1 - RING), ("check", 0, 0, 5)]),

@@ -150,7 +150,7 @@ def test_the_sampler_of_secrets_shows_only_how_many_fields_it_takes(soc, s):
         nonces.setdefault(taken, []).append(nonce)
 
     def crc(nonce):
-        draw = ("hash_seed", Hash.SHAKE256, 0, 1, nonce), ("sample", 0, commands.CONFIG.number(s.noise))
+        draw = ("hash_seed", Hash.SHAKE256, 0, 0, 1, nonce), ("sample", 0, commands.CONFIG.number(s.noise))
         commands.run(soc, *draw, ("store", 0, commands.CONFIG.number(s.secret), 0, at), ("wipe",))
         return soc.value("last_bus_crc")
 

@@ -31,7 +31,7 @@ def held(library):
         )
         for first in range(0, commands.CONFIG.slots, 8)
     }
-    stores["seeds"] = 32 * SEED_REGISTERS, [("seed_store", i, at + 32 * i) for i in range(SEED_REGISTERS)]
+    stores["seeds"] = 32 * SEED_REGISTERS, [("seed_store", i, 0, at + 32 * i) for i in range(SEED_REGISTERS)]
     # A list with no places is written with no byte blanked.
     stores["hints"] = HINT_BYTES, [("attempt", 0), ("hints_store", HINT_BYTES, at)]
     for name, (size, steps) in stores.items():
@@ -45,7 +45,7 @@ def test_what_is_not_wiped_is_seen(soc):
     at, last = soc.value("scratch_address"), commands.CONFIG.slots - 1
     soc.call("pqc_hash", 3, HW, at, 1024, b"", 0)
     load = ("load", last, commands.CONFIG.number(S.t0), 0, 0, at)
-    commands.run(soc, load, ("seed_load", 7, at), ("attempt", S.omega), ("hints_add", last))
+    commands.run(soc, load, ("seed_load", 7, 0, at), ("attempt", S.omega), ("hints_add", last))
     assert held(soc) == [f"slots from {last - 7}", "seeds", "hints"]
 
 

@@ -13,29 +13,29 @@ PQC_INLINE unsigned seeds_size(unsigned bytes)
 
 OP void op_absorb_seeds(unsigned seed, unsigned bytes)
 {
-    PQC_CMD_ABSORB_SEEDS(pqc_put, seed, seeds_size(bytes));
+    PQC_CMD_ABSORB_SEED(pqc_put, seed, seeds_size(bytes));
 }
 
 OP void op_squeeze_seeds(unsigned seed, unsigned bytes)
 {
-    PQC_CMD_SQUEEZE_SEEDS(pqc_put, seed, seeds_size(bytes));
+    PQC_CMD_SQUEEZE_SEED(pqc_put, seed, seeds_size(bytes));
 }
 
 OP void op_seeds_load(unsigned seed, unsigned bytes, const uint8_t *data)
 {
-    PQC_CMD_SEEDS_LOAD(pqc_put, seed, seeds_size(bytes), pqc_address(data));
+    PQC_CMD_SEED_LOAD(pqc_put, seed, seeds_size(bytes), pqc_address(data));
     feed(data, bytes);
 }
 
 OP void op_seeds_store(unsigned seed, unsigned bytes, uint8_t *data)
 {
-    PQC_CMD_SEEDS_STORE(pqc_put, seed, seeds_size(bytes), pqc_address(data));
+    PQC_CMD_SEED_STORE(pqc_put, seed, seeds_size(bytes), pqc_address(data));
     collect(data, bytes);
 }
 
 OP void op_hash_seeds(pqc_hash_alg alg, unsigned seed, unsigned bytes, unsigned count, unsigned suffix)
 {
-    PQC_CMD_HASH_SEEDS(pqc_put, alg, seed, seeds_size(bytes), count, suffix);
+    PQC_CMD_HASH_SEED(pqc_put, alg, seed, seeds_size(bytes), count, suffix);
 }
 
 OP void op_squeeze_decode(unsigned d, unsigned coding)

@@ -42,7 +42,7 @@ OP void op_absorb(size_t length, const uint8_t *data)
 
 OP void op_absorb_seed(unsigned seed)
 {
-    PQC_CMD_ABSORB_SEED(pqc_put, seed);
+    PQC_CMD_ABSORB_SEED(pqc_put, seed, 0);
 }
 
 OP void op_hash_end(unsigned count, unsigned suffix)
@@ -52,7 +52,7 @@ OP void op_hash_end(unsigned count, unsigned suffix)
 
 OP void op_hash_seed(pqc_hash_alg alg, unsigned seed, unsigned count, unsigned suffix)
 {
-    PQC_CMD_HASH_SEED(pqc_put, alg, seed, count, suffix);
+    PQC_CMD_HASH_SEED(pqc_put, alg, seed, 0, count, suffix);
 }
 
 OP void op_hash_resume(pqc_hash_alg alg, const uint8_t *state)
@@ -75,18 +75,18 @@ OP void op_squeeze(size_t length, uint8_t *data)
 
 OP void op_squeeze_seed(unsigned seed)
 {
-    PQC_CMD_SQUEEZE_SEED(pqc_put, seed);
+    PQC_CMD_SQUEEZE_SEED(pqc_put, seed, 0);
 }
 
 OP void op_seed_load(unsigned seed, const uint8_t *data)
 {
-    PQC_CMD_SEED_LOAD(pqc_put, seed, pqc_address(data));
+    PQC_CMD_SEED_LOAD(pqc_put, seed, 0, pqc_address(data));
     feed(data, PQC_SEED_BYTES);
 }
 
 OP void op_seed_store(unsigned seed, uint8_t *data)
 {
-    PQC_CMD_SEED_STORE(pqc_put, seed, pqc_address(data));
+    PQC_CMD_SEED_STORE(pqc_put, seed, 0, pqc_address(data));
     collect(data, PQC_SEED_BYTES);
 }
 

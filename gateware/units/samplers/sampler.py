@@ -6,7 +6,7 @@ from migen import Cat, Constant, Signal
 
 from litepqc.gateware.config import Config
 from litepqc.gateware.lib.fanout import copies
-from litepqc.gateware.lib.logic import any_of, choose, register, split, wire
+from litepqc.gateware.lib.logic import Value, any_of, choose, register, split, wire
 from litepqc.gateware.storage.ports import Geometry
 from litepqc.gateware.storage.streams import SlotWriter, lanes_within
 from litepqc.gateware.units.samplers.base import Feed, Shaper
@@ -78,36 +78,43 @@ class Sampler(FormatUnit[Distribution]):
 
         # # #
 
-        # Two registers that each equal the writer's `ready`, since the pipeline is too wide for one enable.
+        # The pipeline moves in the cycles in which the writer is ready. It is too wide for one enable, so each
+        # half gets a register of its own that equals that `ready`.
         advance, advance_shapers = copies(self, writer.ready_next, 2)
+
         draws = Signal()
         bits, valid = self.draw(draws)
         q = self.constant(lambda d: d.ring.q)
         feed = Feed(self, bits, valid, q, self.lanes, self.precision, advance_shapers, self.flush)
+        candidates, keep, pauses = self._shape(feed)
+        self.compactor = Compactor(candidates, keep, advance, self.flush)
+        self._write(self.compactor, len(q), geometry.width)
+        self.comb += [
+            draws.eq(advance & ~pauses),
+            self.working.eq(valid & advance),
+            self.done.eq(writer.done),
+        ]
 
+    def _shape(self, feed: Feed) -> tuple[list[Signal], Signal, Value]:
+        """The job's candidates, a bit for each that is kept, and whether the bits must stay for another cycle."""
         # Every shaper of the build sees the bits, and `select` picks the results of the job's.
         classes, select = self.options(lambda d: SHAPERS[type(d)])
         shapers = [shaper(feed) for shaper in classes]
         self.submodules += shapers
         self.memories = [memory for shaper in shapers for memory in shaper.memories]
-        self.comb += draws.eq(advance & ~any_of(shaper.pauses for shaper in shapers))
-        values = [wire(self, choose(select, [s.values[lane] for s in shapers])) for lane in range(self.lanes)]
-        fed = self.constant(
-            lambda d: (1 << (self.lanes if SHAPERS[type(d)].serial else self.fields_per_cycle(d))) - 1
-        )
-        keep = wire(self, choose(select, [s.keep for s in shapers]) & fed, self.lanes)
+        candidates = [wire(self, choose(select, [s.values[i] for s in shapers])) for i in range(self.lanes)]
+        lanes_in_use = self.constant(lambda d: (1 << self._candidates_per_cycle(d)) - 1)
+        keep = wire(self, choose(select, [s.keep for s in shapers]) & lanes_in_use, self.lanes)
+        return candidates, keep, any_of(shaper.pauses for shaper in shapers)
 
-        self.compactor = compactor = Compactor(values, keep, advance, self.flush)
-        # A slot may be wider than any ring that is sampled in.
-        widened = [
-            Cat(x, Constant(0, geometry.width))[: geometry.width] for x in split(compactor.group, len(q))
-        ]
-        self.comb += [
-            writer.sink.valid.eq(compactor.valid),
-            writer.sink.data.eq(Cat(widened)),
-            self.done.eq(writer.done),
-            self.working.eq(valid & advance),
-        ]
+    def _candidates_per_cycle(self, distribution: Distribution) -> int:
+        """A serial shaper fills all lanes from its one field. Any other makes a candidate of each field."""
+        return self.lanes if SHAPERS[type(distribution)].serial else self.fields_per_cycle(distribution)
+
+    def _write(self, compactor: Compactor, sample_bits: int, slot_bits: int) -> None:
+        """Pad the samples, since a slot may be wider than any ring that is sampled in."""
+        padded = [Cat(x, Constant(0, slot_bits))[:slot_bits] for x in split(compactor.group, sample_bits)]
+        self.comb += [self.writer.sink.valid.eq(compactor.valid), self.writer.sink.data.eq(Cat(padded))]
 
     def draw(self, advance: Signal) -> tuple[Signal, Signal]:
         """The random bits for one cycle of the shapers, and whether they count. They move on `advance`."""

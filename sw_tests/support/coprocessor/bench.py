@@ -42,7 +42,7 @@ class _System(LiteXModule):
         top = len(ram_bus.adr) - 4
         slaves = [(lambda a: a[top:] == 0, ram_bus), (lambda a: a[top:] == FAILING >> 28, failing)]
         self.interconnect = wishbone.InterconnectShared([self.pqc.bus, rival], slaves, register=True)
-        self.comb += self.pqc.datapath.mover.master.may_withdraw.eq(1)
+        self.comb += self.pqc.core.datapath.mover.master.may_withdraw.eq(1)
         self.sync += failing.err.eq(failing.cyc & failing.stb & ~failing.err)
 
         # The rival takes the bus for random spells, while `stalls` is high.

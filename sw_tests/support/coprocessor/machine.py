@@ -142,9 +142,6 @@ class Machine:
     def _absorb(self, length, address):
         self.absorbed += self._read(address, length)
 
-    def _absorb_seed(self, seed):
-        self.absorbed += self.seeds[seed]
-
     def _hash_end(self, count, suffix):
         data = self.absorbed + suffix.to_bytes(count, "little")
         self.output = (
@@ -152,24 +149,10 @@ class Machine:
         )
         self.absorbed = None
 
-    def _hash_seed(self, function, seed, count, suffix):
-        self._hash_begin(function)
-        self._absorb_seed(seed)
-        self._hash_end(count, suffix)
-
     def _squeeze(self, length, address):
         self._write(address, self.output(length + -length % 8)[:length])
         if self.suspended:
             self.output = None
-
-    def _squeeze_seed(self, seed):
-        self.seeds[seed] = self.output(SEED_BYTES)
-
-    def _seed_load(self, seed, address):
-        self.seeds[seed] = self._read(address, SEED_BYTES)
-
-    def _seed_store(self, seed, address):
-        self._write(address, self.seeds[seed])
 
     def _seed_decode(self, d, coding, seed):
         self.slots[d] = self.coding(coding).decode(self.seeds[seed])
@@ -194,21 +177,21 @@ class Machine:
             part = data[at : at + SEED_BYTES]
             self.seeds[seed + at // SEED_BYTES] = part + self.seeds[seed + at // SEED_BYTES][len(part) :]
 
-    def _absorb_seeds(self, seed, size):
+    def _absorb_seed(self, seed, size):
         self.absorbed += self._seeds(seed, size)
 
-    def _hash_seeds(self, function, seed, size, count, suffix):
+    def _hash_seed(self, function, seed, size, count, suffix):
         self._hash_begin(function)
-        self._absorb_seeds(seed, size)
+        self._absorb_seed(seed, size)
         self._hash_end(count, suffix)
 
-    def _squeeze_seeds(self, seed, size):
+    def _squeeze_seed(self, seed, size):
         self._fill_seeds(seed, self.output(SEED_BYTES + 16 * size))
 
-    def _seeds_load(self, seed, size, address):
+    def _seed_load(self, seed, size, address):
         self._fill_seeds(seed, self._read(address, SEED_BYTES + 16 * size))
 
-    def _seeds_store(self, seed, size, address):
+    def _seed_store(self, seed, size, address):
         self._write(address, self._seeds(seed, size))
 
     def _squeeze_decode(self, d, coding):

@@ -45,7 +45,7 @@ class Generator:
                 machine.do("store", slot, CodingId.WORDS, 0, address)
                 address += words(machine.current).size
         for seed in range(8 * self.config.keccak):
-            machine.do("seed_store", seed, address)
+            machine.do("seed_store", seed, 0, address)
             address += SEED_BYTES
         return address
 
@@ -75,6 +75,8 @@ class Generator:
             "other": rng.randrange(8),
             "address": SCRATCH + rng.randrange(SCRATCH_BYTES - words(ring).size),
         }
+        o["size"] = rng.randrange(3) if self.config.signers and "size" in command.operands else 0
+        o["seed"] &= ~bool(o["size"])
         if command.needs == "signing":
             o |= self._signing_operands(name, o)
         if name == "hash_suspend" and absorbing:
@@ -92,12 +94,10 @@ class Generator:
         return o if self._allowed(name, o) else None
 
     def _signing_operands(self, name, o):
-        rng, size = self.rng, self.rng.randrange(3)
+        rng = self.rng
         number, rounding = rng.choice(list(roundings(self.config).items()))
         largest = max((abs(rounding.low(x)) for x in self.machine.slots[o["a"]] or []), default=0)
         return {
-            "size": size,
-            "seed": o["seed"] & ~bool(size),
             "rounding": number,
             "bound": largest + (rng.random() < 0.8),
             "hints": rng.randrange(HINT_BYTES),
@@ -108,11 +108,11 @@ class Generator:
         machine = self.machine
         if name in ("high", "use_hint", "check", "hints_add", "hints_take"):
             return machine.current == self.config.signers[0].ring
-        if name in ("absorb", "absorb_seed", "absorb_seeds", "absorb_encoded", "hash_end", "hash_suspend"):
+        if name in ("absorb", "absorb_seed", "absorb_encoded", "hash_end", "hash_suspend"):
             return machine.absorbed is not None
         if name == "sample" and not self.config.keccak:
             return o["distribution"] is not None
-        if name in ("squeeze", "squeeze_seed", "squeeze_seeds", "squeeze_decode", "sample"):
+        if name in ("squeeze", "squeeze_seed", "squeeze_decode", "sample"):
             if machine.output and machine.suspended:
                 return name == "squeeze"
             # The standard defines only the start of a SHA-3 function's output.

@@ -9,8 +9,8 @@
 
 /* On the coprocessor, it is the only seed of SHAKE128 in R-LWE and ML-KEM, and is left out of that hash. */
 #undef PQC_CMD_HASH_SEED
-#define PQC_CMD_HASH_SEED(put, hash, seed, count, suffix)                                                    \
-    (PQC_CMD_HASH_BEGIN(put, hash), (hash) == PQC_SHAKE128 ? (void)0 : PQC_CMD_ABSORB_SEED(put, seed),       \
+#define PQC_CMD_HASH_SEED(put, hash, seed, size, count, suffix)                                              \
+    (PQC_CMD_HASH_BEGIN(put, hash), (hash) == PQC_SHAKE128 ? (void)0 : PQC_CMD_ABSORB_SEED(put, seed, size), \
      PQC_CMD_HASH_END(put, count, suffix))
 
 #endif
