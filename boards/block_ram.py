@@ -13,7 +13,7 @@ from migen import Memory
 from migen.fhdl.simplify import SplitMemory
 from migen.fhdl.structure import _Fragment
 
-from litepqc.soc.boot.hardware import ROM_NAME
+from litepqc.soc.system.boot.hardware import ROM_NAME
 
 # The widths and depths that half a block, of 18 Kb, can take. The ECP5's blocks have the same.
 _SHAPES = ((1, 16384), (2, 8192), (4, 4096), (9, 2048), (18, 1024), (36, 512))

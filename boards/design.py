@@ -11,10 +11,9 @@ from litepqc.boards.board import Board
 from litepqc.boards.catalogue import BOARDS
 from litepqc.gateware.config import ConfigError
 from litepqc.gateware.entropy.oscillators import RingOscillators
-from litepqc.soc import project
-from litepqc.soc.boot import hardware
 from litepqc.soc.profiles import Profile
-from litepqc.soc.system import add_system, check_core_options, core_options
+from litepqc.soc.system import add_system, check_core_options, core_options, project
+from litepqc.soc.system.boot import hardware
 from litepqc.toolchain.verilog import without_comments
 
 

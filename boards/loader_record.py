@@ -3,8 +3,8 @@
 import hashlib
 from pathlib import Path
 
-from litepqc.soc.boot import loader
-from litepqc.soc.boot.image import BootKey
+from litepqc.soc.system.boot import loader
+from litepqc.soc.system.boot.image import BootKey
 from litepqc.toolchain.errors import BuildError
 
 

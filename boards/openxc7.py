@@ -12,8 +12,8 @@ from typing import Any
 from litepqc.boards import clocks, design
 from litepqc.boards.board import Board
 from litepqc.gateware.config import ConfigError
-from litepqc.soc.boot.hardware import ROM_NAME
 from litepqc.soc.profiles import Profile
+from litepqc.soc.system.boot.hardware import ROM_NAME
 from litepqc.toolchain import bitstream, tools, xc7
 from litepqc.toolchain.bitstream import packets, resources, xray
 from litepqc.toolchain.errors import BuildError

@@ -6,7 +6,7 @@ from typing import Any
 
 from litepqc.boards import clocks
 from litepqc.boards.board import Board
-from litepqc.soc import entropy_source
+from litepqc.soc.integration import entropy_source
 from litepqc.toolchain import tools
 from litepqc.toolchain.errors import BuildError
 

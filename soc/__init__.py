@@ -2,6 +2,6 @@
 
 from litepqc.soc import profiles
 from litepqc.soc.integration import add_litepqc
-from litepqc.soc.library import write_library
+from litepqc.soc.integration.library import write_library
 
 __all__ = ["add_litepqc", "profiles", "write_library"]

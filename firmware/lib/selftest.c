@@ -1,4 +1,4 @@
-/* The known-answer self-test. soc/codegen/answers.py computes the answers from the model.
+/* The known-answer self-test. soc/software/codegen/answers.py computes the answers from the model.
  *
  * It must be short enough for every boot, so the CPU's share is one permutation and its transforms. It
  * must also fit the stack of a small SoC, so each test has one buffer, which outputs share in ways that the

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from litepqc.host import device
-from litepqc.host.bench import calls, signing, size, targets
-from litepqc.host.bench.timing import Timer
 from litepqc.host.device.client import Client, Reply
 from litepqc.host.errors import Failure, UsageError
 from litepqc.host.files import STREAM, Guard, Output
-from litepqc.host.reports import benchmark, charts
+from litepqc.host.measure.bench import calls, signing, size, targets
+from litepqc.host.measure.bench.timing import Timer
+from litepqc.host.measure.reports import benchmark, charts
 from litepqc.model.rings import Ring
 from litepqc.model.schemes.base import ParameterSet, SignatureSet
 from litepqc.model.schemes.mldsa import MldsaSet

@@ -14,9 +14,10 @@ from litepqc.host.commands import build_flags
 from litepqc.host.device import positive
 from litepqc.host.errors import UsageError
 from litepqc.host.keys import boot
-from litepqc.soc import firmware, profiles, project
-from litepqc.soc.boot.image import BootKey
-from litepqc.soc.system import core_options
+from litepqc.soc import profiles
+from litepqc.soc.software import firmware
+from litepqc.soc.system import core_options, project
+from litepqc.soc.system.boot.image import BootKey
 
 
 def _parser(board: Board, defaults: dict[str, Any]) -> Any:

@@ -15,9 +15,10 @@ from litepqc.host import files, flags
 from litepqc.host.errors import UsageError
 from litepqc.host.files import litex_outputs
 from litepqc.host.keys import boot
-from litepqc.soc import application, profiles
-from litepqc.soc.boot import loader
-from litepqc.soc.boot.image import BootKey
+from litepqc.soc import profiles
+from litepqc.soc.software import application
+from litepqc.soc.system.boot import loader
+from litepqc.soc.system.boot.image import BootKey
 
 
 class _LiteXParser(flags.Parser, LiteXArgumentParser):

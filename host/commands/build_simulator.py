@@ -9,9 +9,10 @@ from litepqc.host.commands import build_flags, console, run
 from litepqc.host.device import waveform
 from litepqc.host.errors import UsageError
 from litepqc.host.keys import boot
-from litepqc.soc import profiles, project
+from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator
 from litepqc.soc.sim.design import SimSoC, sim_config
+from litepqc.soc.system import project
 
 _FOR_A_BOARD = ("--flash", "--variant", "--sys-clk-freq", "--programmer", "--toolchain", "--seed")
 

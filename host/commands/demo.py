@@ -12,7 +12,7 @@ from litepqc.host.device.api import Device, PathChoice
 from litepqc.host.device.client import Client
 from litepqc.host.device.connection import attach
 from litepqc.host.errors import Failure, UsageError
-from litepqc.host.reports import tables
+from litepqc.host.measure.reports import tables
 from litepqc.model.schemes.base import SEED_BYTES
 from litepqc.model.schemes.rlwe import RLWE_SETS, RlweSet
 from litepqc.model.sets import DEFAULT_SET

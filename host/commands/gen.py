@@ -10,7 +10,8 @@ from litex.gen.fhdl.verilog import _ieee_1800_2017_verilog_reserved_keywords as 
 
 from litepqc.host.errors import UsageError
 from litepqc.host.files import Guard, Output, settings_file
-from litepqc.soc import library, profiles, standalone
+from litepqc.soc import profiles
+from litepqc.soc.integration import library, standalone
 
 _DEFAULTS = {
     "name": "litepqc",

@@ -9,7 +9,7 @@ from litepqc.host.files import Guard, Output
 from litepqc.host.keys import boot, formats, session, signing
 from litepqc.host.keys.material import FormatError, Kind
 from litepqc.model.schemes.base import SignatureSet
-from litepqc.soc.boot import image
+from litepqc.soc.system.boot import image
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,8 +7,8 @@ from litepqc.gateware.config import Config
 from litepqc.host.device import any_set, include_sets, waveform
 from litepqc.host.errors import UsageError
 from litepqc.host.files import STREAM, Guard, Output
-from litepqc.host.profile.recording import record
-from litepqc.host.reports import timeline
+from litepqc.host.measure.profile.recording import record
+from litepqc.host.measure.reports import timeline
 from litepqc.soc import profiles
 
 _ATTEMPTS = 2

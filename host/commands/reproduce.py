@@ -4,10 +4,10 @@ import argparse
 from pathlib import Path
 
 from litepqc.host.device import waveform
-from litepqc.host.engines import cycles, timing
-from litepqc.host.engines.designs import DESIGNS, Design
-from litepqc.host.engines.measurements import Row
-from litepqc.host.reports import results, tables
+from litepqc.host.measure.engines import cycles, timing
+from litepqc.host.measure.engines.designs import DESIGNS, Design
+from litepqc.host.measure.engines.measurements import Row
+from litepqc.host.measure.reports import results, tables
 
 _TITLES = {
     "design": "Design",

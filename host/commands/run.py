@@ -8,8 +8,9 @@ from pathlib import Path
 from litepqc.host import files
 from litepqc.host.device import waveform
 from litepqc.host.errors import Failure
-from litepqc.soc import application, profiles
+from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator
+from litepqc.soc.software import application
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from litepqc.host import device
-from litepqc.host.bench.timing import Timer
 from litepqc.host.device import waveform
 from litepqc.host.device.client import Client
-from litepqc.host.engines import area, cycles
-from litepqc.host.engines.designs import Design, core
-from litepqc.host.engines.measurements import Row, remembered
-from litepqc.host.reports import results, tables
+from litepqc.host.measure.bench.timing import Timer
+from litepqc.host.measure.engines import area, cycles
+from litepqc.host.measure.engines.designs import Design, core
+from litepqc.host.measure.engines.measurements import Row, remembered
+from litepqc.host.measure.reports import results, tables
 from litepqc.model.sets import SETS
 from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator

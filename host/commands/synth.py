@@ -10,13 +10,14 @@ from typing import cast
 
 from litepqc.boards.design import for_synthesis
 from litepqc.host.device import positive
-from litepqc.host.engines import area, vivado
-from litepqc.host.engines.designs import DESIGNS, Design
-from litepqc.host.engines.measurements import Row
 from litepqc.host.errors import UsageError
 from litepqc.host.files import STREAM, Guard, Output
-from litepqc.host.reports import charts, paths, results, tables
-from litepqc.soc import parts, profiles
+from litepqc.host.measure import parts
+from litepqc.host.measure.engines import area, vivado
+from litepqc.host.measure.engines.designs import DESIGNS, Design
+from litepqc.host.measure.engines.measurements import Row
+from litepqc.host.measure.reports import charts, paths, results, tables
+from litepqc.soc import profiles
 from litepqc.toolchain import synthesis, xc7
 from litepqc.toolchain.verilog import to_verilog
 

@@ -7,8 +7,8 @@ from litepqc.host import files
 from litepqc.host.errors import Failure, UsageError
 from litepqc.host.keys import session
 from litepqc.model.schemes.base import SignatureSet
-from litepqc.soc.boot import image
-from litepqc.soc.boot.image import BootKey
+from litepqc.soc.system.boot import image
+from litepqc.soc.system.boot.image import BootKey
 
 
 def version(text: str) -> int:

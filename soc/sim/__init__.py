@@ -14,11 +14,12 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NoReturn, Self
 
-from litepqc.soc import application, firmware, ram
-from litepqc.soc.boot import hardware, loader
-from litepqc.soc.boot.image import BootKey
+from litepqc.soc.integration import ram
 from litepqc.soc.profiles import Profile
 from litepqc.soc.sim import build, flash
+from litepqc.soc.software import application, firmware
+from litepqc.soc.system.boot import hardware, loader
+from litepqc.soc.system.boot.image import BootKey
 from litepqc.toolchain import cache, tools
 from litepqc.toolchain.errors import SimulatorError
 

@@ -17,8 +17,8 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
 
-from litepqc.soc.firmware import SOURCES
 from litepqc.soc.profiles import Profile
+from litepqc.soc.software.firmware import SOURCES
 from litepqc.toolchain import cache, packages, tools, verilator
 
 CLOCK_HZ = 100_000_000

@@ -20,13 +20,13 @@ from litex.soc.interconnect import stream
 from litex.soc.interconnect.csr import CSR
 from migen import Cat, ClockDomain, ClockDomainsRenamer, Finish, If, Mux, Signal
 
-from litepqc.soc import firmware, project
-from litepqc.soc.boot import hardware
 from litepqc.soc.profiles import Profile
 from litepqc.soc.sim import flash
 from litepqc.soc.sim.build import CLOCK_HZ
 from litepqc.soc.sim.sleep import let_sleep
-from litepqc.soc.system import add_system, core_options
+from litepqc.soc.software import firmware
+from litepqc.soc.system import add_system, core_options, project
+from litepqc.soc.system.boot import hardware
 from litepqc.toolchain.verilog import without_comments
 
 # What host.c reads and drives.

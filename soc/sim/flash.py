@@ -5,7 +5,7 @@ from typing import Any
 
 from migen import Memory
 
-from litepqc.soc.boot import hardware, image
+from litepqc.soc.system.boot import hardware, image
 from litepqc.toolchain import companions
 
 MEMORY_NAME = "flash"

@@ -8,10 +8,10 @@ from dataclasses import replace
 import pytest
 
 from litepqc.host.cli import main
-from litepqc.host.engines import area, cycles
-from litepqc.host.engines.designs import DESIGNS
 from litepqc.host.errors import Failure
-from litepqc.soc.workbench import Workbench
+from litepqc.host.measure.engines import area, cycles
+from litepqc.host.measure.engines.designs import DESIGNS
+from litepqc.host.measure.workbench import Workbench
 
 QUICK = ["ntt-256-b4", "schoolbook-plain", "schoolbook-packed", "compact-packed", "lpma-2"]
 EVERY = [pytest.param(name, marks=[pytest.mark.full] * (name not in QUICK)) for name in DESIGNS]

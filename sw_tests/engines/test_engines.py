@@ -9,8 +9,8 @@ from litepqc.gateware.config import Config
 from litepqc.gateware.units.multipliers import ENGINES, engine
 from litepqc.gateware.units.multipliers.base import Operation
 from litepqc.gateware.units.multipliers.product import ProductMultiplier
+from litepqc.host.measure.workbench import Workbench
 from litepqc.model.rings import MLKEM, RLWE256, RLWE512, SABER, Ring
-from litepqc.soc.workbench import Workbench
 
 
 def build(multiplier, *rings, **options):

@@ -9,9 +9,9 @@ from migen import Cat, ResetInserter
 from litepqc.gateware.config import Config
 from litepqc.gateware.units.multipliers.base import Operation
 from litepqc.gateware.units.multipliers.ntt import NttMultiplier
+from litepqc.host.measure.workbench import Workbench
 from litepqc.model import ntt
 from litepqc.model.rings import MLKEM, RLWE256, RLWE512, Ring
-from litepqc.soc.workbench import Workbench
 from litepqc.toolchain.harness import Harness
 
 DEFAULT = (RLWE256, RLWE512, MLKEM)

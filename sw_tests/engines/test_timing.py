@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from litepqc.host.cli import main
-from litepqc.host.engines import area, timing
-from litepqc.host.engines.designs import DESIGNS
+from litepqc.host.measure.engines import area, timing
+from litepqc.host.measure.engines.designs import DESIGNS
 from litepqc.toolchain import xc7
 
 SPREAD = 0.9  # Another seed, or the mere order of the netlist, moves a clock by this much.

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from litepqc.model.formats.codings import pack, unpack
-from litepqc.soc.codegen.contents import Contents
+from litepqc.soc.software.codegen.contents import Contents
 from sw_tests.support.firmware.library import RefusedError
 
 CPU_BUILD = Contents.of(None).cpu

@@ -8,8 +8,9 @@ import pytest
 from litepqc.gateware.isa.commands import COMMANDS, Fault
 from litepqc.model.hashes import Hash
 from litepqc.model.sets import SETS
-from litepqc.soc import firmware, profiles
+from litepqc.soc import profiles
 from litepqc.soc.sim import build
+from litepqc.soc.software import firmware
 from sw_tests.firmware.support import over, refused
 from sw_tests.support.firmware.library import CPU, HW, Error, Out
 from sw_tests.support.firmware.machines import RIG, on_host

@@ -4,8 +4,9 @@ import re
 
 import pytest
 
-from litepqc.soc import firmware, profiles
+from litepqc.soc import profiles
 from litepqc.soc.sim import build
+from litepqc.soc.software import firmware
 from litepqc.toolchain import tools
 from sw_tests.firmware.support import slow
 from sw_tests.support.firmware.machines import copy_library, cross_compile

@@ -8,8 +8,9 @@ import pytest
 from litepqc.model.schemes.mlkem import MLKEM_SETS
 from litepqc.model.schemes.saber import SABER_SETS
 from litepqc.model.sets import SETS
-from litepqc.soc import firmware, profiles
+from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator, build
+from litepqc.soc.software import firmware
 from litepqc.toolchain import tools
 from sw_tests.firmware.support import refused, round_trip, slow
 from sw_tests.support.firmware.library import AUTO, CPU, Error

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from litepqc.host.bench.timing import Timer
 from litepqc.host.device.client import Client
+from litepqc.host.measure.bench.timing import Timer
 from litepqc.model import sets
-from litepqc.soc import firmware
+from litepqc.soc.software import firmware
 from sw_tests.support import native
 
 PAGE = (Path(__file__).parents[2] / "docs/add-a-scheme.md").read_text()

@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 from litepqc.model.sets import SETS
-from litepqc.soc import firmware, profiles
+from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator
+from litepqc.soc.software import firmware
 from litepqc.toolchain import tools
 from sw_tests.firmware.support import refused
 from sw_tests.support.firmware.library import CPU, HW, Error

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from litepqc.host.bench import calls
+from litepqc.host.measure.bench import calls
 from litepqc.model.sets import SETS, SIGNATURE_SETS
-from litepqc.soc import firmware, profiles
+from litepqc.soc import profiles
+from litepqc.soc.software import firmware
 from litepqc.toolchain import tools
 from sw_tests.firmware.support import slow
 from sw_tests.support.firmware.machines import PATIENCE

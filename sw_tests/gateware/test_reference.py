@@ -7,7 +7,7 @@ from pathlib import Path
 from litepqc.gateware.isa.commands import COMMANDS, FIELDS, OPCODE, REVISION, Fault
 from litepqc.gateware.isa.formats import CodingId, DistributionId
 from litepqc.model.hashes import Hash
-from litepqc.soc.codegen import reference
+from litepqc.soc.software.codegen import reference
 
 
 def test_the_page_is_current():

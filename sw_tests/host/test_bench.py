@@ -2,9 +2,9 @@
 
 import pytest
 
-from litepqc.host.bench import targets
-from litepqc.host.bench.timing import Timer
 from litepqc.host.errors import Failure
+from litepqc.host.measure.bench import targets
+from litepqc.host.measure.bench.timing import Timer
 from litepqc.model.sets import SETS
 
 

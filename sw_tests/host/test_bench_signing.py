@@ -2,11 +2,11 @@
 
 import pytest
 
-from litepqc.host.bench import signing, targets
-from litepqc.host.bench.timing import Timer
 from litepqc.host.commands import bench
 from litepqc.host.errors import Failure
-from litepqc.host.reports import benchmark
+from litepqc.host.measure.bench import signing, targets
+from litepqc.host.measure.bench.timing import Timer
+from litepqc.host.measure.reports import benchmark
 from litepqc.model.schemes.mldsa import MLDSA_SETS
 from litepqc.model.sets import SETS
 from sw_tests.support import native

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from litepqc.host.bench.timing import Timer
 from litepqc.host.device import transports
 from litepqc.host.device.client import Client, DeviceError
 from litepqc.host.errors import Failure
+from litepqc.host.measure.bench.timing import Timer
 from litepqc.model import sets
 from litepqc.model.schemes import rlwe
 from litepqc.model.schemes.base import LONGEST_SPELLING

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from litepqc.host.device.frames import Frame
-from litepqc.soc.firmware import SOURCES
+from litepqc.soc.software.firmware import SOURCES
 from sw_tests.support import native
 
 pytestmark = pytest.mark.full

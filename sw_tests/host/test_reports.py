@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 import pytest
 
 from litepqc.host import cli
-from litepqc.host.profile.recording import Recording, Row
-from litepqc.host.reports import charts, tables, timeline
+from litepqc.host.measure.profile.recording import Recording, Row
+from litepqc.host.measure.reports import charts, tables, timeline
 
 ROWS = [
     {"name": "a", "cycles": 12345, "ratio": 0.98765, "gain": 2, "met": True, "none": None},

@@ -7,7 +7,7 @@ import pytest
 from litepqc.gateware.isa.commands import HINT_BYTES, SEED_REGISTERS
 from litepqc.gateware.isa.formats import CodingId
 from litepqc.model.schemes.mldsa import MLDSA_SETS, MOST_ATTEMPTS
-from litepqc.soc import firmware
+from litepqc.soc.software import firmware
 from sw_tests.signatures import commands, keys
 from sw_tests.signatures.keys import MU
 from sw_tests.signatures.support import SMALLEST, refused, slow

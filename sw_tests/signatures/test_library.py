@@ -7,8 +7,9 @@ import pytest
 
 from litepqc.model.schemes.mldsa import MLDSA_SETS
 from litepqc.model.sets import SETS
-from litepqc.soc import firmware, profiles
-from litepqc.soc.codegen.headers import headers
+from litepqc.soc import profiles
+from litepqc.soc.software import firmware
+from litepqc.soc.software.codegen.headers import headers
 from litepqc.toolchain import tools
 from sw_tests.signatures import signatures
 from sw_tests.signatures.support import SMALLEST as S

@@ -13,8 +13,8 @@ from litepqc.boards import block_ram, design, fit
 from litepqc.boards.catalogue import BOARDS
 from litepqc.gateware.config import ConfigError
 from litepqc.host import cli
-from litepqc.soc import profiles, project
-from litepqc.soc.system import core_options
+from litepqc.soc import profiles
+from litepqc.soc.system import core_options, project
 
 ARTY = BOARDS["arty"]
 BIOS_KIB = 24

@@ -15,7 +15,7 @@ from litepqc.boards.catalogue import BOARDS
 from litepqc.gateware.entropy.oscillators import STAGES
 from litepqc.host import cli
 from litepqc.soc import profiles
-from litepqc.soc.ram import MEMORY_NAME
+from litepqc.soc.integration.ram import MEMORY_NAME
 from litepqc.toolchain import tools
 from litepqc.toolchain.errors import BuildError
 from sw_tests.soc.support import ROOT

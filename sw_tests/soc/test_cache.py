@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from litepqc.soc import firmware, profiles
+from litepqc.soc import profiles
 from litepqc.soc.sim import build
+from litepqc.soc.software import firmware
 from litepqc.toolchain import cache, packages, tools
 from litepqc.toolchain.errors import BuildError
 from sw_tests.soc.support import PATIENCE, PROBE, alive, descendants, eventually

@@ -15,7 +15,7 @@ from litepqc.host import cli
 from litepqc.host.errors import UsageError
 from litepqc.host.files import settings_file
 from litepqc.model.rings import RLWE256
-from litepqc.soc import firmware
+from litepqc.soc.software import firmware
 from litepqc.toolchain import tools
 from sw_tests.soc.support import PATIENCE, ROOT
 

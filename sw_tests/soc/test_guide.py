@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from kyber_py.ml_kem import ML_KEM_768
 
-from litepqc.soc import firmware
+from litepqc.soc.software import firmware
 
 pytestmark = pytest.mark.full
 

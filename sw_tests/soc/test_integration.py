@@ -17,8 +17,9 @@ from migen import Module, Signal, passive, run_simulation
 
 from litepqc.gateware.isa.commands import Fault
 from litepqc.gateware.units.bus.dma import Dma
-from litepqc.soc import add_litepqc, coherence, profiles, reach, write_library
-from litepqc.soc.attachment import Attachment
+from litepqc.soc import add_litepqc, profiles, write_library
+from litepqc.soc.integration import coherence, reach
+from litepqc.soc.integration.attachment import Attachment
 from sw_tests.soc.stock.slave import WORD, Slave
 
 SMALL = profiles.named("mlkem", butterflies=1)

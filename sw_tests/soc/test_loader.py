@@ -6,8 +6,8 @@ import struct
 import pytest
 from litex.tools.litex_term import sfl_cmd_abort, sfl_cmd_load
 
-from litepqc.soc.boot.image import CAPACITY, MAX_FIRMWARE_BYTES
-from litepqc.soc.firmware import RAM_ORIGIN
+from litepqc.soc.software.firmware import RAM_ORIGIN
+from litepqc.soc.system.boot.image import CAPACITY, MAX_FIRMWARE_BYTES
 from sw_tests.soc.boot import HEADER_BYTES, MIN_VERSION, Host, Soc, boot_key, frame, loads, signed, upload
 from sw_tests.soc.support import ROOT, litex_term
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from litepqc.soc import application, firmware, profiles
+from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator
+from litepqc.soc.software import application, firmware
 
 ACCESSES = Path(__file__).with_name("programs") / "accesses"
 RAM_END = firmware.RAM_ORIGIN + firmware.RAM_BYTES

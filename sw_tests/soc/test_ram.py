@@ -6,7 +6,7 @@ import pytest
 from litex.soc.interconnect import wishbone
 from migen import Memory, run_simulation
 
-from litepqc.soc.ram import Ram
+from litepqc.soc.integration.ram import Ram
 
 WORDS = 32
 WRAP_4 = 1  # A value of `bte`.

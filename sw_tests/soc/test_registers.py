@@ -5,9 +5,9 @@ import pytest
 from litepqc.boards import design
 from litepqc.boards.catalogue import BOARDS
 from litepqc.gateware.config import ConfigError
-from litepqc.soc import cpu, profiles
+from litepqc.soc import profiles
 from litepqc.soc.sim.design import SimSoC
-from litepqc.soc.system import core_options
+from litepqc.soc.system import core_options, cpu
 
 COMPACT = profiles.named("compact")  # The quickest to elaborate.
 

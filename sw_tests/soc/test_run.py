@@ -13,9 +13,10 @@ import pytest
 import serial
 
 from litepqc.host import cli, files
-from litepqc.soc import firmware, profiles
-from litepqc.soc.ram import MEMORY_NAME
+from litepqc.soc import profiles
+from litepqc.soc.integration.ram import MEMORY_NAME
 from litepqc.soc.sim import Simulator
+from litepqc.soc.software import firmware
 from litepqc.toolchain import tools
 from sw_tests.soc.support import PATIENCE, ROOT, litepqc, receive_until
 

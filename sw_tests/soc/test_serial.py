@@ -7,8 +7,9 @@ import subprocess
 import pytest
 import serial
 
-from litepqc.soc import firmware, profiles
+from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator, build
+from litepqc.soc.software import firmware
 from sw_tests.soc.support import (
     PATIENCE,
     PROBE,

@@ -11,9 +11,10 @@ from litex.soc.integration.builder import Builder
 from litepqc.boards import block_ram, design, fit, programmers, toolchains, vivado
 from litepqc.boards.catalogue import BOARDS
 from litepqc.host import cli
-from litepqc.soc import firmware, project
-from litepqc.soc.boot.image import CAPACITY, MAX_FIRMWARE_BYTES
-from litepqc.soc.ram import MEMORY_NAME
+from litepqc.soc.integration.ram import MEMORY_NAME
+from litepqc.soc.software import firmware
+from litepqc.soc.system import project
+from litepqc.soc.system.boot.image import CAPACITY, MAX_FIRMWARE_BYTES
 from litepqc.toolchain import synthesis, tools
 from litepqc.toolchain.errors import BuildError
 from sw_tests.soc.boot import MIN_VERSION, NIST, boot_key, private_key, signed

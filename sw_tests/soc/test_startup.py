@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from litepqc.soc import application, firmware, profiles
+from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator, build
+from litepqc.soc.software import application, firmware
 from litepqc.toolchain import tools
 from litepqc.toolchain.errors import BuildError
 from sw_tests.soc.support import ROOT, receive_until

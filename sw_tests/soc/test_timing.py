@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from litepqc.host import cli
-from litepqc.host.reports import paths
+from litepqc.host.measure.reports import paths
 from litepqc.toolchain import router, tools, xc7
 from litepqc.toolchain.errors import BuildError
 from litepqc.toolchain.xc7 import (

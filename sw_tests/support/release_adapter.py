@@ -6,8 +6,9 @@ from contextlib import redirect_stderr
 
 from litepqc.host import cli
 from litepqc.host.device.client import Client
-from litepqc.soc import firmware, profiles
+from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator
+from litepqc.soc.software import firmware
 from litepqc.toolchain import cache
 
 _TIMEOUT = 900

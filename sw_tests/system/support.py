@@ -11,8 +11,8 @@ from kyber_py import ml_kem
 from litepqc.host.device.client import Client, DeviceError
 from litepqc.model.sets import SETS
 from litepqc.soc import profiles
-from litepqc.soc.firmware import SOURCES
 from litepqc.soc.sim import Simulator
+from litepqc.soc.software.firmware import SOURCES
 
 HERE = Path(__file__).parent
 TIMEOUT = 900

@@ -7,7 +7,7 @@ import json
 import os
 import warnings
 
-from litepqc.host.bench.timing import Timer
+from litepqc.host.measure.bench.timing import Timer
 from litepqc.model.sets import SETS
 from sw_tests.system.support import HERE, places, profile_for
 

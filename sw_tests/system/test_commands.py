@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import mlkem
 
 from litepqc.host import cli, device
-from litepqc.host.reports import benchmark
+from litepqc.host.measure.reports import benchmark
 from sw_tests.system.support import KYBER, TIMEOUT, slow
 
 THEIR_KEYS = {"mlkem768": mlkem.MLKEM768PrivateKey, "mlkem1024": mlkem.MLKEM1024PrivateKey}

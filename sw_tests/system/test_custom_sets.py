@@ -4,8 +4,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from litepqc.host.bench.timing import Timer
 from litepqc.host.device.client import Client
+from litepqc.host.measure.bench.timing import Timer
 from litepqc.model.rings import Ring
 from litepqc.model.sets import SETS, find
 from litepqc.soc import profiles

@@ -14,11 +14,12 @@ from cryptography.hazmat.primitives.asymmetric import mldsa
 from litex.tools import litex_term
 
 from litepqc.model.sets import SIGNATURE_SETS
-from litepqc.soc import firmware, profiles
-from litepqc.soc.boot import loader
-from litepqc.soc.boot.image import CAPACITY, BootKey
-from litepqc.soc.codegen.headers import headers
+from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator, build
+from litepqc.soc.software import firmware
+from litepqc.soc.software.codegen.headers import headers
+from litepqc.soc.system.boot import loader
+from litepqc.soc.system.boot.image import CAPACITY, BootKey
 from litepqc.toolchain import cache as build_cache
 from litepqc.toolchain import tools
 from sw_tests.soc.support import PATIENCE

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import litex
 
-from litepqc.soc import firmware
+from litepqc.soc.software import firmware
 from litepqc.toolchain import cache, tools
 from litepqc.toolchain.verilog import without_comments
 from sw_tests.soc.support import ROOT

@@ -10,7 +10,8 @@ from litex.soc.cores.cpu.vexriscv_smp import VexRiscvSMP
 from litex.soc.integration.soc import SoCRegion
 from litex.tools.litex_sim import SimSoC
 
-from litepqc.soc import add_litepqc, firmware, profiles, write_library
+from litepqc.soc import add_litepqc, profiles, write_library
+from litepqc.soc.software import firmware
 from sw_tests.soc.stock.noise import Noise
 from sw_tests.soc.stock.slave import Slave
 

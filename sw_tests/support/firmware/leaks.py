@@ -2,8 +2,8 @@
 
 import re
 
-from litepqc.soc import firmware
 from litepqc.soc.sim import build
+from litepqc.soc.software import firmware
 from litepqc.toolchain import tools
 from sw_tests.support.firmware.machines import RIG, copy_library, cross_compile, on_host
 

@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
-from litepqc.soc import firmware, profiles
-from litepqc.soc.codegen.headers import headers
+from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator
+from litepqc.soc.software import firmware
+from litepqc.soc.software.codegen.headers import headers
 from litepqc.toolchain import cache, tools
 from sw_tests.support.firmware.library import Library
 

@@ -2,7 +2,7 @@
 
 import re
 
-from litepqc.soc import firmware
+from litepqc.soc.software import firmware
 from litepqc.toolchain import tools
 
 # The generator's key stays by design, and the others depend only on public values.

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from litepqc.host.device.client import PROMPT
-from litepqc.soc.codegen.headers import headers
-from litepqc.soc.firmware import SOURCES
+from litepqc.soc.software.codegen.headers import headers
+from litepqc.soc.software.firmware import SOURCES
 from litepqc.toolchain import cache, tools
 
 HERE = Path(__file__).parent

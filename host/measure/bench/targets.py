@@ -1,0 +1,114 @@
+"""The project's targets, and whether a benchmark meets them. The worst run counts, except for an average."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from litepqc.host.measure.bench.timing import Row
+from litepqc.model.sets import find
+
+# Call to return, for a set's three operations.
+_RLWE512 = {"first": (8_000, 8_000, 4_600), "tuned": (5_000, 5_500, 3_000)}
+_ACCELERATED = {
+    ("default", "rlwe256"): {"first": (4_500, 4_500, 2_600), "tuned": (3_000, 3_200, 1_700)},
+    ("default", "rlwe512"): _RLWE512,
+    ("default", "rlwe512r"): _RLWE512,
+    ("default", "mlkem512"): {"first": (8_000, 10_000, 13_000), "tuned": (3_768, 5_079, 6_668)},
+    ("default", "mlkem768"): {"first": (11_500, 14_000, 17_500), "tuned": (6_316, 7_925, 10_049)},
+    ("default", "mlkem1024"): {"first": (17_000, 20_000, 25_000), "tuned": (9_380, 11_321, 13_908)},
+    ("saber", "saber"): {"first": (18_000, 22_000, 28_000), "tuned": (13_000, 16_500, 20_500)},
+}
+_GOALS = {
+    "default": {
+        "rlwe256": (1_600, 2_000, 1_200),
+        **dict.fromkeys(("rlwe512", "rlwe512r"), (2_900, 3_500, 1_950)),
+        "mlkem512": (2_200, 2_400, 3_300),
+        "mlkem768": (3_200, 3_500, 4_500),
+        "mlkem1024": (4_500, 4_900, 6_200),
+    },
+    "fast": {
+        "rlwe256": (1_200, 1_400, 900),
+        **dict.fromkeys(("rlwe512", "rlwe512r"), (1_900, 2_200, 1_400)),
+        "mlkem512": (1_500, 1_700, 2_300),
+        "mlkem768": (2_100, 2_300, 3_000),
+        "mlkem1024": (2_900, 3_100, 4_000),
+    },
+    "nist": {  # What `default` took in the first release.
+        "mlkem512": (3_162, 3_486, 4_779),
+        "mlkem768": (4_668, 5_097, 6_593),
+        "mlkem1024": (6_388, 7_069, 8_827),
+    },
+}
+# Ceilings for the CPU path, without which a speed-up means little.
+_CPU = {"mlkem768": (1_596_000, 1_815_000, 2_214_000)}
+_PERMUTATION = 20_100
+
+_SIGNING = ("keygen", "sign-once", "sign-retry", "verify")
+_SIGNING_GOALS = {
+    "mldsa44": (8_500, 16_000, 9_000, 10_000),
+    "mldsa65": (14_000, 24_000, 13_000, 15_000),
+    "mldsa87": (23_000, 36_000, 20_000, 24_000),
+}
+# George Mason University's Dilithium core, for a build with at least so many butterflies.
+_GMU_BUTTERFLIES = 8
+_GMU = {
+    "mldsa44": (4_875, 10_945, 5_820, 6_582),
+    "mldsa65": (8_291, 16_178, 8_110, 9_724),
+    "mldsa87": (14_037, 24_358, 11_060, 14_642),
+}
+_MLDSA_NATIVE = {
+    "mldsa44": (3_130_000, 4_440_000, 1_570_000, 3_270_000),
+    "mldsa65": (5_410_000, 6_950_000, 2_160_000, 5_440_000),
+}
+
+_STACK_BYTES = 1024
+_CODE_BYTES = {"mlkem768": 8 * 1024}
+
+
+Limit = tuple[str, str, int, int]
+"""The target, its subject, what was measured, and the limit."""
+
+
+def _signing_limits(row: Row, profile: str, butterflies: int) -> Iterator[Limit]:
+    name, operation = row["set"], row["operation"]
+    retry = operation == "sign-retry"
+    tables = [
+        # mldsa-native keeps the matrix between attempts, for which our RAM has no room.
+        ("peer" if retry else "baseline", "cpu", _MLDSA_NATIVE),
+        ("goal", "hw", _SIGNING_GOALS if profile == "nist" else {}),
+        ("peer", "hw", _GMU if butterflies >= _GMU_BUTTERFLIES else {}),
+    ]
+    for target, path, limits in tables:
+        if row[path] and name in limits and operation in _SIGNING:
+            subject = f"{name} {operation}" + " on the CPU" * (path == "cpu")
+            measured = row[path]["mean" if retry else "max"]
+            yield target, subject, measured, limits[name][_SIGNING.index(operation)]
+
+
+def _limits(report: dict[str, Any], butterflies: int) -> Iterator[Limit]:
+    yield "baseline", "Keccak permutation", report["permutation_cycles"], _PERMUTATION
+    for row in report["operations"]:
+        name, subject = row["set"], f"{row['set']} {row['operation']}"
+        i = find(name).operations.index(row["operation"])
+        if row["cpu"] and name in _CPU:
+            yield "baseline", subject, row["cpu"]["max"], _CPU[name][i]
+        if row["hw"]:
+            for level, limits in _ACCELERATED.get((report["profile"], name), {}).items():
+                yield level, subject, row["hw"]["max"], limits[i]
+            if goals := _GOALS.get(report["profile"], {}).get(name):
+                yield "goal", subject, row["hw"]["max"], goals[i]
+    for row in report["signatures"]:
+        yield from _signing_limits(row, report["profile"], butterflies)
+    if report["profile"] in ("default", "mlkem", "saber"):
+        if stacks := [row["hw"]["stack_bytes"] for row in report["operations"] if row["hw"]]:
+            yield "stack", "any accelerated call", max(stacks), _STACK_BYTES
+        for row in report["code"]:
+            if row["hw_bytes"] and row["set"] in _CODE_BYTES:
+                yield "code", f"{row['set']} accelerated", row["hw_bytes"], _CODE_BYTES[row["set"]]
+
+
+def judge(report: dict[str, Any], butterflies: int = 0) -> list[Row]:
+    """`butterflies` is the width of the multiplier, where that is known."""
+    return [
+        {"target": target, "subject": subject, "measured": measured, "limit": limit, "met": measured <= limit}
+        for target, subject, measured, limit in _limits(report, butterflies)
+    ]

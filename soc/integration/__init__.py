@@ -1,0 +1,71 @@
+"""Adding the coprocessor to a LiteX SoC."""
+
+import logging
+from dataclasses import replace
+from typing import Any
+
+from litex.soc.integration.soc import SoCRegion
+
+from litepqc.gateware.config import ConfigError
+from litepqc.gateware.coprocessor import Coprocessor
+from litepqc.soc import profiles
+from litepqc.soc.integration import coherence, entropy_source
+from litepqc.soc.integration.attachment import Attachment, RamAttachment
+from litepqc.soc.integration.ram import has_wide_ram
+from litepqc.soc.profiles import Profile
+
+_PORT_BYTES = 0x100
+
+
+def add_litepqc(
+    soc: Any, profile: str | Profile = "default", *, trust_cpu: bool = False, entropy: Any = False
+) -> None:
+    """Add the coprocessor to `soc` as `soc.pqc`, with its CSRs, its interrupt and its bus port.
+
+    profile:    A profile's name, or what `profiles.named` returned.
+    trust_cpu:  Use DMA even with a CPU that is not known to see what a DMA writes. Otherwise such a CPU moves
+                the bytes itself, which is slower.
+    entropy:    True adds ring oscillators and their health tests, as the source of the library's generator. In
+                their place it takes a module that raises `valid` with one bit in `sample` every `period` cycles.
+    """
+    config = (profiles.named(profile) if isinstance(profile, str) else profile).config
+    soc.check_if_exists("pqc")
+    if soc.csr.data_width != 32:
+        raise ConfigError(f"the coprocessor needs a CSR data width of 32, not {soc.csr.data_width}")
+    cpu = getattr(soc, "cpu", None)
+    if cpu is not None and cpu.endianness != "little":
+        raise ConfigError(
+            f"the coprocessor and its library need a little-endian CPU, which {cpu.name} is not"
+        )
+    if config.dma and not trust_cpu and (obstacle := coherence.obstacle(cpu)):
+        logging.getLogger("LitePQC").warning("Building the coprocessor without DMA: %s.", obstacle)
+        config = replace(config, dma=False)
+    if not has_wide_ram(soc):
+        config = replace(config, dma_bytes=4)
+    noise = None if entropy is False else entropy_source.noise_for(soc.platform, entropy)
+
+    bus = getattr(soc, "dma_bus", soc.bus)
+    bursting = bus.bursting and bus.standard == "wishbone" and bus.data_width == 32
+    soc.add_module("pqc", Coprocessor(config, bursting=bursting))
+    if config.word_bytes > 4:
+        soc.add_module("pqc_attachment", RamAttachment(soc, soc.pqc.core.datapath.mover))
+    elif config.dma:
+        soc.add_module(
+            "pqc_attachment", Attachment(soc, bus, soc.pqc.core.datapath.mover, check_cpu=not trust_cpu)
+        )
+    else:
+        soc.bus.add_slave("pqc_port", soc.pqc.bus, _port_region(soc))
+    if soc.irq.enabled:
+        soc.irq.add("pqc", use_loc_if_exists=True)
+    if noise is not None:
+        entropy_source.add(soc, noise)
+
+
+def _port_region(soc: Any) -> Any:
+    """An uncached place that is clear of the CSRs, whose region LiteX adds only at the end."""
+    regions = soc.bus.regions
+    regions["pqc_reserved"] = SoCRegion(soc.mem_map["csr"], 4 << soc.csr.address_width, cached=False)
+    try:
+        return soc.bus.alloc_region("pqc_port", _PORT_BYTES, cached=False)
+    finally:
+        del regions["pqc_reserved"]

@@ -1,0 +1,62 @@
+"""What a SoC with a loader has beyond one without: a ROM, and a window on the SPI flash. Private to LitePQC.
+
+No register moves for them, so one firmware.bin runs on both.
+"""
+
+from typing import Any
+
+from litepqc.gateware.config import ConfigError
+from litepqc.soc.software.firmware import RAM_BYTES
+from litepqc.toolchain import companions
+
+ROM_NAME = "boot_rom"
+"""Not "rom", which LiteX would fill with its BIOS."""
+ROM_ORIGIN = 0x1000_0000
+ROM_BYTES = 64 * 1024
+"""Its place in the map. On a board it shrinks to what it holds."""
+FLASH_ORIGIN = 0x2000_0000
+
+# Arguments of SoCCore that give code a way to run unverified, or the RAM a part that the loader does not zero.
+_WAYS_AROUND = (
+    "with_uartbone",
+    "with_jtagbone",
+    "integrated_rom_size",
+    "integrated_rom_init",
+    "integrated_sram_size",
+)
+
+
+def core_options(options: dict[str, Any]) -> dict[str, Any]:
+    """These arguments of LiteX's SoCCore, for a CPU that starts in the loader. Raises ConfigError."""
+    given = [f"--{name.replace('_', '-')}" for name in _WAYS_AROUND if options.get(name)]
+    given += ["--integrated-main-ram-size"] * (options["integrated_main_ram_size"] != RAM_BYTES)
+    given += [f"--cpu-variant {options['cpu_variant']}"] * ("debug" in options["cpu_variant"])
+    given += [f"--uart-name {options.get('uart_name')}"] * ("uartbone" in options.get("uart_name", ""))
+    if given:
+        raise ConfigError(f"--boot-key does not go with {given[0]}, which would be a way around the loader")
+    return options | {"cpu_reset_address": ROM_ORIGIN}
+
+
+def flash_chip() -> Any:
+    """It stands for any flash, since all have the plain read on one wire, with no set-up."""
+    from litespi.modules import S25FL128L  # Hundreds of chips, which only a build with a loader waits for.
+    from litespi.opcodes import SpiNorFlashOpCodes
+
+    return S25FL128L(SpiNorFlashOpCodes.READ_1_1_1)
+
+
+def add(soc: Any, image_offset: int, model: Any = None) -> None:
+    """Add the ROM, still empty, and a flash that can only be read. `model` stands in for the PHY and the chip."""
+    soc.add_rom(ROM_NAME, ROM_ORIGIN, ROM_BYTES)
+    soc.mem_map = soc.mem_map | {"spiflash": FLASH_ORIGIN}
+    with companions.using("litespi"):
+        chip = model.flash if model else flash_chip()
+        soc.add_spi_flash(mode="1x", module=chip, phy=model, with_master=False, with_csr=False)
+    soc.bus.regions["spiflash"].mode = "rx"
+    if not hasattr(soc, "spiflash"):  # LiteX 2024.12 has another name for the module.
+        soc.csr.locs["spiflash_phy"] = soc.csr.locs.pop("spiflash")
+    soc.add_constant("BOOT_IMAGE_ADDRESS", FLASH_ORIGIN + image_offset)
+    if not model:
+        pads = soc.platform.lookup_request("spiflash")
+        # Both are active low, and LiteSPI lets them float.
+        soc.comb += [getattr(pads, name).eq(1) for name in ("wp", "hold") if hasattr(pads, name)]

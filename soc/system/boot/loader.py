@@ -1,0 +1,89 @@
+"""Building the loader, and the ROM that holds it with a key. Private to LitePQC."""
+
+import json
+import struct
+from collections.abc import Sequence
+from pathlib import Path
+
+from litex.tools import litex_term
+
+from litepqc.gateware.config import Config, ConfigError
+from litepqc.soc.software import firmware
+from litepqc.soc.system.boot import hardware, image
+from litepqc.soc.system.boot.image import BootKey
+from litepqc.toolchain import cache, tools
+
+_SETTINGS = ("set", "signature_bytes", "min_version")
+"""The words between the loader and the key."""
+
+
+def check(config: Config, key: BootKey) -> None:
+    """Raise ConfigError unless this build can verify with the key."""
+    if key.set not in config.signature_sets:
+        raise ConfigError(f"the boot key is for {key.set.name}, which this build lacks; use --profile nist")
+
+
+def header() -> str:
+    """generated/pqc_boot.h. The constants of the upload's protocol are litex_term's own."""
+    texts = {
+        "BOOT_MAGIC": image.MAGIC,
+        "BOOT_CONTEXT": image.CONTEXT,
+        **{f"SFL_MAGIC_{n.upper()}": getattr(litex_term, f"sfl_magic_{n}") for n in ("req", "ack")},
+    }
+    codes = ("cmd_abort", "cmd_load", "cmd_jump", "ack_success", "ack_crcerror", "ack_unknown")
+    values = {
+        "BOOT_RAM_ORIGIN": firmware.RAM_ORIGIN,
+        "BOOT_FORMAT": image.FORMAT,
+        "BOOT_MAX_FIRMWARE_BYTES": image.MAX_FIRMWARE_BYTES,
+        "BOOT_IMAGE_CAPACITY": image.CAPACITY,
+        **{name: json.dumps(text.decode()) for name, text in texts.items()},
+        **{f"SFL_{name.upper()}": ord(getattr(litex_term, f"sfl_{name}")) for name in codes},
+    }
+    magic, *words = image.Header._fields
+    return "\n".join(
+        [
+            "#pragma once",
+            "#include <stdint.h>",
+            *(f"#define {name} {value}" for name, value in values.items()),
+            f"struct boot_header {{ char {magic}[{len(image.MAGIC)}]; uint32_t {', '.join(words)}; }};",
+            f"struct boot_settings {{ uint32_t {', '.join(_SETTINGS)}; uint8_t key[]; }};",
+            "",
+        ]
+    )
+
+
+def build(include: Path, config: Config, flags: Sequence[str] = ()) -> Path:
+    """The cached folder of the loader, as `firmware.build` makes one. It holds no key."""
+    own = firmware.SOURCES / "boot"
+    units = [
+        *sorted(own.glob("*.[cS]")),
+        firmware.SOURCES / "platform/string.c",
+        *sorted((firmware.SOURCES / "lib").rglob("*.c")),
+    ]
+    flags = [
+        "-DPQC_SETS=0",
+        *(flags or ["-DPQC_WITH_CPU=0"] * bool(config.signers)),
+        f"-Wl,--defsym=ROM_ORIGIN={hardware.ROM_ORIGIN:#x},--defsym=IMAGE_CAPACITY={image.CAPACITY}",
+    ]
+    constants, script = header(), own / "loader.ld"
+
+    def link(folder: Path) -> None:
+        (folder / "generated").mkdir()
+        (folder / "generated/pqc_boot.h").write_text(constants)
+        with tools.progress("Compiling the loader"):
+            command = firmware.command(include, [*flags, "-I."])
+            tools.run([*command, *units, *firmware.link_flags(Path(), script)], folder)
+            firmware.write_binary(folder)
+
+    others = [script, firmware.SOURCES / "runtime/last_words.h"]
+    return cache.cached("loader", (constants, firmware.inputs(include, [*units, *others], flags)), link)
+
+
+def settings(key: BootKey) -> bytes:
+    values = {"set": key.set.id, "signature_bytes": key.set.sig_bytes, "min_version": key.min_version}
+    return struct.pack(f"<{len(_SETTINGS)}I", *(values[name] for name in _SETTINGS)) + key.public
+
+
+def rom(built: Path, key: BootKey) -> bytes:
+    """The contents of the ROM."""
+    return (built / "firmware.bin").read_bytes() + settings(key)
