@@ -165,6 +165,10 @@ def test_a_dsp_with_an_input_register_has_vivados_bits(routed, ours):
     dsp = f"DSP48.DSP_{site[-1]}"
     assert routed.fasm.read_text().count("CASCREG_1") < 2, "nextpnr no longer needs the repair"
     assert [value_of(tile, f"{dsp}.Z{x}REG_2_{x}CASCREG_1", ours) for x in "AB"] == [1, 1]
+    # An input with no register has three bits, and one with a single register has only the last of them.
+    known, own = database.features(tile[:5]), bits_in(tile, ours)
+    inputs = sorted([bit[:2] in own for bit in known[f"{dsp}.{x}REG_0", 0].bits] for x in "AB")
+    assert inputs == [[False, False, True], [True, True, True]]
     assert value_of(tile, f"{dsp}.ZIS_INMODE_INVERTED", ours) == 0b11111
     assert [value_of(tile, f"DSP_{site[-1]}_INMODE{i}.DSP_GND_{tile[4]}", ours) for i in range(5)] == [1] * 5
 
@@ -234,7 +238,7 @@ def test_nextpnrs_own_output_is_refused_for_the_eight_pins_of_its_dsp(routed, tm
 
 def test_one_wrong_row_of_a_lut_is_found(routed, tmp_path):
     netlist = json.loads(routed.netlist.read_text())
-    lut = next(cell for cell in netlist["modules"]["top"]["cells"].values() if cell["type"] == "LUT2")
+    lut = next(cell for cell in netlist["modules"]["top"]["cells"].values() if "LUT" in cell["type"])
     lut["parameters"]["INIT"] = re.sub(".+", flip_last_digit, lut["parameters"]["INIT"])
     (tmp_path / "netlist.json").write_text(json.dumps(netlist))
     with pytest.raises(

@@ -27,6 +27,15 @@ class Feature(NamedTuple):
     bits: list[Bit]
 
 
+# Vivado sets these bits for a DSP input with one register. Later editions of the database have them.
+_MISSING_FROM_DSPS = {
+    "DSP48.DSP_0.AREG_1": "27_111",
+    "DSP48.DSP_0.BREG_1": "27_38",
+    "DSP48.DSP_1.AREG_1": "27_271",
+    "DSP48.DSP_1.BREG_1": "27_198",
+}
+
+
 def _rows(name: str) -> list[list[str]]:
     """A table whose rows begin with "KIND.", less that. A kind of tile has no table where it would be empty."""
     file = xray.database() / name.lower()
@@ -36,7 +45,8 @@ def _rows(name: str) -> list[list[str]]:
 @cache
 def features(kind: str) -> dict[tuple[str, int], Feature]:
     """The features of a kind of tile, by their name and the index of the bit in their value."""
-    found = {}
+    missing = _MISSING_FROM_DSPS if kind in ("DSP_L", "DSP_R") else {}
+    found = {(name, 0): Feature("CLB_IO_CLK", [_bit(text)]) for name, text in missing.items()}
     for bus, suffix in (("CLB_IO_CLK", ""), ("BLOCK_RAM", ".block_ram")):
         for indexed, *bits in _rows(f"segbits_{kind}{suffix}.db"):
             name, _, index = indexed.removesuffix("]").partition("[")

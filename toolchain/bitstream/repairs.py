@@ -15,7 +15,7 @@ def apply(fasm: Fasm, placed: Cells, die: Die) -> None:
     for cell in placed.of_kind("DSP48E1"):
         tile = die.tile_at[cell.place.grid]
         _tie_dsp_pins(cell, fasm[tile], side=die.kind(tile)[-1])
-        _set_dsp_cascade_taps(cell, fasm[tile])
+        _set_dsp_input_registers(cell, fasm[tile])
     for cell in placed.of_kind("PLLE2_ADV"):
         _set_pll_tables(cell, fasm[die.tile_at[cell.place.grid]])
     for cell in placed.of_kind("PAD"):
@@ -38,14 +38,18 @@ def _tie_dsp_pins(cell: Cell, features: dict[str, int], side: str) -> None:
             cell.inputs[pin] = HIGH if is_high else LOW
 
 
-def _set_dsp_cascade_taps(cell: Cell, features: dict[str, int]) -> None:
-    """This bit is clear only for an input with two registers that is passed on after the first.
+def _set_dsp_input_registers(cell: Cell, features: dict[str, int]) -> None:
+    """nextpnr leaves out two bits that Vivado sets for an input with one register.
 
-    So Project X-Ray's fuzzer found it in Vivado's bitstreams. nextpnr clears it for any input with a register.
+    The second is clear only if there are two, and the cascade is taken after the first (Project X-Ray's fuzzer 100).
     """
+    dsp = f"DSP48.DSP_{cell.place.site[-1]}"
     for x in "AB":
-        if (cell.number(f"{x}REG"), cell.number(f"{x}CASCREG")) != (2, 1):
-            features[f"DSP48.DSP_{cell.place.site[-1]}.Z{x}REG_2_{x}CASCREG_1"] = 1
+        registers = cell.number(f"{x}REG", 1)
+        if registers == 1:
+            features[f"{dsp}.{x}REG_1"] = 1
+        if (registers, cell.number(f"{x}CASCREG", 1)) != (2, 1):
+            features[f"{dsp}.Z{x}REG_2_{x}CASCREG_1"] = 1
 
 
 def _set_pll_tables(cell: Cell, features: dict[str, int]) -> None:
