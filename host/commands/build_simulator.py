@@ -5,9 +5,10 @@ import sys
 
 from litex.soc.integration.builder import Builder, builder_args
 
-from litepqc.host.commands import build_flags, console, run
+from litepqc.host.commands import build_flags, console
 from litepqc.host.device import waveform
 from litepqc.host.errors import UsageError
+from litepqc.host.files.firmware_streams import join_streams
 from litepqc.host.keys import boot
 from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator
@@ -75,4 +76,4 @@ def _simulate(args: argparse.Namespace, contents: build_flags.Contents, image: b
             print(simulator.port, flush=True)
             print(f"The console is on {simulator.port} until Ctrl-C.", file=sys.stderr)
             simulator.wait()
-        return run.join_streams(simulator)
+        return join_streams(simulator)

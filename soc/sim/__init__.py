@@ -18,6 +18,7 @@ from litepqc.soc.integration import ram
 from litepqc.soc.profiles import Profile
 from litepqc.soc.sim import build, flash
 from litepqc.soc.software import application, firmware
+from litepqc.soc.software.settings import DEFAULTS, Settings
 from litepqc.soc.system.boot import hardware, loader
 from litepqc.soc.system.boot.image import BootKey
 from litepqc.toolchain import cache, tools
@@ -28,6 +29,8 @@ NOISES = ("os", "none", "stuck", "biased", "dying")
 
 _WRITE_SECONDS = 600
 _TRACE_SECONDS = 60
+_RECENT_FILE = "recent_instructions"  # As in model.cpp.
+_RECENT_BYTES = 16 * 1024
 
 
 class Simulator:
@@ -37,6 +40,7 @@ class Simulator:
     sources:  The C files of one of our own programs, to run in place of the console.
     flags:    More arguments for their compiler.
     folder:   A user's firmware, to run in place of the console. Without `pty`, the simulator ends when that does.
+    settings: What its litepqc.yml asks for.
     key:      Boot through the loader, with this key. `flags` are then for the loader, and it ends as with `folder`.
     image:    What the flash holds for it.
     trace:    A file for an FST waveform of the whole run. It shows the keys, so its mode is 0600.
@@ -55,6 +59,7 @@ class Simulator:
         sources: Sequence[Path] | None = None,
         flags: Sequence[str] = (),
         folder: Path | None = None,
+        settings: Settings = DEFAULTS,
         key: BootKey | None = None,
         image: bytes = b"",
         trace: Path | None = None,
@@ -63,7 +68,7 @@ class Simulator:
         pty: bool = False,
     ) -> None:
         self.profile, self._bios, self._folder = profile, bios, folder
-        self._key, self._image = key, image
+        self._settings, self._key, self._image = settings, key, image
         self._sources, self._flags, self._trace, self._pty = sources, list(flags), trace, pty
         self._environment = {
             "LITEPQC_SIM_NOISE": str(NOISES.index(noise)),
@@ -71,6 +76,7 @@ class Simulator:
             "LITEPQC_SIM_ONE_RUN": str(int(bool(folder or key) and not pty)),
             "LITEPQC_SIM_TRACE": str(Path(trace).absolute()) if trace else "",
         }
+        self._recent: Path | None = None
         self._output: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def __enter__(self) -> Self:
@@ -85,10 +91,14 @@ class Simulator:
             if self._folder or self._key:
                 folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
                 if self._folder:
-                    self.firmware = application.build(design / "include", self._folder, folder)
+                    self.firmware = application.build(
+                        design / "include", self._folder, folder, self._settings
+                    )
                 else:
                     self.firmware = loader.build(design / "include", self.profile.config, self._flags)
                 self._fill(folder, design / "gateware", build.runtime())
+                self._recent = folder / _RECENT_FILE
+                self._recent.write_bytes(bytes(_RECENT_BYTES))
             else:
                 self.firmware = firmware.build(design / "include", self._sources, self._flags)
                 folder = self._shared_folder(design / "gateware")
@@ -131,6 +141,11 @@ class Simulator:
         if self._process.wait(_TRACE_SECONDS):
             raise self._stopped()
         return self._log_ending().rpartition("\n")[2]
+
+    def recent_instructions(self) -> list[int]:
+        """With `folder`, the addresses that the CPU has run in the last few thousand cycles, in no order."""
+        words = firmware.as_words(self._recent.read_bytes()) if self._recent else []
+        return [address for address in words if address]
 
     def wait(self) -> NoReturn:
         """Wait for as long as the simulator runs, and raise SimulatorError if it stops."""

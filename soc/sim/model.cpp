@@ -1,11 +1,53 @@
 // Joins the verilated model to LiteX's simulation core. It stands in for LiteX's veril.cpp, which needs the
 // tracing code in every build, and flushes the trace after every clock edge.
 
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <cstdlib>
 
 #include "Vsim.h"
+#include "Vsim___024root.h"
 
 static uint64_t now_ps;
+
+// If the current folder has this file, it is kept full of the addresses of the CPU's latest instructions.
+// The program takes no part in that, so it works on one that hangs with interrupts off.
+static const char RECENT_FILE[] = "recent_instructions";
+
+struct Ring {
+    uint32_t *words = nullptr;
+    size_t size = 0, next = 0;
+};
+
+static Ring map_recent_file()
+{
+    Ring ring;
+    int file = open(RECENT_FILE, O_RDWR);
+    if (file >= 0) {
+        size_t bytes = lseek(file, 0, SEEK_END);
+        void *memory = mmap(nullptr, bytes, PROT_WRITE, MAP_SHARED, file, 0);
+        if (memory != MAP_FAILED) {
+            ring.words = static_cast<uint32_t *>(memory);
+            ring.size = bytes / sizeof *ring.words;
+        }
+        close(file);
+    }
+    return ring;
+}
+
+static Ring recent = map_recent_file();
+
+// These are two registers of the CPU's last stage, which an instruction reaches only if it really runs.
+static void note_instruction(const Vsim *sim)
+{
+    if (recent.size && sim->rootp->sim__DOT__VexRiscv__DOT__writeBack_arbitration_isValid) {
+        recent.words[recent.next] = sim->rootp->sim__DOT__VexRiscv__DOT__memory_to_writeBack_PC;
+        if (++recent.next == recent.size)
+            recent.next = 0;
+    }
+}
 
 double sc_time_stamp()
 {
@@ -47,6 +89,7 @@ void litex_sim_eval(void *vsim, uint64_t time_ps)
 {
     now_ps = time_ps;
     evaluate(static_cast<Vsim *>(vsim));
+    note_instruction(static_cast<Vsim *>(vsim));
 }
 
 int litex_sim_got_finish()

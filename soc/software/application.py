@@ -9,6 +9,7 @@ from pathlib import Path
 
 from litepqc.gateware.config import ConfigError
 from litepqc.soc.software import firmware
+from litepqc.soc.software.settings import DEFAULTS, Settings
 from litepqc.toolchain import cache, tools
 from litepqc.toolchain.errors import BuildError
 
@@ -16,6 +17,8 @@ SPARE_STACK_BYTES = 1024
 """What the user's functions must leave, for the library, printf and an interrupt."""
 STACK_BYTES = 8 * 1024
 """The least that a user's firmware must leave for its stack."""
+
+LANGUAGES = (".c",)
 
 _USER_FLAGS = (
     "-Wno-error",
@@ -26,11 +29,13 @@ _USER_FLAGS = (
 )
 
 
-def sources(folder: Path) -> list[Path]:
+def sources(folder: Path, settings: Settings = DEFAULTS) -> list[Path]:
     """The C files in a folder. Raises ConfigError if there are none."""
     if not folder.is_dir():
         raise ConfigError(f"{folder} is not a folder; give the one that holds the firmware's C files")
-    found = sorted(file for file in folder.iterdir() if file.suffix == ".c" and not file.name.startswith("."))
+    found = list(settings.sources) or sorted(
+        file for file in folder.iterdir() if file.suffix == ".c" and not file.name.startswith(".")
+    )
     if not found:
         raise ConfigError(f"there is no C file in {folder}")
     return found
@@ -49,14 +54,14 @@ def _objects(include: Path) -> list[Path]:
     return sorted(cache.cached("objects", firmware.inputs(include, units, flags), compile_all).glob("*.o"))
 
 
-def build(include: Path, folder: Path, output: Path) -> Path:
+def build(include: Path, folder: Path, output: Path, settings: Settings = DEFAULTS) -> Path:
     """Fill `output` as `firmware.build` does. The compiler writes to standard error, and names files as given."""
-    names = [re.sub(r"^(?=[-@])", "./", str(source)) for source in sources(folder)]  # Not options.
+    names = [re.sub(r"^(?=[-@])", "./", str(source)) for source in sources(folder, settings)]  # Not options.
     command: tools.Command = [
         *firmware.command(include, _USER_FLAGS),
         *_objects(include),
         *names,
-        *firmware.link_flags(output),
+        *firmware.link_flags(output, ram_bytes=settings.ram_bytes),
     ]
     sys.stderr.flush()
     with tools.start(command, stdout=2) as gcc, tools.time_limit(gcc, tools.LIMIT_SECONDS, "the compiler"):
@@ -65,10 +70,3 @@ def build(include: Path, folder: Path, output: Path) -> Path:
         raise BuildError(f"the firmware in {folder} did not build, for the reason above")
     firmware.write_binary(output)
     return output
-
-
-def locate(built: Path, address: int) -> str | None:
-    """The function and the line at an address, if it is in the firmware."""
-    command: tools.Command = [firmware.tool("addr2line"), "-pfse", built / "firmware.elf", f"{address:#x}"]
-    place = re.match(r"(\w+) at ([^?\n]+:\d+)", tools.run(command))
-    return f"{place[1]} ({place[2]})" if place else None

@@ -81,10 +81,12 @@ def command(include: Path, flags: Sequence[str]) -> list[str]:
     return [compiler(), *_FLAGS, *flags, *paths]
 
 
-def link_flags(folder: Path, script: Path = SOURCES / "platform/firmware.ld") -> list[str]:
+def link_flags(
+    folder: Path, script: Path = SOURCES / "platform/firmware.ld", ram_bytes: int = RAM_BYTES
+) -> list[str]:
     """What follows the files in a command that writes firmware.elf and firmware.map to `folder`."""
     return [
-        f"-Wl,--gc-sections,--defsym=RAM_ORIGIN={RAM_ORIGIN:#x},--defsym=RAM_BYTES={RAM_BYTES}",
+        f"-Wl,--gc-sections,--defsym=RAM_ORIGIN={RAM_ORIGIN:#x},--defsym=RAM_BYTES={ram_bytes}",
         *("-nostdlib", "-T", str(script), "-Xlinker", f"-Map={folder / 'firmware.map'}"),
         *("-lgcc", "-o", str(folder / "firmware.elf")),
     ]
@@ -109,7 +111,12 @@ def write_binary(folder: Path) -> None:
     tools.run([tool("objcopy"), "-Obinary", "firmware.elf", "firmware.bin"], folder)
 
 
-def build(include: Path, sources: Sequence[Path] | None = None, flags: Sequence[str] = ()) -> Path:
+def build(
+    include: Path,
+    sources: Sequence[Path] | None = None,
+    flags: Sequence[str] = (),
+    ram_bytes: int = RAM_BYTES,
+) -> Path:
     """The cached folder with firmware.elf, .bin and .map, for the SoC that `include` describes.
 
     sources:  The C files of one of our own programs, with its headers beside them. By default, the console.
@@ -127,10 +134,10 @@ def build(include: Path, sources: Sequence[Path] | None = None, flags: Sequence[
         with tools.progress("Compiling the firmware"):
             gcc = command(include, flags)
             own = program if sources else _small_objects(gcc, program, folder)
-            tools.run([*gcc, *shared_units(), *own, *link_flags(Path())], folder)
+            tools.run([*gcc, *shared_units(), *own, *link_flags(Path(), ram_bytes=ram_bytes)], folder)
             write_binary(folder)
 
-    return cache.cached("firmware", inputs(include, units, flags), link)
+    return cache.cached("firmware", (ram_bytes, inputs(include, units, flags)), link)
 
 
 def export(built: Path, folder: Path) -> None:

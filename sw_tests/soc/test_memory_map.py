@@ -8,7 +8,7 @@ import pytest
 
 from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator
-from litepqc.soc.software import application, firmware
+from litepqc.soc.software import firmware, places
 
 ACCESSES = Path(__file__).with_name("programs") / "accesses"
 RAM_END = firmware.RAM_ORIGIN + firmware.RAM_BYTES
@@ -38,7 +38,7 @@ def access(tmp_path_factory):
         ):
             output = b"".join(simulator.converse(typed.fileno())).decode()
             words, _, instruction = simulator.last_words().partition(" at 0x")
-            place = instruction and application.locate(simulator.firmware, int(instruction, 16))
+            place = instruction and places.locate(simulator.firmware, int(instruction, 16))
         return output, words, place
 
     return access

@@ -8,6 +8,7 @@ import struct
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 import serial
@@ -18,7 +19,7 @@ from litepqc.soc.integration.ram import MEMORY_NAME
 from litepqc.soc.sim import Simulator
 from litepqc.soc.software import firmware
 from litepqc.toolchain import tools
-from sw_tests.soc.support import PATIENCE, ROOT, litepqc, receive_until
+from sw_tests.soc.support import PATIENCE, ROOT, eventually, litepqc, receive_until
 
 PROGRAMS = Path(__file__).with_name("programs")
 ENDINGS = PROGRAMS / "endings"
@@ -72,6 +73,21 @@ def test_a_crash_is_reported_with_its_cause(command, typed, message):
     status, output, messages = command("run", ENDINGS, typed=typed.encode())
     assert (status, output) == (1, b"")
     assert re.search(message, messages), messages
+
+
+def test_ctrl_c_names_the_line_that_hangs_with_interrupts_off(command, monkeypatch):
+    recent = Simulator.recent_instructions
+
+    def once_only_the_loop_is_left(simulator):
+        eventually(lambda: len(set(recent(simulator))) < 24)
+        return recent(simulator)
+
+    monkeypatch.setattr(Simulator, "recent_instructions", once_only_the_loop_is_left)
+    monkeypatch.setattr(files, "write_stdout", Mock(side_effect=KeyboardInterrupt))
+    status, _, messages = command("run", ENDINGS, typed=b"H")
+    line = (ENDINGS / "main.c").read_text().partition("/* Here. */")[0].count("\n") + 1
+    assert status == 130
+    assert messages.endswith(f"interrupted in hang (main.c:{line})\n")
 
 
 def test_any_bytes_pass_both_ways(command):

@@ -62,6 +62,14 @@ static int print_key(void)
     return -error;
 }
 
+__attribute__((noinline)) static void hang(void)
+{
+    platform_interrupts(false);
+    platform_write('!');
+    while (platform_cycles() || one) /* Here. */
+        ;
+}
+
 int main(void)
 {
     switch (platform_read()) {
@@ -84,6 +92,9 @@ int main(void)
         return long_array(1000 * one);
     case 'A':
         return long_array(120000 * one);
+    case 'H':
+        hang();
+        break;
     case 'D':
         return descend(0);
     case 'F':
