@@ -7,6 +7,8 @@ PHDRS { code PT_LOAD; variables PT_LOAD; }
 
 SECTIONS
 {
+    /DISCARD/ : { *(.eh_frame .comment) }
+
     . = ROM_ORIGIN;
     .text : { KEEP(*(.text.start)) *(.text .text.* .rodata .rodata.* .srodata .srodata.*) . = ALIGN(16); } :code
     _data_image = .;
@@ -26,8 +28,13 @@ SECTIONS
     _ebss = .;
     _stack_top = RAM_ORIGIN + RAM_BYTES;
 
-    /DISCARD/ : { *(.eh_frame .comment) }
+    /* start.S would neither load nor run anything else. */
+    .unsupported : {
+        KEEP(*(.preinit_array .init_array* .fini_array* .ctors* .dtors*))
+        INPUT_SECTION_FLAGS(SHF_ALLOC) *(*)
+    }
 }
 
+ASSERT(SIZEOF(.unsupported) == 0, "the loader cannot have named sections, constructors or thread-local variables")
 ASSERT(ADDR(.bss) >= RAM_ORIGIN + IMAGE_CAPACITY, "the loader's variables are not above the image")
 ASSERT(_ebss + 4K <= _stack_top, "the loader's variables leave no room for its stack")
