@@ -5,6 +5,9 @@ No register moves for them, so one firmware.bin runs on both.
 
 from typing import Any
 
+from litex.gen import LiteXModule
+from migen import If, Signal
+
 from litepqc.gateware.config import ConfigError
 from litepqc.soc.software.firmware import RAM_BYTES
 from litepqc.toolchain import companions
@@ -45,6 +48,22 @@ def flash_chip() -> Any:
     return S25FL128L(SpiNorFlashOpCodes.READ_1_1_1)
 
 
+class _ClockStart(LiteXModule):
+    """Runs the flash's clock for a few cycles after a reset, long before the loader selects the flash.
+
+    A clock that goes through STARTUPE2 loses its first three cycles. LiteSPI (2024.12 to 2026.04) therefore
+    leaves it running until it has counted three, but counts only while the clock is enabled for a transfer.
+    The first command would then start at any phase of that clock, and at one of them lose a bit.
+    """
+
+    CYCLES = 4
+
+    def __init__(self, clkgen: Any) -> None:
+        left = Signal(max=self.CYCLES + 1, reset=self.CYCLES)
+        self.comb += If(left != 0, clkgen.en.eq(1))
+        self.sync += If((left != 0) & clkgen.negedge, left.eq(left - 1))
+
+
 def add(soc: Any, image_offset: int, model: Any = None) -> None:
     """Add the ROM, still empty, and a flash that can only be read. `model` stands in for the PHY and the chip."""
     soc.add_rom(ROM_NAME, ROM_ORIGIN, ROM_BYTES)
@@ -60,3 +79,6 @@ def add(soc: Any, image_offset: int, model: Any = None) -> None:
         pads = soc.platform.lookup_request("spiflash")
         # Both are active low, and LiteSPI lets them float.
         soc.comb += [getattr(pads, name).eq(1) for name in ("wp", "hold") if hasattr(pads, name)]
+        if soc.platform.device.startswith("xc7") and not hasattr(pads, "clk"):
+            phy = soc.spiflash.phy if hasattr(soc, "spiflash") else soc.spiflash_phy
+            soc.flash_clock_start = _ClockStart(phy.spiflash_phy.clkgen)
