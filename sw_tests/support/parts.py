@@ -26,6 +26,7 @@ PARTS = {
     "firmware": [r"firmware/"],
     "signatures": [r"signatures/"],
     "soc": [r"soc/"],
+    "pins": [r"pins/"],
     "vectors": [r"system/test_vectors.py"],
     "soak": [r"system/test_calls.py"],
     "system": [r"system/"],

@@ -81,9 +81,9 @@ class SpiFlash
     const uint32_t offset;
     const unsigned access_cycles;
 
-    Pins last{true, false, false};
-    uint32_t edges = 0;   // Rising edges of the clock since the chip was selected.
-    uint32_t request = 0; // The opcode and the address.
+    Pins last{true, true, false}; // Pulled up, so a clock that is high at power-on has not risen.
+    uint32_t edges = 0;           // Rising edges of the clock since the chip was selected.
+    uint32_t request = 0;         // The opcode and the address.
     unsigned settling = 0;
     bool miso = PULLED_UP;
 };

@@ -1,0 +1,121 @@
+"""A board's project from the real build command, under Verilator, with bench.cpp at its pins."""
+
+import re
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric.mldsa import MLDSA44PrivateKey
+
+from litepqc.boards.catalogue import BOARDS
+from litepqc.model.sets import SIGNATURE_SETS
+from litepqc.soc.system.boot import image
+from litepqc.toolchain import cache, tools, verilator
+from litepqc.toolchain.verilog import without_comments
+
+HERE = Path(__file__).parent
+PARTS = HERE.parent / "support/pins"
+VERSION = 7
+
+_SET, _SEED = SIGNATURE_SETS["mldsa44"], bytes(32)
+_VERILATE = (
+    *("--cc", "--top-module", "bench", "-O3", "--no-timing", "--x-assign", "fast", "--x-initial", "fast"),
+    *("-Wno-fatal", "-Wno-lint", "-Wno-style", "-Wno-COMBDLY", "-Wno-BLKANDNBLK", "--unroll-count", "256"),
+    *("--output-split", "20000", "--output-split-cfuncs", "500"),
+)
+
+
+@dataclass(frozen=True)
+class Run:
+    """What the bench saw. Times are in cycles of the system clock.
+
+    first_selected:  When the flash was first selected, counted from the reset.
+    quiet_cycles:    How long its clock had stood still by then.
+    clock_period:    The shortest time between two rising edges of that clock while the flash was selected.
+    heard:           All that the board sent.
+    """
+
+    first_selected: int
+    quiet_cycles: int
+    clock_period: int
+    heard: str
+
+
+class Bench:
+    """image:  firmware/, signed for the key that the project was built with."""
+
+    def __init__(self, name, folder, command=("-m", "litepqc.host")):
+        self.board, self.folder, self.gateware = BOARDS[name], folder, folder / "gateware"
+        (folder / "boot.pub").write_bytes(_public_key())
+        flags = f"--board {name} --boot-key boot.pub --build --no-compile-gateware --output-dir ."
+        tools.run(
+            [sys.executable, *command, "build", *flags.split(), "--firmware", HERE / "firmware"],
+            folder,
+            PYTHONHASHSEED="0",  # So that the Verilog's text, and with it the cache's key, is the same each time.
+        )
+        self.image = _signed((folder / "software/firmware/firmware.bin").read_bytes())
+        self.program = _compile(self.board, self.gateware)
+
+    def run(self, *steps, flash=None, cpu_delay=0):
+        """Power on, and follow these pairs of a step and its argument. Raises BuildError if one fails."""
+        (self.folder / "flash").write_bytes(self.image if flash is None else flash)
+        arguments = [self.folder / "flash", self.board.image_offset, cpu_delay, *sum(steps, ())]
+        times, _, heard = tools.run([self.program, *arguments], self.gateware).partition("\n")
+        return Run(*map(int, times.split()), heard)
+
+
+def _public_key():
+    key = MLDSA44PrivateKey.from_seed_bytes(_SEED).public_key()
+    return key.public_bytes(serialization.Encoding.PEM, serialization.PublicFormat.SubjectPublicKeyInfo)
+
+
+def _signed(firmware):
+    message = image.to_sign(firmware, VERSION, _SET)
+    return message + _SET.sign(_SET.keygen(_SEED)[1], message, image.CONTEXT)
+
+
+def _with_a_late_cpu(verilog):
+    """The one change to the Verilog: the bench may hold the CPU in reset for longer than the rest.
+
+    That shifts the loader against the flash's clock, as a loader with a few more instructions would be.
+    """
+    changed, count = re.subn(r"(?s)(\nVexRiscv VexRiscv\(.*?\.reset\s*\()", r"\1bench.hold_cpu | ", verilog)
+    assert count == 1
+    return changed
+
+
+def _compile(board, gateware):
+    """The executable. It reads the memories' contents when it starts, so they are no part of the key."""
+    design = {file.name: without_comments(file.read_text()) for file in sorted(gateware.glob("*.v"))}
+    design[f"{board.target}.v"] = _with_a_late_cpu(design[f"{board.target}.v"])
+    reset_pin = "cpu_reset_n" if "cpu_reset_n" in design[f"{board.target}.v"] else "cpu_reset"
+    flags = [*_VERILATE, f"-DRESET_PIN={reset_pin}"]
+    stand_ins = [HERE / f"boards/{name}.v" for name in (board.name, board.family, "pll")]
+    others = [HERE / "boards/ports.vh", HERE / "bench.cpp", *sorted(PARTS.glob("*.h"))]
+
+    def build(folder):
+        work = folder / "work"
+        work.mkdir()
+        for name, text in design.items():
+            (work / name).write_text(text)
+        tools.run(["verilator", *flags, f"-I{HERE}/boards", "--Mdir", ".", *stand_ins, *design], work)
+        at_start = sorted(work.glob("*__Slow.cpp"))
+        every_cycle = [*sorted(set(work.glob("*.cpp")) - set(at_start)), HERE / "bench.cpp"]
+        compiler = [*verilator.compiler(trace=False), "-I.", f"-I{PARTS}"]
+        for unit, level, sources in (("slow", "-O0", at_start), ("fast", "-O1", every_cycle)):
+            (work / f"{unit}.cc").write_text("".join(f'#include "{source}"\n' for source in sources))
+            tools.run([*compiler, level, "-c", f"{unit}.cc"], work)
+        tools.run([*compiler, "slow.o", "fast.o", _runtime(), "-o", folder / "bench"], work)
+        shutil.rmtree(work)
+
+    inputs = (verilator.versions(), flags, design, cache.contents([*stand_ins, *others]))
+    return cache.cached("pins", inputs, build) / "bench"
+
+
+def _runtime():
+    folder = cache.cached(
+        "pins-runtime", verilator.versions(), lambda at: verilator.compile_runtime(at, False)
+    )
+    return folder / "verilator.o"

@@ -1,0 +1,81 @@
+"""Each board's Verilog boots a signed image from a flash at its pins, and answers on its serial line."""
+
+import re
+from functools import cache
+
+import litespi.clkgen
+import pytest
+
+from litepqc.toolchain.errors import BuildError
+from sw_tests.pins.bench import VERSION, Bench
+
+# The system cycles in one cycle of the flash's clock, which is the fastest of at most 20 MHz.
+PHASES = {"arty": 6, "kc705": 8, "ulx3s": 4}
+
+PROMPT = ("expect", ">")
+CONVERSATION = (PROMPT, ("send", "lattice"), ("expect", "LATTICE"))
+BOOTED = rf"boot: version {VERSION}, verified in \d+ cycles\r\n>"
+
+WITHOUT_THE_CLOCK_START = """
+import sys
+from litex.gen import LiteXModule
+from litepqc.host import cli
+from litepqc.soc.system.boot import hardware
+hardware._ClockStart = lambda clkgen: LiteXModule()
+sys.exit(cli.main())
+"""
+
+
+@pytest.fixture(scope="module")
+def bench(tmp_path_factory):
+    return cache(lambda board: Bench(board, tmp_path_factory.mktemp(board)))
+
+
+def test_the_kc705_boots_and_answers(bench):
+    """The flash's clock must also stand still before the first command, so that no phase can spoil it."""
+    run = bench("kc705").run(*CONVERSATION)
+    assert re.fullmatch(f"{BOOTED}LATTICE", run.heard)
+    assert run.quiet_cycles > PHASES["kc705"]
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(("board", "phases"), PHASES.items())
+def test_a_board_boots_at_every_phase_of_the_flash_clock(bench, board, phases):
+    runs = [bench(board).run(*CONVERSATION, cpu_delay=delay) for delay in range(phases)]
+    assert {run.clock_period for run in runs} == {phases}
+    assert {run.first_selected % phases for run in runs} == set(range(phases))
+    assert all(re.fullmatch(f"{BOOTED}LATTICE", run.heard) for run in runs)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("board", PHASES)
+def test_a_board_boots_again_after_its_button_and_after_a_reboot(bench, board):
+    """The button cuts the first read short in the middle of its address."""
+    run = bench(board).run(("press", 20 * PHASES[board]), PROMPT, ("send", "!"), *CONVERSATION)
+    assert re.fullmatch(f"{BOOTED}{BOOTED}LATTICE", run.heard)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("board", PHASES)
+def test_a_board_refuses_an_empty_flash_and_a_changed_bit(bench, board):
+    image = bench(board).image
+    changed = image[:-1] + bytes([image[-1] ^ 1])
+    for flash, refusal in ((b"", "there is no image"), (changed, "the signature does not verify")):
+        assert bench(board).run(("expect", refusal), flash=flash).heard == f"\r\nboot: flash: {refusal}"
+
+
+@pytest.mark.full
+@pytest.mark.skipif(
+    "startup_cycles" in litespi.clkgen.LiteSPIClkGen.__init__.__code__.co_varnames,
+    reason="this LiteSPI starts the clock correctly by itself",
+)
+def test_the_kc705_would_lose_a_bit_at_one_phase_if_litespi_started_the_clock(tmp_path):
+    faulty, garbled = Bench("kc705", tmp_path, ("-c", WITHOUT_THE_CLOCK_START)), 0
+    for delay in range(PHASES["kc705"]):
+        try:
+            run = faulty.run(("expect", "boot: version"), cpu_delay=delay)
+        except BuildError as error:
+            garbled += "the flash got the opcode 07" in str(error)
+        else:
+            assert run.quiet_cycles < PHASES["kc705"]
+    assert garbled == 1
