@@ -14,6 +14,9 @@ PARTS = {
     "xc7-others": [r"soc/test_clocks.py", r"soc/test_routing.py"],
     "xc7-ntt": [r"engines/test_timing.py::test_a_recorded_clock_still_holds\[ntt-\d+-b"],
     "xc7-engines": [r"engines/test_timing.py::test_a_recorded_clock_still_holds"],
+    "bitstream-nist": [r"bitstream/.*nist"],
+    "bitstream-default": [r"bitstream/.*default"],
+    "bitstream-compact": [r"bitstream/"],
     "area": [
         r"soc/test_area.py",
         r"soc/test_boards.py::test_yosys",
