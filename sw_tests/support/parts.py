@@ -2,6 +2,8 @@
 
 import re
 
+_ARTY = r"soc/test_arty_bitstreams.py::"  # Each of its tests goes with another that needs the same route.
+
 # A test belongs to the first part with a pattern that matches the start of its name below sw_tests/.
 PARTS = {
     "ulx3s": [r"soc/test_boards.py::test_the_ulx3s_bitstream"],
@@ -9,14 +11,15 @@ PARTS = {
     "ecp5-saber": [r"soc/test_area.py::test_the_coprocessor_meets_its_clock"],
     "ecp5-engines": [r"engines/test_commands.py::test_each_engine_closes_timing"],
     "xc7-default": [r"soc/test_clocks.py::.*\[default-soc"],
-    "xc7-saber": [r"soc/test_clocks.py::.*\[saber-soc"],
-    "xc7-fast": [r"soc/test_clocks.py::.*\[fast-soc"],
-    "xc7-others": [r"soc/test_clocks.py", r"soc/test_routing.py"],
+    "xc7-saber": [r"soc/test_clocks.py::.*\[saber-soc", _ARTY + r".*\[saber"],
+    "xc7-fast": [r"soc/test_clocks.py::.*\[fast-soc", _ARTY + r".*\[fast"],
+    "xc7-others": [r"soc/test_clocks.py", r"soc/test_routing.py", _ARTY + r".*\[(mlkem|nist)"],
     "xc7-ntt": [r"engines/test_timing.py::test_a_recorded_clock_still_holds\[ntt-\d+-b"],
     "xc7-engines": [r"engines/test_timing.py::test_a_recorded_clock_still_holds"],
-    "bitstream-nist": [r"bitstream/.*nist"],
-    "bitstream-default": [r"bitstream/.*default"],
-    "bitstream-compact": [r"bitstream/"],
+    "bitstream-nist": [r"bitstream/.*nist", _ARTY + "test_another_boot_key"],
+    "bitstream-default": [r"bitstream/.*default", _ARTY + r".*\[default"],
+    "bitstream-compact": [r"bitstream/", _ARTY],
+    "openxc7": [r"soc/test_openxc7.py"],
     "area": [
         r"soc/test_area.py",
         r"soc/test_boards.py::test_yosys",
