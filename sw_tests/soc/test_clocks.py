@@ -1,4 +1,4 @@
-"""Clock rates on the Artix-7, against the baseline in clocks.json.
+"""Clock rates on the Artix-7, against the record in toolchain/xc7/clocks.json.
 
 After a deliberate change, copy into that file the `mhz` of
 `litepqc synth PART --profile NAME --clock --clock-only --device DEVICE --seed SEED --json`.
@@ -11,19 +11,20 @@ from sw_tests.soc.support import synth
 
 pytestmark = [pytest.mark.full, pytest.mark.timeout(4 * 3600)]
 
-BASELINE = seeds.recorded()
 SPREAD = 0.9  # Any change to a netlist is like another seed, and seeds differ by about a tenth.
-SEEDS = (1, 2, 3)
 
 
-@pytest.mark.parametrize("entry", BASELINE, ids=lambda entry: f"{entry['profile']}-{entry['part']}")
+def name(entry):
+    return f"{entry['profile']}-{entry['part']}{'-loader' * entry['loader']}-{entry['device']}"
+
+
+@pytest.mark.parametrize("entry", seeds.recorded(), ids=name)
 def test_the_clock_has_not_fallen_and_meets_its_target(entry):
     """`mhz` has a figure for each seed recorded. `target` is to be met by `each_seed`, or else by one."""
-    floor = max(SPREAD * max(entry["mhz"].values()), entry["target"])
-    best, reached = max(entry["mhz"], key=entry["mhz"].get), {}
-    for seed in sorted(SEEDS, key=lambda seed: str(seed) != best):
-        options = ("--clock", "--clock-only", "--device", entry["device"], "--seed", seed)
-        row = synth(entry["part"], entry["profile"], *options)
+    floor, reached = max(SPREAD * max(entry["mhz"].values()), entry["target"]), {}
+    options = ["--clock", "--clock-only", "--device", entry["device"], *["--with-loader"] * entry["loader"]]
+    for seed in seeds.in_order(entry):
+        row = synth(entry["part"], entry["profile"], *options, "--seed", seed)
         reached[seed] = row["mhz"]
         if entry["each_seed"]:
             assert row["mhz"] >= entry["target"], (seed, row["paths"][0])

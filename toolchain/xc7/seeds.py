@@ -16,10 +16,12 @@ def recorded() -> list[dict[str, Any]]:
     return record
 
 
+def in_order(entry: dict[str, Any]) -> list[int]:
+    """The seeds that met an entry's target, the fastest first, then those never tried, then those that missed it."""
+    return sorted(SEEDS, key=lambda seed: -entry["mhz"].get(str(seed), entry["target"]))
+
+
 def best_first(profile: str, device: str, loader: bool = False) -> list[int]:
-    """For a profile's SoC: the seeds that met its target, then those never tried, then those that missed it."""
+    """The seeds for a profile's SoC."""
     build = {"profile": profile, "part": "soc", "device": device, "loader": loader}
-    for entry in recorded():
-        if build.items() <= entry.items():
-            return sorted(SEEDS, key=lambda seed: -entry["mhz"].get(str(seed), entry["target"]))
-    return list(SEEDS)
+    return next((in_order(entry) for entry in recorded() if build.items() <= entry.items()), list(SEEDS))
