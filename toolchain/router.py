@@ -15,21 +15,32 @@ PLACER = ("--placer", "static")
 _MOST_PLACER_STEPS = 2000
 _PLACER_STEP = re.compile(r"Info: iter=(\d+) steplen=")
 
+# With --tmg-ripup the router routes late wires again until none is left. We let half as many be late every five rounds.
+_LAST_ROUND, _ROUNDS_TO_HALVE = 80, 5
+_ROUTER_ROUND = re.compile(r"Info: +iter=(\d+) .* tmgfail=(\d+)")
+
 
 class Unsettled(BuildError):
     """The placer found no placement with this seed, though it may with another."""
 
 
+class OutOfReach(BuildError):
+    """The router makes too little headway towards the clock that it was asked for."""
+
+
 def run(command: tools.Command, folder: Path, /, **environment: str) -> str:
     """As `tools.run`. Leave out --quiet, since nextpnr's progress is how an endless placer is noticed."""
     try:
-        return tools.run(command, folder, LIMIT_SECONDS, _stop_an_endless_placer, **environment)
+        return tools.run(command, folder, LIMIT_SECONDS, _stop_if_endless, **environment)
     except BuildError as error:
         without_progress = (line for line in str(error).splitlines() if line and not line.startswith("Info:"))
         raise type(error)("\n".join(without_progress)) from None
 
 
-def _stop_an_endless_placer(line: str) -> None:
+def _stop_if_endless(line: str) -> None:
+    routed = _ROUTER_ROUND.match(line)
+    if routed and int(routed[2]) > 2 ** ((_LAST_ROUND - int(routed[1])) / _ROUNDS_TO_HALVE):
+        raise OutOfReach(f"nextpnr was stopped, since {routed[2]} wires were late after {routed[1]} rounds")
     step = _PLACER_STEP.match(line)
     if step and int(step[1]) >= _MOST_PLACER_STEPS:
         raise Unsettled(

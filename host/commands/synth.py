@@ -35,6 +35,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--clock", action="store_true", help="also place and route, which is slow")
     add("--device", choices=[ECP5, *xc7.DEVICES], help=f"on this FPGA (default: {ECP5})")
     add("--seed", type=positive, help="with this seed (default: 1)")
+    add(
+        "--target",
+        type=positive,
+        metavar="MHZ",
+        help=f"route an Artix-7 for this clock (default: {xc7.USUAL_MHZ})",
+    )
     add("--estimate", action="store_true", help="instead guess an Artix-7's from Yosys's netlist")
     add(
         "--paths",
@@ -63,18 +69,19 @@ class Clock:
     device: str | None = ECP5
     seed: int = 1
     listed: int = _LISTED
+    target: int = xc7.USUAL_MHZ
 
     def measure(self, design: synthesis.Design, what: str, top: str = "top") -> Row:
         if self.device == ECP5:
             return {"mhz": round(synthesis.clock_mhz(design, what, area.TARGET_MHZ, self.seed), 1)}
         timing = (
-            xc7.implement(design, what, self.device, self.seed, top).timing
+            xc7.implement(design, what, self.device, self.seed, top, self.target).timing
             if self.device
             else xc7.estimate(design, what, top)
         )
         del timing["paths"][self.listed :], timing["fan_outs"][self.listed :]
         method = (
-            {"device": self.device, "seed": self.seed, "router": xc7.version()}
+            {"device": self.device, "seed": self.seed, "target": self.target, "router": xc7.version()}
             if self.device
             else {"estimated": True}
         )
@@ -100,13 +107,20 @@ def _clock_asked_for(args: argparse.Namespace) -> Clock | None:
         raise UsageError("--device and --seed are for placing and routing; add --clock")
     if args.paths and not (args.estimate or args.device in xc7.DEVICES):
         raise UsageError("--paths is for an Artix-7; add --clock --device xc7a35t, or --estimate")
+    if args.target and args.device not in xc7.DEVICES:
+        raise UsageError("--target is for routing on an Artix-7; add --clock --device xc7a35t")
     if args.paths and args.paths > xc7.MOST_LISTED:
         raise UsageError(f"--paths can be at most {xc7.MOST_LISTED}")
     if args.clock_only and (args.plot or not (args.clock or args.estimate)):
         raise UsageError("--clock-only needs --clock or --estimate, and leaves nothing for --plot")
     if not (args.clock or args.estimate):
         return None
-    return Clock(None if args.estimate else args.device or ECP5, args.seed or 1, args.paths or _LISTED)
+    return Clock(
+        None if args.estimate else args.device or ECP5,
+        args.seed or 1,
+        args.paths or _LISTED,
+        args.target or xc7.USUAL_MHZ,
+    )
 
 
 def _measure_soc(profile: profiles.Profile, clock: Clock | None, with_area: bool, loader: bool) -> Row:

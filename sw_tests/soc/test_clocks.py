@@ -1,7 +1,7 @@
 """Clock rates on the Artix-7, against the record in toolchain/xc7/clocks.json.
 
 After a deliberate change, copy into that file the `mhz` of
-`litepqc synth PART --profile NAME --clock --clock-only --device DEVICE --seed SEED --json`.
+`litepqc synth PART --profile NAME --clock --clock-only --device DEVICE --seed SEED --target TARGET --json`.
 """
 
 import pytest
@@ -24,7 +24,7 @@ def test_the_clock_has_not_fallen_and_meets_its_target(entry):
     floor, reached = max(SPREAD * max(entry["mhz"].values()), entry["target"]), {}
     options = ["--clock", "--clock-only", "--device", entry["device"], *["--with-loader"] * entry["loader"]]
     for seed in seeds.in_order(entry):
-        row = synth(entry["part"], entry["profile"], *options, "--seed", seed)
+        row = synth(entry["part"], entry["profile"], *options, "--seed", seed, "--target", entry["target"])
         reached[seed] = row["mhz"]
         if entry["each_seed"]:
             assert row["mhz"] >= entry["target"], (seed, row["paths"][0])

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from litepqc.toolchain.errors import BuildError
-from litepqc.toolchain.xc7 import fast_pins, placeholders, rewrite
+from litepqc.toolchain.xc7 import fast_pins, numbering, placeholders, rewrite
 
 
 def cell(kind, parameters=None, **pins):
@@ -126,3 +126,32 @@ def test_neither_the_firmware_nor_the_loader_and_its_key_reach_synthesis():
 def test_contents_beyond_a_memory_are_refused():
     with pytest.raises(BuildError, match=r"MainRam\.init has 4,097 words, and its memory only 4,096"):
         placeholders.memories(soc(MainRam=(32, 4096, [0] * 4097)))
+
+
+def litex_verilog(count, total, keep):
+    """LiteX sorts the declarations and a block's default values by name."""
+    declarations = {count: f"reg [3:0] {count} = 4'd0;\n", total: f"reg signed [7:0] {total} = 8'sd0;\n"}
+    declarations[keep] = f'(* keep = "true" *)\nwire {keep};\n'
+    return f"""module top (
+    input  wire          clk
+);
+{"".join(declarations[name] for name in sorted(declarations))}assign {keep} = {count}[0];
+always @(*) begin
+    {min(count, total)} <= 1'd0;
+    {max(count, total)} <= 1'd0;
+    if ({keep}) {total} <= 4'd0;
+end
+Other other(.count({count}), .clk(clk));
+endmodule
+"""
+
+
+def test_a_socs_netlist_does_not_depend_on_its_signals_names():
+    def numbered(*names):
+        return numbering.number({"top.v": litex_verilog(*names), "top.xdc": ""}, "top")
+
+    one, other = numbered("count", "total", "keep"), numbered("z", "d0", "a")
+    assert one.design == other.design
+    assert list(one.names.values()) == ["keep", "count", "total"]
+    restored = one.with_names(one.design["top.v"])
+    assert sorted(restored.splitlines()) == sorted(litex_verilog("count", "total", "keep").splitlines())

@@ -1,7 +1,6 @@
 """The timing analysis for the Artix-7, on netlists written here, and what surrounds its tools."""
 
 import gzip
-import itertools
 import json
 import shutil
 import struct
@@ -28,6 +27,7 @@ from litepqc.toolchain.xc7 import (
 from litepqc.toolchain.xc7.graph import Arrivals, Graph
 from litepqc.toolchain.xc7.names import Names
 from litepqc.toolchain.xc7.netlist import Cell, Netlist
+from litepqc.toolchain.xc7.numbering import Numbered
 
 
 def test_the_slowest_path_is_found_and_a_loop_is_left_out():
@@ -188,7 +188,9 @@ def test_a_delay_file_that_is_not_wholly_understood_is_refused(placed, old, new,
 
 
 def test_a_routed_path_has_our_names_and_the_routed_delays(tmp_path, placed):
-    names = Names(netlist(tmp_path, {}, {"$abc$1": [7], "c": [7], "count": [7], "sum": [8, 9]}), VERILOG)
+    names = Names(
+        netlist(tmp_path, {}, {"$abc$1": [7], "c": [7], "count": [7], "sum": [8, 9]}), Numbered(VERILOG, {})
+    )
     graph = routed.read_sdf(SDF.splitlines(), placed, {("a/lut", "A1"): 0.925})
     timing = report.summarise(graph, placed, names)
     hops = [("FDRE", "count", 1, 0, 0.35), ("LUT1", "", 2, 0.925, 0.125), ("FDRE", "", 0, 0.5, 0.1)]
@@ -204,7 +206,7 @@ def test_a_routed_path_has_our_names_and_the_routed_delays(tmp_path, placed):
 def test_the_estimate_counts_levels_of_logic(tmp_path):
     cells = {f"l{net}": ("LUT1", {}, {"I0": net, "O": net + 1}) for net in range(1, 5)}
     design = netlist(tmp_path, cells | {"f": ("FDRE", {}, {"D": 5, "R": "0", "Q": 1})}, {"count": [1]})
-    timing = report.summarise(unrouted.graph(design), design, Names(design, VERILOG))
+    timing = report.summarise(unrouted.graph(design), design, Names(design, Numbered(VERILOG, {})))
     assert [path["levels"] for path in timing["paths"]] == [4]
     assert "Path 1, count -> count.D" in paths.text("loop", timing)
 
@@ -222,10 +224,15 @@ def loader(tmp_path, monkeypatch):
     return program
 
 
-def route_with(script, loader):
+EMPTY = json.dumps(
+    {"modules": {"top": {"attributes": {}, "ports": {}, "cells": {}, "netnames": {"clk": {"bits": [2]}}}}}
+)
+
+
+def place_with(script, loader):
     loader.write_text(f"#!/bin/sh\n{script}\n")
-    (loader.parent / "netlist.json").write_text('{"modules": {}}')
-    return nextpnr.place_and_route(loader.parent / "netlist.json", "", "it", "xc7a35t", 1)
+    (loader.parent / "netlist.json").write_text(EMPTY)
+    return nextpnr.place(loader.parent / "netlist.json", "", "it", "xc7a35t", 1)
 
 
 def placer_steps(count):
@@ -235,14 +242,29 @@ def placer_steps(count):
 @pytest.mark.timeout(60)
 def test_a_placer_that_does_not_settle_is_stopped_and_nothing_is_cached(loader):
     with pytest.raises(router.Unsettled, match="had not settled after 2,000 steps; try another --seed"):
-        route_with(f"{placer_steps(2000)}; sleep 600", loader)
-    routed_design = route_with(f"{placer_steps(1999)}; echo 1 | tee routed.json delays.sdf", loader)
-    assert gzip.decompress((routed_design / "routed.json.gz").read_bytes()) == b"1\n"
+        place_with(f"{placer_steps(2000)}; sleep 600", loader)
+    assert place_with(f"{placer_steps(1999)}; echo '{EMPTY}' >placed.json", loader).is_file()
+
+
+@pytest.mark.timeout(60)
+@pytest.mark.parametrize(
+    ("round_", "late", "kept"), [(5, 20_000, "again"), (30, 2000, "once"), (90, 1, "once"), (200, 0, "again")]
+)
+def test_a_router_that_makes_no_headway_gives_way_to_routing_once(loader, round_, late, kept):
+    progress = f"Info:     iter={round_} wires=11341 overused=5 overuse=7 tmgfail={late} archfail=NA"
+    loader.write_text(
+        f"""#!/bin/sh
+        touch nextpnr.log
+        case "$*" in *--tmg-ripup*) echo '{progress}'; way=again;; *) way=once;; esac
+        echo $way | tee routed.json delays.sdf"""
+    )
+    folder = nextpnr.route(loader, "it", "xc7a35t", 1, 100)
+    assert gzip.decompress((folder / "routed.json.gz").read_bytes()).decode().strip() == kept
 
 
 def test_a_failure_of_nextpnr_is_told_without_its_progress(loader):
     with pytest.raises(nextpnr.DoesNotFit) as caught:
-        route_with(f"{placer_steps(100)}; echo; echo 'ERROR: no BELs remaining'; exit 255", loader)
+        place_with(f"{placer_steps(100)}; echo; echo 'ERROR: no BELs remaining'; exit 255", loader)
     assert str(caught.value).splitlines() == [
         "it does not fit the xc7a35t: nextpnr-himbaechel-xilinx failed with status 255:",
         "ERROR: no BELs remaining",
@@ -250,21 +272,29 @@ def test_a_failure_of_nextpnr_is_told_without_its_progress(loader):
 
 
 @pytest.mark.usefixtures("loader")
-def test_another_seed_or_device_routes_again_but_does_not_synthesise_again(monkeypatch):
+def test_each_step_runs_again_only_for_what_it_depends_on(monkeypatch):
     ran = []
 
     def run(command, folder=None, *_, **__):
-        ran.extend(flag for flag in ("-p", "--seed") if flag in command)
-        for name in ("routed.json", "delays.sdf") if folder else ():
-            (folder / name).touch()
-        if "-p" in command:
-            top = {"attributes": {}, "ports": {}, "cells": {}, "netnames": {"clk": {"bits": [2]}}}
-            (folder / "netlist.json").write_text(json.dumps({"modules": {"top": top}}))
+        steps = {"-p": "netlist.json", "--no-route": "placed.json", "--no-place": "routed.json"}
+        for flag in steps.keys() & set(command):
+            ran.append(flag)
+            (folder / steps[flag]).write_text(EMPTY)
+            (folder / "delays.sdf").touch()
+
+    def steps_for(device="xc7a35t", seed=1, mhz=100, firmware="1"):
+        ran.clear()
+        ram = 'reg [31:0] MainRam[0:4095];\ninitial begin\n$readmemh("ram.init", MainRam);\nend'
+        netlist = yosys.netlist({"top.v": ram, "ram.init": firmware}, "it", "top")
+        nextpnr.route(nextpnr.place(netlist, "", "it", device, seed), "it", device, seed, mhz)
+        return ran
 
     monkeypatch.setattr(tools, "run", run)
-    for device, seed in itertools.product(nextpnr.DEVICES, (1, 2, 1)):
-        nextpnr.place_and_route(yosys.netlist(VERILOG, "it", "top"), "", "it", device, seed)
-    assert ran == ["-p", *4 * ["--seed"]]
+    assert steps_for() == ["-p", "--no-route", "--no-place"]
+    assert steps_for(firmware="2 3") == []
+    assert steps_for(seed=2) == ["--no-route", "--no-place"]
+    assert steps_for(device="xc7a100t") == ["--no-route", "--no-place"]
+    assert steps_for(mhz=110) == ["--no-place"]
 
 
 @pytest.mark.parametrize("version", ["0.11.10+dfsg-1", "0.12", "nextpnr-0.11.1-57-gabcdef"])
@@ -319,7 +349,7 @@ def test_seeds_are_tried_until_one_meets_the_clock_or_none_can(clocks, tried, ch
     """None is a placer that does not settle."""
     asked = []
 
-    def implement(design, what, device, seed, top):
+    def implement(design, what, device, seed, top, mhz):
         asked.append(seed)
         if clocks[seed - 1] is None:
             raise router.Unsettled
@@ -358,6 +388,7 @@ def test_an_unknown_part_is_refused_with_the_units_that_can_be_cut_out(capsys):
     [
         ("--device xc7a35t", "add --clock"),
         ("--seed 2", "add --clock"),
+        ("--clock --target 150", "routing on an Artix-7"),
         ("--clock --paths 5", "is for an Artix-7"),
         ("--estimate --paths 201", "at most 200"),
         ("--estimate --clock", "routes nothing"),

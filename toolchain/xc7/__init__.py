@@ -12,7 +12,7 @@ from pathlib import Path
 
 from litepqc.toolchain import router, synthesis
 from litepqc.toolchain.cache import cached, contents
-from litepqc.toolchain.xc7 import nextpnr, placeholders, routed, seeds, unrouted, yosys
+from litepqc.toolchain.xc7 import nextpnr, numbering, placeholders, routed, seeds, unrouted, yosys
 from litepqc.toolchain.xc7.names import Names
 from litepqc.toolchain.xc7.netlist import Netlist
 from litepqc.toolchain.xc7.nextpnr import DEVICES, DoesNotFit, version
@@ -21,6 +21,7 @@ from litepqc.toolchain.xc7.report import MOST_LISTED, Timing, summarise
 __all__ = [
     "DEVICES",
     "MOST_LISTED",
+    "USUAL_MHZ",
     "DoesNotFit",
     "Routed",
     "Timing",
@@ -32,6 +33,9 @@ __all__ = [
     "seeds",
     "version",
 ]
+
+USUAL_MHZ = 100
+"""The Arty's clock."""
 
 _BEYOND_ANY_SEED = 0.8  # Seeds differ by about a tenth, so no other makes up for a miss of a fifth.
 
@@ -60,21 +64,25 @@ class Routed:
         return yosys.area(self.netlist)
 
 
-def implement(design: synthesis.Design, what: str, device: str, seed: int = 1, top: str = "top") -> Routed:
+def implement(
+    design: synthesis.Design, what: str, device: str, seed: int = 1, top: str = "top", mhz: float = USUAL_MHZ
+) -> Routed:
     """Synthesise, place, route and time a design. `what` names it in the progress display.
 
     The design is from `synthesis.between_registers`, or else has its pins in a file `top`.xdc.
+    The router works on the slowest paths until the design reaches `mhz`, and no longer.
     """
     nextpnr.installed()  # Before Yosys takes its minutes.
     netlist = yosys.netlist(design, what, top)
-    folder = nextpnr.place_and_route(netlist, design.get(f"{top}.xdc", _CONSTRAINTS), what, device, seed)
-    result = folder / "routed.json.gz"
+    placed = nextpnr.place(netlist, design.get(f"{top}.xdc", _CONSTRAINTS), what, device, seed)
+    folder = nextpnr.route(placed, what, device, seed, mhz)
+    result, numbered = folder / "routed.json.gz", numbering.number(design, top)
 
     def analyse() -> Timing:
         cells = Netlist.read(result)
-        return summarise(routed.graph(cells, folder), cells, Names(Netlist.read(netlist), design))
+        return summarise(routed.graph(cells, folder), cells, Names(Netlist.read(netlist), numbered))
 
-    timing = _remembered(folder, analyse)
+    timing = _remembered(folder, numbered.names, analyse)
     return Routed(device, seed, netlist, result, folder / "top.fasm", folder / "nextpnr.log", timing)
 
 
@@ -85,7 +93,7 @@ def close_timing(
     found = []
     for seed in seeds:
         try:
-            found.append(implement(design, what, device, seed, top))
+            found.append(implement(design, what, device, seed, top, mhz))
         except router.Unsettled:
             if seed == seeds[-1] and not found:
                 raise
@@ -107,19 +115,21 @@ def area(design: synthesis.Design, what: str, top: str = "top") -> synthesis.Are
 
 def estimate(design: synthesis.Design, what: str, top: str = "top") -> Timing:
     """Time Yosys's netlist with typical delays for its wires. That finds deep logic and large fan-outs."""
-    netlist = yosys.netlist(design, what, top)
+    netlist, numbered = yosys.netlist(design, what, top), numbering.number(design, top)
 
     def analyse() -> Timing:
         cells = Netlist.read(netlist)
-        return summarise(unrouted.graph(cells), cells, Names(cells, design))
+        return summarise(unrouted.graph(cells), cells, Names(cells, numbered))
 
-    return _remembered(netlist.parent, analyse)
+    return _remembered(netlist.parent, numbered.names, analyse)
 
 
-def _remembered(source: Path, analyse: Callable[[], Timing]) -> Timing:
+def _remembered(source: Path, names: dict[str, str], analyse: Callable[[], Timing]) -> Timing:
     def build(folder: Path) -> None:
         (folder / "timing.json").write_text(json.dumps(analyse()))
 
-    folder = cached("xc7-timing", (source.name, contents(sorted(Path(__file__).parent.glob("*.py")))), build)
+    folder = cached(
+        "xc7-timing", (source.name, names, contents(sorted(Path(__file__).parent.glob("*.py")))), build
+    )
     timing: Timing = json.loads((folder / "timing.json").read_text())
     return timing

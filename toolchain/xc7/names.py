@@ -1,23 +1,25 @@
 """Our own names for the nets and cells of a netlist, most of which the tools have named."""
 
 import re
-from collections.abc import Mapping
 
 from litepqc.toolchain.xc7.netlist import Cell, Netlist
+from litepqc.toolchain.xc7.numbering import Numbered
 
 
 class Names:
     """Looks names up in Yosys's netlist, which has every name of a net where nextpnr keeps any one."""
 
-    def __init__(self, synthesised: Netlist, design: Mapping[str, str]) -> None:
-        verilog = {name: text for name, text in design.items() if name.endswith(".v")}
+    def __init__(self, synthesised: Netlist, numbered: Numbered) -> None:
+        verilog = {
+            name: numbered.with_names(text) for name, text in numbered.design.items() if name.endswith(".v")
+        }
         self._lines = {name: text.splitlines() for name, text in verilog.items()}
         # LiteX writes all its clocked logic last, and SpinalHDL uses <= nowhere else.
         clocked = "".join(text.partition("always @(posedge")[2] for text in verilog.values())
         self._registers = set(re.findall(r"(?m)^\s*(\w+)(?:\[.*?\])? <= ", clocked))
         self._best: dict[str, str] = {}
         for aliases in synthesised.aliases.values():
-            if ours := [alias for alias in aliases if "$" not in alias]:
+            if ours := [numbered.with_names(alias) for alias in aliases if "$" not in alias]:
                 self._best |= dict.fromkeys(aliases, min(ours, key=self._rank))
 
     def _rank(self, alias: str) -> tuple[bool, bool, int, str]:

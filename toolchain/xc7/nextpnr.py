@@ -2,14 +2,17 @@
 
 import ast
 import gzip
+import json
 import re
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 
 from litepqc.toolchain import router, tools
 from litepqc.toolchain.cache import cached, contents
 from litepqc.toolchain.errors import BuildError
 from litepqc.toolchain.xc7 import blocks, chipdb, debian, slices
+from litepqc.toolchain.xc7.netlist import top_module
 
 DEVICES = {"xc7a35t": "xc7a50t", "xc7a100t": "xc7a100t"}
 """The Arty's two parts, each with the die that it is cut from."""
@@ -21,14 +24,12 @@ _PACKAGE_AND_SPEED = "csg324-1"
 _RELEASE = "forky"
 _PROGRAM = "nextpnr-himbaechel-xilinx"
 _DATABASES = "usr/share/nextpnr/himbaechel/xilinx"
-_HOOKS = {
-    "--pre-route": Path(__file__).with_name("before_routing.py"),
-    "--post-route": Path(__file__).with_name("lut_inputs.py"),
-}
+_HERE = Path(__file__).parent
+_PLACING_HOOKS = {"--pre-place": _HERE / "before_placing.py"}
+_ROUTING_HOOKS = {"--pre-route": _HERE / "before_routing.py", "--post-route": _HERE / "lut_inputs.py"}
 
-# The loops are the ring oscillators. Both placer and router work on the slowest paths whatever the target is,
-# so one target serves every design.
-_OPTIONS = (*router.PLACER, "--ignore-loops", "--freq", "100", "--timing-allow-fail")
+_OPTIONS = ("--ignore-loops", "--timing-allow-fail")  # The loops are the ring oscillators.
+_AIM_ABOVE = 1.015  # nextpnr's analysis differs a little from ours.
 _TOO_LARGE = re.compile("no BELs remaining|Unable to (place|find legal placement)|Failed to expand region")
 
 
@@ -92,35 +93,90 @@ def database(device: str) -> Path:
     return cached("xc7-chipdb", (original.name, version(), sources), build) / "chipdb.bin"
 
 
-def place_and_route(netlist: Path, constraints: str, what: str, device: str, seed: int) -> Path:
-    """The cached folder with top.fasm, routed.json.gz, delays.sdf.gz, lut_inputs.json and nextpnr.log.
-
-    Its key is what nextpnr reads, so an edit of the code that leaves those files as they were keeps the route.
-    """
-    chip = database(device)
+def place(netlist: Path, constraints: str, what: str, device: str, seed: int) -> Path:
+    """The cached placed.json. The placer works on the slowest paths whatever the target is, so it needs none."""
     # Of what LiteX writes for Vivado, nextpnr reads only the pins and the clocks on them.
     pins = "".join(re.findall(r"(?m)^(?:set_property|create_clock) .*get_ports.*\n", constraints + "\n"))
-    options = [*_OPTIONS, "--device", device + _PACKAGE_AND_SPEED, "--seed", str(seed)]
+    step = _Step(netlist, device, seed, [*router.PLACER, "--freq", "100", "--no-route"], _PLACING_HOOKS)
 
     def build(folder: Path) -> None:
         (folder / "pins.xdc").write_text(pins)
-        files = [
-            *("--chipdb", str(chip), "--json", str(netlist), "-o", "xdc=pins.xdc"),
-            *(f"{when}={script}" for when, script in _HOOKS.items()),
-            *("-o", "fasm=top.fasm", "--write", "routed.json", "--sdf", "delays.sdf", "--log", "nextpnr.log"),
-        ]
         try:
-            with tools.progress(f"Placing and routing {what} on the {device}, with seed {seed}"):
-                _run(installed(), [*options, *files], folder)
+            with tools.progress(f"Placing {what} on the {device}, with seed {seed}"):
+                step.run(folder, "-o", "xdc=pins.xdc", "--write", "placed.json")
         except BuildError as error:
             if _TOO_LARGE.search(str(error)):
                 raise DoesNotFit(f"{what} does not fit the {device}: {error}") from None
             raise
+        # nextpnr would take these over its new options, and make the pads a second time.
+        placed = json.loads((folder / "placed.json").read_text())
+        top_module(placed).update(settings={}, ports={})
+        (folder / "placed.json").write_text(json.dumps(placed))
+
+    return cached("xc7-place", (step.key(), pins), build) / "placed.json"
+
+
+def route(placed: Path, what: str, device: str, seed: int, mhz: float) -> Path:
+    """The cached folder with top.fasm, routed.json.gz, delays.sdf.gz, lut_inputs.json and nextpnr.log.
+
+    Wires that are too late for `mhz` are routed again and again. nextpnr gives no result unless that succeeds,
+    so if it does not, this is the result of routing each once.
+    """
+    options = ["--no-pack", "--no-place", "--freq", f"{mhz * _AIM_ABOVE:.2f}"]
+    step = _Step(placed, device, seed, options, _ROUTING_HOOKS)
+    outputs = ("-o", "fasm=top.fasm", "--write", "routed.json", "--sdf", "delays.sdf")
+
+    def build(folder: Path) -> None:
+        try:
+            with tools.progress(f"Routing {what} for {mhz:g} MHz"):
+                step.run(folder, *outputs, "--tmg-ripup")
+        except router.OutOfReach:
+            (folder / "nextpnr.log").rename(folder / "out_of_reach.log")
+            with tools.progress("That is out of reach with this seed; routing it for any clock"):
+                step.run(folder, *outputs)
         _compress(folder / "routed.json")
         _compress(folder / "delays.sdf")
 
-    hooks = [_without_remarks(script) for script in _HOOKS.values()]
-    return cached("xc7-route", (contents([netlist, chip]), pins, options, version(), hooks), build)
+    return cached("xc7-route", step.key(), build)
+
+
+@dataclass(frozen=True)
+class _Step:
+    """A run of nextpnr. `hooks` are the scripts that it runs, by their options."""
+
+    netlist: Path
+    device: str
+    seed: int
+    options: list[str]
+    hooks: dict[str, Path]
+
+    def key(self) -> object:
+        """What nextpnr reads, so an edit of our code that leaves those files as they were keeps the result."""
+        hooks = [_without_remarks(script) for script in self.hooks.values()]
+        return contents([self.netlist, database(self.device)]), self._arguments(), hooks, version()
+
+    def run(self, folder: Path, *more: str) -> None:
+        files = {
+            "--chipdb": database(self.device),
+            "--json": self.netlist,
+            "--log": "nextpnr.log",
+            **self.hooks,
+        }
+        _run(
+            installed(),
+            [*self._arguments(), *(f"{flag}={file}" for flag, file in files.items()), *more],
+            folder,
+        )
+
+    def _arguments(self) -> list[str]:
+        return [
+            *_OPTIONS,
+            *self.options,
+            "--device",
+            self.device + _PACKAGE_AND_SPEED,
+            "--seed",
+            str(self.seed),
+        ]
 
 
 def _without_remarks(script: Path) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from litepqc.toolchain import synthesis
 from litepqc.toolchain.cache import cached, contents
-from litepqc.toolchain.xc7 import fast_pins, placeholders, rewrite
+from litepqc.toolchain.xc7 import fast_pins, numbering, placeholders, rewrite
 from litepqc.toolchain.xc7.netlist import top_module
 
 _HERE = Path(__file__).parent
@@ -32,7 +32,8 @@ def netlist(design: synthesis.Design, what: str, top: str) -> Path:
     """The cached netlist.json, which has placeholders for the design's software."""
     script = "; ".join(_SCRIPT).format(flow=f"{synthesis.XILINX} -top {top}")
     lists = {name: re.sub(r"(?m)^\s*#.*\n", "", (_HERE / name).read_text()) for name in _LISTS}
-    synthesised = synthesis.synthesise({**placeholders.substitute(design), **lists}, script, what)
+    numbered = numbering.number(placeholders.substitute(design), top)
+    synthesised = synthesis.synthesise({**numbered.design, **lists}, script, what)
 
     def build(folder: Path) -> None:
         whole = json.loads((synthesised / "netlist.json").read_text())
