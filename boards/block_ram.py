@@ -6,13 +6,12 @@ For a 7-series part Vivado rounds a memory's depth up to a power of two (AMD's a
 
 import re
 from math import ceil
-from pathlib import Path
 from typing import Any
 
 from migen import Memory
-from migen.fhdl.simplify import SplitMemory
-from migen.fhdl.structure import _Fragment
 
+from litepqc.soc import litex_private
+from litepqc.soc.system import sources
 from litepqc.soc.system.boot.hardware import ROM_NAME
 
 # The widths and depths that half a block, of 18 Kb, can take. The ECP5's blocks have the same.
@@ -42,13 +41,13 @@ def count(soc: Any, family: str, in_pieces: bool = False) -> float:
     empty_roms = [memory for memory in _memories(soc, _ROMS) if not memory.init]
     ours = sum(
         blocks(memory.width, memory.depth, rounded and memory not in spared)
-        for memory in soc._fragment.specials
+        for memory in litex_private.logic(soc).specials
         if isinstance(memory, Memory) and memory not in empty_roms and _takes_blocks(memory)
     )
     cpus = sum(
         _COPIES.get(name, 1) * blocks(int(top_bit) + 1, int(last_word) + 1, rounded)
-        for source, *_ in soc.platform.sources
-        for top_bit, name, last_word in _ASKS_FOR_A_BLOCK.findall(Path(source).read_text())
+        for source in sources.of(soc)
+        for top_bit, name, last_word in _ASKS_FOR_A_BLOCK.findall(source.read_text(errors="replace"))
     )
     return ours + cpus
 
@@ -60,10 +59,7 @@ def split(soc: Any) -> None:
     """
     for memory in _bus_memories(soc):
         memory.depth = ceil(memory.depth / _SMALLEST_PIECE) * _SMALLEST_PIECE
-        pieces = _Fragment(specials={memory, *memory.ports})
-        soc._fragment.specials -= pieces.specials
-        SplitMemory().transform_fragment(None, pieces)
-        soc._fragment += pieces
+        litex_private.split_memory(soc, memory)
 
 
 def _bus_memories(soc: Any) -> list[Any]:

@@ -12,24 +12,32 @@ from litepqc.boards.catalogue import BOARDS
 from litepqc.gateware.config import ConfigError
 from litepqc.gateware.entropy.oscillators import RingOscillators
 from litepqc.soc.profiles import Profile
-from litepqc.soc.system import add_system, check_core_options, core_options, project
+from litepqc.soc.software.settings import DEFAULTS, Settings
+from litepqc.soc.system import add_system, core_options, extension, project
 from litepqc.soc.system.boot import hardware
 from litepqc.toolchain.verilog import without_comments
 
 
-def make_soc(board: Board, variant: str, profile: Profile, boot: bool = False, **options: Any) -> Any:
+def make_soc(
+    board: Board,
+    variant: str,
+    profile: Profile,
+    boot: bool = False,
+    settings: Settings = DEFAULTS,
+    **options: Any,
+) -> Any:
     """The finalized SoC. `options` are for the target's BaseSoC, on top of `core_options()`.
 
-    boot:  Give it the ROM and the flash that the loader needs, and start there.
+    boot:      Give it the ROM and the flash that the loader needs, and start there.
+    settings:  The size of its RAM, and the user's own hardware.
     """
     options = {
         "toolchain": board.toolchain,
         "sys_clk_freq": board.clock_hz,
         "with_led_chaser": False,
-        **core_options(),
+        **core_options(ram_bytes=settings.ram_bytes),
         **options,
     }
-    check_core_options(options)
     if boot:
         options = hardware.core_options(options)
     if options["toolchain"] != board.toolchain:
@@ -47,7 +55,10 @@ def make_soc(board: Board, variant: str, profile: Profile, boot: bool = False, *
             hardware.add(soc, board.image_offset)
         if board.toolchain == "vivado":
             vivado.add_commands(soc, board)
+        extension.apply(soc, settings.soc, is_simulation=False)
         soc.finalize()
+    if boot:
+        hardware.refuse_ways_around(soc)
     return soc
 
 
@@ -72,8 +83,9 @@ def verilog_files(builder: Builder) -> list[Path]:
 
 
 def read_design(top: str, sources: list[Path]) -> dict[str, str]:
-    """The Verilog files by name, with the memory images and the pins that lie beside them."""
-    files = [*sources, *sources[0].parent.glob("*.init"), sources[0].with_name(f"{top}.xdc")]
+    """The Verilog files by name, with the headers, the memory images and the pins that lie beside them."""
+    folder = sources[0].parent
+    files = [*sources, *folder.glob("*.vh"), *folder.glob("*.init"), folder / f"{top}.xdc"]
     return {file.name: without_comments(file.read_text()) for file in files}
 
 

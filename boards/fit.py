@@ -12,6 +12,7 @@ from litepqc.boards import block_ram
 from litepqc.boards.board import Board
 from litepqc.boards.catalogue import BOARDS
 from litepqc.gateware.config import ConfigError
+from litepqc.soc import litex_private
 
 _NARROWEST_DSP_OPERAND = 9
 _CPU_MULTIPLIERS = 4
@@ -36,7 +37,7 @@ class _Multipliers(NodeVisitor):
 def check(soc: Any, board: Board, variant: str) -> None:
     """Raise ConfigError if a finalized SoC needs more multipliers or block RAM than the part has."""
     counter = _Multipliers()
-    counter.visit(soc._fragment)
+    counter.visit(litex_private.logic(soc))
     blocks = block_ram.count(soc, board.family, in_pieces=True)
 
     part = board.variants[variant]
@@ -62,12 +63,10 @@ def ensure(soc: Any, board: Board, variant: str, may_split: bool = True) -> None
     If it then fits only with its memories in pieces, they are split. Yosys needs no such help.
     """
     check(soc, board, variant)
-    write = soc.build  # What LiteX's Builder calls once the memories have their contents.
 
-    def fit_and_write(*arguments: Any, **options: Any) -> Any:
+    def fit() -> None:
         check(soc, board, variant)
         if may_split and block_ram.count(soc, board.family) > board.variants[variant].block_rams:
             block_ram.split(soc)
-        return write(*arguments, **options)
 
-    soc.build = fit_and_write
+    litex_private.before_verilog(soc, fit)

@@ -3,15 +3,15 @@
 from typing import Any
 
 from litepqc.boards.board import Board, Part
+from litepqc.soc import litex_private
 
 
 def _make_soc(target: Any, variant: str, toolchain: str, **options: Any) -> Any:
     soc = target.BaseSoC(**options)
     if not hasattr(soc, "sdram"):
         # The target sets up the DRAM's delay controller and terminations even when it has no DRAM.
-        soc.crg._submodules.remove(("idelayctrl", soc.crg.idelayctrl))
-        add = soc.platform.add_platform_command
-        soc.platform.add_platform_command = lambda text, **nets: "DCI_CASCADE" in text or add(text, **nets)
+        litex_private.remove_submodule(soc.crg, "idelayctrl")
+        litex_private.drop_platform_commands(soc.platform, "DCI_CASCADE")
     return soc
 
 

@@ -12,7 +12,9 @@ from typing import Any
 from litepqc.boards import clocks, design
 from litepqc.boards.board import Board
 from litepqc.gateware.config import ConfigError
+from litepqc.soc import litex_private
 from litepqc.soc.profiles import Profile
+from litepqc.soc.system import sources
 from litepqc.soc.system.boot.hardware import ROM_NAME
 from litepqc.toolchain import bitstream, tools, xc7
 from litepqc.toolchain.bitstream import packets, resources, xray
@@ -46,6 +48,17 @@ def check_options(board: Board, dram: bool) -> None:
             f"--toolchain {NAME} is not supported with DRAM, since nothing would check its pins' settings "
             "or timing; use vivado"
         )
+
+
+def check_soc(soc: Any) -> None:
+    """Raise ConfigError for what a user has added to a finalized SoC, and these tools would get wrong in silence."""
+    sources.refuse(sources.of(soc), (".sv", *sources.VHDL), f"--toolchain {NAME}")
+    for domain, statements in litex_private.logic(soc).sync.items():
+        if statements and domain != "sys":
+            raise ConfigError(
+                f"--toolchain {NAME} is not supported with logic in the clock domain {domain}, "
+                "since only the timing of sys is checked; use vivado"
+            )
 
 
 def require() -> None:

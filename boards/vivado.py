@@ -6,7 +6,6 @@ from typing import Any
 
 from litepqc.boards import clocks
 from litepqc.boards.board import Board
-from litepqc.soc.integration import entropy_source
 from litepqc.toolchain import tools
 from litepqc.toolchain.errors import BuildError
 
@@ -112,8 +111,7 @@ def _boot_on_one_wire(toolchain: Any) -> None:
 
 
 def add_commands(soc: Any, board: Board) -> None:
-    """Allow the ring oscillators' loops, boot from any flash, and make a failure of timing fail the build."""
-    entropy_source.allow_loops(soc.platform, soc.noise)
+    """Boot from any flash, and make a failure of timing fail the build."""
     slower = sorted(clocks.up_to(board, soc.sys_clk_freq / 1e6 * clocks.MARGIN, hasattr(soc, "sdram")))
     check = (
         _TIMING_CHECK.replace("PERIOD_NS", f"{1e9 / soc.sys_clk_freq:.3f}")

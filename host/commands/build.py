@@ -2,17 +2,17 @@
 
 from litepqc.boards.catalogue import BOARDS
 from litepqc.host import flags
-from litepqc.host.commands import build_board, build_flags, build_simulator
+from litepqc.host.building import board, common, simulator
 
 
 def main(argv: list[str]) -> int:
     first = flags.Parser("litepqc build", add_help=False, allow_abbrev=False)
-    build_flags.add_choices(first)
+    common.add_choices(first)
     choices = first.parse_known_args(argv)[0]
     if choices.board is None and not {"-h", "--help"} & set(argv):
         first.error(f"choose a --board: sim, {', '.join(BOARDS)}")
     if choices.board == "sim":
-        return build_simulator.main(argv)
+        return simulator.main(argv)
     bios = choices.with_bios or choices.with_dram
-    build_board.main(BOARDS[choices.board or "arty"], argv, bios, choices.with_dram)
+    board.main(BOARDS[choices.board or "arty"], argv, bios, choices.with_dram)
     return 0

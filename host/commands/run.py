@@ -18,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FOLDER",
         help=f"holds the firmware's sources, and any {firmware_folder.NAME}",
     )
+    firmware_folder.add_arguments(parser)
     waveform.add_argument(parser)
     profiles.add_arguments(parser)
 

@@ -11,6 +11,7 @@ from typing import Any
 from litepqc.gateware.config import Config, ConfigError
 from litepqc.host.errors import UsageError
 from litepqc.host.files import settings_file
+from litepqc.model.schemes.base import ParameterSet, SignatureSet
 from litepqc.model.sets import find, find_signature
 from litepqc.soc import profiles
 from litepqc.soc.software import application
@@ -24,13 +25,21 @@ _LISTS = {"sources": "*.c", "include": "lib", "cflags": "-DLEVEL=3", "sets": "ml
 """The keys beside those of a profile, each with an example that shows its type."""
 
 
-def read(folder: Path | None, args: argparse.Namespace) -> tuple[profiles.Profile, Settings]:
+def add_arguments(parser: Any) -> None:
+    parser.add_argument(
+        "--soc", type=Path, metavar="FILE", help="a Python file whose extend(soc) adds your own peripherals"
+    )
+
+
+def read(
+    folder: Path | None, args: argparse.Namespace, default_profile: str = "default"
+) -> tuple[profiles.Profile, Settings]:
     """What to build for a folder, or for the console if there is none. Raises UsageError or ConfigError."""
     keys = _keys(folder) if folder else {}
     if not (folder and keys):
-        return profiles.from_arguments(args), _with_flags(Settings(), args)
+        return _profile({}, args, default_profile), _with_flags(Settings(), args)
     try:
-        profile = _profile(keys, args)
+        profile = _profile(keys, args, default_profile)
         settings = _settings(folder, keys, profile.config)
     except ConfigError as error:
         raise UsageError(f"{folder / NAME}: {error}") from None
@@ -67,11 +76,11 @@ def _is_text(value: object) -> bool:
     return isinstance(value, str) and value != "" and value.isprintable()
 
 
-def _profile(keys: dict[str, Any], args: argparse.Namespace) -> profiles.Profile:
+def _profile(keys: dict[str, Any], args: argparse.Namespace, default: str) -> profiles.Profile:
     profiles.require_kind("profile", keys.get("profile", ""), "")
     overrides = {key: keys[key] for key in profiles.OVERRIDES if key in keys}
     overrides |= {key: getattr(args, key) for key in profiles.OVERRIDES if getattr(args, key) is not None}
-    return profiles.named(args.profile or keys.get("profile", "default"), **overrides)
+    return profiles.named(args.profile or keys.get("profile", default), **overrides)
 
 
 def _settings(folder: Path, keys: dict[str, Any], config: Config) -> Settings:
@@ -144,7 +153,7 @@ def _one_flag(flag: str) -> str:
 
 
 def _set_name(name: str, config: Config, cpu_path: bool) -> str:
-    usable = (
+    usable: list[ParameterSet | SignatureSet] = (
         [*config.known_sets, *config.signature_sets] if cpu_path else [*config.accelerated, *config.signers]
     )
     for lookup in (find, find_signature):

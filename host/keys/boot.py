@@ -28,14 +28,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def key_from(args: argparse.Namespace) -> BootKey | None:
-    """The key that the flags name, if any. With one, the profile is `nist` unless another was given."""
+    """The key that the flags name, if any."""
     if args.boot_key is None:
         if args.min_version is not None:
             raise UsageError("--min-version is for the loader; add --boot-key")
         return None
     key = session.load_public_key(str(args.boot_key), None, "verify")
     assert isinstance(key.set, SignatureSet)
-    args.profile = args.profile or "nist"
     return BootKey(key.set, key.data, args.min_version or 0)
 
 

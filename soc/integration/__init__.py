@@ -4,11 +4,9 @@ import logging
 from dataclasses import replace
 from typing import Any
 
-from litex.soc.integration.soc import SoCRegion
-
 from litepqc.gateware.config import ConfigError
 from litepqc.gateware.coprocessor import Coprocessor
-from litepqc.soc import profiles
+from litepqc.soc import litex_private, profiles
 from litepqc.soc.integration import coherence, entropy_source
 from litepqc.soc.integration.attachment import Attachment, RamAttachment
 from litepqc.soc.integration.ram import has_wide_ram
@@ -54,18 +52,8 @@ def add_litepqc(
             "pqc_attachment", Attachment(soc, bus, soc.pqc.core.datapath.mover, check_cpu=not trust_cpu)
         )
     else:
-        soc.bus.add_slave("pqc_port", soc.pqc.bus, _port_region(soc))
+        soc.bus.add_slave("pqc_port", soc.pqc.bus, litex_private.free_io_region(soc, "pqc_port", _PORT_BYTES))
     if soc.irq.enabled:
         soc.irq.add("pqc", use_loc_if_exists=True)
     if noise is not None:
         entropy_source.add(soc, noise)
-
-
-def _port_region(soc: Any) -> Any:
-    """An uncached place that is clear of the CSRs, whose region LiteX adds only at the end."""
-    regions = soc.bus.regions
-    regions["pqc_reserved"] = SoCRegion(soc.mem_map["csr"], 4 << soc.csr.address_width, cached=False)
-    try:
-        return soc.bus.alloc_region("pqc_port", _PORT_BYTES, cached=False)
-    finally:
-        del regions["pqc_reserved"]

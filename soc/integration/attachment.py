@@ -1,29 +1,19 @@
 """Joining the DMA to a LiteX SoC, which may go on changing until it is finalized. Private to LitePQC."""
 
-from collections.abc import Callable
 from typing import Any
 
 from litex.gen import LiteXModule
 from litex.soc.interconnect import axi, wishbone
-from migen import Cat, Constant, Module, Mux
+from migen import Cat, Constant, Mux
 
 from litepqc.gateware.config import ConfigError
 from litepqc.gateware.units.bus.dma import Dma
 from litepqc.gateware.units.bus.switch import offset_bits
+from litepqc.soc import litex_private
 from litepqc.soc.integration import coherence, reach
 from litepqc.soc.integration.ram import Ram
 
 _LITEX_TIMEOUT = 1_000_000
-
-
-class _OnFinalize(Module):
-    """Calls `action` when its parent is finalized, before the parent's own `do_finalize`."""
-
-    def __init__(self, action: Callable[[], None]) -> None:
-        self._action = action
-
-    def do_finalize(self) -> None:
-        self._action()
 
 
 class RamAttachment(LiteXModule):
@@ -55,7 +45,7 @@ class Attachment(LiteXModule):
         self._check_cpu = check_cpu
         self._on_bus: Any = Constant(1)
         bus.add_master("pqc", self._port)
-        soc.bus.submodules += _OnFinalize(self._route)
+        litex_private.before_interconnect(soc.bus, self._route)
 
     def _route(self) -> None:
         soc, bus, dma = self._parts
@@ -118,16 +108,11 @@ class Attachment(LiteXModule):
         ]
 
         # On Wishbone, LiteX's time-out is an ordinary acknowledgement. Only its `error` tells the two apart.
-        timed_out = _timeout_error(bus) & self._port.ack & self._on_bus
+        timed_out = litex_private.timeout_error(bus) & self._port.ack & self._on_bus
         if bus is not soc.bus:
-            timed_out |= _timeout_error(soc.bus)  # Behind the CPU, there is no telling whose transfer it was.
+            # Behind the CPU, there is no telling whose transfer it was.
+            timed_out |= litex_private.timeout_error(soc.bus)
         self.comb += dma.timed_out.eq(timed_out)
-
-
-def _timeout_error(bus: Any) -> Any:
-    """The signal that LiteX gives to `ctrl.bus_error`. Its crossbars have no time-out."""
-    timeout = getattr(bus._interconnect, "timeout", None)
-    return Constant(0) if timeout is None else timeout.error
 
 
 def _forgets(bus: Any) -> bool:
@@ -136,5 +121,6 @@ def _forgets(bus: Any) -> bool:
     An AXI bridge goes on with what it was given, so its transfers are kept. The exception is one behind a shared
     Wishbone bus, where that would stop the CPU for ever.
     """
-    bridged = any(isinstance(part, axi.Wishbone2AXILite | axi.Wishbone2AXI) for _, part in bus._submodules)
+    bridges = axi.Wishbone2AXILite | axi.Wishbone2AXI
+    bridged = any(isinstance(part, bridges) for part in litex_private.submodules(bus))
     return bus.standard == "wishbone" and (bus.interconnect == "shared" or not bridged)

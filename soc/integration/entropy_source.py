@@ -1,4 +1,4 @@
-"""An entropy source for someone else's SoC, and what its oscillators ask of a toolchain. Private to LitePQC."""
+"""Adding an entropy source to a SoC, and what its oscillators ask of a toolchain. Private to LitePQC."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from migen import Module
 from litepqc.gateware.config import ConfigError
 from litepqc.gateware.entropy.health import WINDOW, Entropy
 from litepqc.gateware.entropy.oscillators import RingOscillators
+from litepqc.soc import litex_private
 
 _FAMILIES = {"xc7": "7series", "xa7": "7series", "lfe5u": "ecp5"}
 _LONGEST_PERIOD = (1 << 30) // WINDOW  # The driver counts its wait in 32 bits.
@@ -43,16 +44,21 @@ def add(soc: Any, noise: Any) -> None:
     if not _holds(soc, noise):
         soc.add_module("pqc_noise", noise)
     soc.add_module("pqc_entropy", Entropy(noise.period))
-    soc.comb += [soc.pqc_entropy.valid.eq(noise.valid), soc.pqc_entropy.sample.eq(noise.sample)]
+    connect(soc, noise, soc.pqc_entropy)
+
+
+def connect(soc: Any, noise: Any, tests: Entropy) -> None:
+    """Wire a source to its health tests. LitePQC's own SoC has both under other names."""
+    soc.comb += [tests.valid.eq(noise.valid), tests.sample.eq(noise.sample)]
     if isinstance(noise, RingOscillators):
-        allow_loops(soc.platform, noise)
+        _allow_loops(soc.platform, noise)
 
 
 def _holds(module: Any, part: Any) -> bool:
-    return any(child is part or _holds(child, part) for _, child in module._submodules)
+    return any(child is part or _holds(child, part) for child in litex_private.submodules(module))
 
 
-def allow_loops(platform: Any, oscillators: RingOscillators) -> None:
+def _allow_loops(platform: Any, oscillators: RingOscillators) -> None:
     """Both Vivado and nextpnr refuse a combinational loop unless they are told of it."""
     toolchain = platform.toolchain
     if isinstance(toolchain, XilinxVivadoToolchain):
@@ -62,11 +68,5 @@ def allow_loops(platform: Any, oscillators: RingOscillators) -> None:
                 "set_false_path -through [get_nets {tap}]",
                 tap=tap,
             )
-        return
-    finalize = toolchain.finalize  # It runs after `build` has taken its own `ignoreloops`.
-
-    def finalize_with_loops() -> Any:
-        toolchain.ignoreloops = True
-        return finalize()
-
-    toolchain.finalize = finalize_with_loops
+    else:
+        litex_private.ignore_loops(toolchain)

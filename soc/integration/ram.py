@@ -9,6 +9,7 @@ from migen import Cat, Constant, Memory, Mux, Replicate, Signal
 from migen.fhdl.specials import READ_FIRST, WRITE_FIRST
 
 from litepqc.gateware.lib.logic import choose, register, split, wire
+from litepqc.soc import litex_private
 
 MEMORY_NAME = "MainRam"
 """It sorts before "VexRiscv". nextpnr hands out block RAM sites from the last name to the first, and the CPU's
@@ -72,8 +73,7 @@ def replace_main_ram(soc: Any, word_bytes: int = 4) -> None:
     old = getattr(soc, "main_ram", None)
     if not isinstance(old, wishbone.SRAM) or not old.bus.bursting:
         return
-    soc._submodules = [(name, module) for name, module in soc._submodules if module is not old]
-    del soc.main_ram
+    litex_private.remove_submodule(soc, "main_ram")
     contents = image(old.mem.init, word_bytes) if old.mem.init else None
     memory = Memory(8 * word_bytes, 4 * old.mem.depth // word_bytes, init=contents, name=MEMORY_NAME)
     soc.main_ram = Ram(old.bus, memory)

@@ -86,21 +86,22 @@ class Simulator:
             Path(self._trace).touch(0o600)  # Fail now if it cannot be written.
             if Path(self._trace).is_file():
                 Path(self._trace).chmod(0o600)  # It may have been there, with another mode.
-        design = build.design(self.profile, self._bios, boot=self._key is not None)
         with ExitStack() as stack:
-            if self._folder or self._key:
+            design = self._design(stack)
+            include, ram_bytes = design / "include", self._settings.ram_bytes
+            if self._folder or self._key or self._settings.soc:
                 folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
                 if self._folder:
-                    self.firmware = application.build(
-                        design / "include", self._folder, folder, self._settings
-                    )
+                    self.firmware = application.build(include, self._folder, folder, self._settings)
+                elif self._key:
+                    self.firmware = loader.build(include, self.profile.config, self._flags, ram_bytes)
                 else:
-                    self.firmware = loader.build(design / "include", self.profile.config, self._flags)
+                    self.firmware = firmware.build(include, self._sources, self._flags, ram_bytes)
                 self._fill(folder, design / "gateware", build.runtime())
                 self._recent = folder / _RECENT_FILE
                 self._recent.write_bytes(bytes(_RECENT_BYTES))
             else:
-                self.firmware = firmware.build(design / "include", self._sources, self._flags)
+                self.firmware = firmware.build(include, self._sources, self._flags, ram_bytes)
                 folder = self._shared_folder(design / "gateware")
             self._start(stack, build.model(design / "gateware", trace=bool(self._trace)), folder)
             self._stack = stack.pop_all()
@@ -152,10 +153,18 @@ class Simulator:
         self._process.wait()
         raise self._stopped()
 
+    def _design(self, stack: ExitStack) -> Path:
+        boot = self._key is not None
+        if not self._settings.soc:
+            return build.design(self.profile, self._bios, boot, self._settings.ram_bytes)
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        return build.extended_design(self.profile, self._bios, boot, self._settings, folder)
+
     def _fill(self, folder: Path, gateware: Path, runtime: Path) -> None:
         """Put into `folder` what the simulator reads as it starts."""
-        for file in (gateware / "sim_config.js", *gateware.glob("*.init")):
-            (folder / file.name).write_bytes(file.read_bytes())
+        for file in gateware.iterdir():  # Its configuration, and the contents of memories.
+            if file.suffix not in (*build.HDL_SUFFIXES, ".cpp", ".h"):
+                (folder / file.name).write_bytes(file.read_bytes())
         if self._key:
             rom = firmware.as_words(loader.rom(self.firmware, self._key))
             memories = {hardware.ROM_NAME: rom, flash.MEMORY_NAME: flash.words(self._image)}

@@ -6,6 +6,7 @@
 | model   | the executable                            | the Verilog's text changes         |
 
 Memory images, the firmware among them, are read when the simulator starts, so they are not part of the model.
+A design with a user's own hardware is never cached, since their Python may read any file. Its model is.
 """
 
 import os
@@ -14,14 +15,23 @@ import shutil
 import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
+from litepqc.gateware.config import ConfigError
 from litepqc.soc.profiles import Profile
-from litepqc.soc.software.firmware import SOURCES
+from litepqc.soc.software.firmware import RAM_BYTES, SOURCES
+from litepqc.soc.software.settings import Settings
 from litepqc.toolchain import cache, packages, tools, verilator
 
 CLOCK_HZ = 100_000_000
+REFUSAL = "refusal.txt"
+"""Where design.py says why it could not make a design."""
+SYSTEMVERILOG = "sim_sources.sv"
+"""It includes all the SystemVerilog of a design that has any."""
+HDL_SUFFIXES = (".v", ".vh", ".sv", ".svh")
 
 _HERE = Path(__file__).parent
 _LAST_WORDS = SOURCES / "runtime/last_words.h"
@@ -51,19 +61,38 @@ def _core() -> Path:
     return packages.folder("litex") / "build/sim/core"
 
 
-def design(profile: Profile, bios: bool = False, boot: bool = False) -> Path:
-    """The folder that `design.write` fills. A fresh process does that, so that signal names are stable."""
+def _elaborate(profile: Profile, bios: bool, boot: bool, settings: Settings, folder: Path) -> None:
+    """Have `design.write` fill the folder. A fresh process does that, so that signal names are stable."""
 
-    def elaborate(folder: Path) -> None:
-        (folder / "request.pickle").write_bytes(pickle.dumps((profile, bios, boot)))
-        with tools.progress(f"Generating the SoC for profile {profile.name}"):
-            tools.run([sys.executable, "-m", "litepqc.soc.sim.design"], folder, PYTHONHASHSEED="0")
+    def show(line: str) -> None:
+        if settings.soc:  # What their code prints, and LiteX's reasons for refusing it.
+            print(line, end="", file=sys.stderr)
 
+    (folder / "request.pickle").write_bytes(pickle.dumps((profile, bios, boot, settings)))
+    command = [sys.executable, "-m", "litepqc.soc.sim.design"]
+    with tools.progress(f"Generating the SoC for profile {profile.name}"):
+        tools.run(command, folder, tools.LIMIT_SECONDS, show, PYTHONHASHSEED="0")
+    if (folder / REFUSAL).exists():
+        raise ConfigError((folder / REFUSAL).read_text())
+
+
+def extended_design(profile: Profile, bios: bool, boot: bool, settings: Settings, folder: Path) -> Path:
+    """As `design`, but with the user's own hardware, and in this empty folder."""
+    assert settings.soc
+    _elaborate(profile, bios, boot, replace(settings, soc=settings.soc.absolute()), folder)
+    return folder
+
+
+def design(profile: Profile, bios: bool = False, boot: bool = False, ram_bytes: int = RAM_BYTES) -> Path:
+    """The cached folder with gateware/ and include/."""
+    elaborate = partial(_elaborate, profile, bios, boot, Settings(ram_bytes=ram_bytes))
     layers = (packages.folder(f"litepqc.{name}") for name in ("model", "gateware", "toolchain", "soc"))
     sources = [file for layer in layers for file in sorted(layer.rglob("*.py"))]
     libraries = [packages.digest(packages.folder(name)) for name in ("litex", "migen", *["litespi"] * boot)]
     libraries += [version("pythondata-cpu-vexriscv"), sys.implementation.cache_tag]
-    return cache.cached("design", (profile, bios, boot, libraries, cache.contents(sources)), elaborate)
+    return cache.cached(
+        "design", (profile, bios, boot, ram_bytes, libraries, cache.contents(sources)), elaborate
+    )
 
 
 def runtime(trace: bool = False) -> Path:
@@ -89,7 +118,7 @@ def runtime(trace: bool = False) -> Path:
 def model(gateware: Path, trace: bool = False) -> Path:
     """The executable for a folder of gateware as LiteX's SimPlatform writes it."""
     objects = runtime(trace)
-    verilog = sorted(gateware.glob("*.v"))
+    verilog = [*sorted(gateware.glob("*.v")), *gateware.glob(SYSTEMVERILOG)]
     glue = [gateware / "sim_init.cpp", _HERE / "model.cpp"]
     flags = [*_VERILATE, *["--trace-fst"] * trace]
 
@@ -113,5 +142,6 @@ def model(gateware: Path, trace: bool = False) -> Path:
             tools.run(["g++", *linked, *_LIBRARIES, *verilator.libraries(trace), "-o", folder / "Vsim"], work)
         shutil.rmtree(work)
 
-    sources = cache.contents([*verilog, *glue, gateware / "sim_header.h"])
+    hdl = sorted(file for file in gateware.iterdir() if file.suffix in HDL_SUFFIXES)
+    sources = cache.contents([*hdl, *glue, gateware / "sim_header.h"])
     return cache.cached("model", (objects.name, flags, _OPTIMISE, sources), verilate) / "Vsim"

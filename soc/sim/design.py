@@ -20,12 +20,14 @@ from litex.soc.interconnect import stream
 from litex.soc.interconnect.csr import CSR
 from migen import Cat, ClockDomain, ClockDomainsRenamer, Finish, If, Mux, Signal
 
+from litepqc.gateware.config import ConfigError
 from litepqc.soc.profiles import Profile
 from litepqc.soc.sim import flash
-from litepqc.soc.sim.build import CLOCK_HZ
+from litepqc.soc.sim.build import CLOCK_HZ, REFUSAL, SYSTEMVERILOG
 from litepqc.soc.sim.sleep import let_sleep
 from litepqc.soc.software import firmware
-from litepqc.soc.system import add_system, core_options, project
+from litepqc.soc.software.settings import DEFAULTS, Settings
+from litepqc.soc.system import add_system, core_options, extension, project, sources
 from litepqc.soc.system.boot import hardware
 from litepqc.toolchain.verilog import without_comments
 
@@ -138,16 +140,21 @@ class _BusWatch(LiteXModule):
 class SimSoC(SoCCore):
     """The boards' SoC, with the host in place of the serial port and the noise source.
 
-    image:  What the flash holds. Unless it is None, the SoC has a flash and boots from the loader's ROM.
+    image:     What the flash holds. Unless it is None, the SoC has a flash and boots from the loader's ROM.
+    settings:  The size of its RAM, and the user's own hardware.
     """
 
-    def __init__(self, profile: Profile, bios: bool = False, image: bytes | None = None) -> None:
+    def __init__(
+        self, profile: Profile, bios: bool = False, image: bytes | None = None, settings: Settings = DEFAULTS
+    ) -> None:
         pads = [Subsignal(name, Pins(width)) for name, width in _HOST_PADS.items()]
         platform = SimPlatform("SIM", [("sys_clk", 0, Pins(1)), ("host", 0, *pads)])
         self.crg = _CRG(platform.request("sys_clk"))
         # The BIOS waits a quarter of a second for litex_term, which at the full rate would take a minute.
         clock_hz = CLOCK_HZ // 10 if bios else CLOCK_HZ
-        options = core_options(bios) if image is None else hardware.core_options(core_options(bios))
+        options = core_options(bios, ram_bytes=settings.ram_bytes)
+        if image is not None:
+            options = hardware.core_options(options)
         super().__init__(platform, clock_hz, with_uart=False, **options)
         host = platform.request("host")
         self.uart = UART()
@@ -159,6 +166,9 @@ class SimSoC(SoCCore):
             self.spiflash_phy = flash.model(image)
             hardware.add(self, image_offset=0, model=self.spiflash_phy)
             self.init_ram(hardware.ROM_NAME, [0])  # So that the simulator reads it from a file.
+        extension.apply(self, settings.soc, is_simulation=True)
+        if image is not None:
+            hardware.refuse_ways_around(self)
 
     def get_fragment(self) -> Any:
         fragment = super().get_fragment()
@@ -173,9 +183,11 @@ def sim_config() -> Any:
     return config
 
 
-def write(profile: Profile, bios: bool, boot: bool, folder: Path) -> None:
+def write(profile: Profile, bios: bool, boot: bool, settings: Settings, folder: Path) -> None:
     """Write gateware/, the same bytes for the same hardware, and include/ for the firmware."""
-    soc = SimSoC(profile, bios, b"" if boot else None)
+    soc = SimSoC(profile, bios, b"" if boot else None, settings)
+    files = sources.of(soc)
+    sources.refuse(files, sources.VHDL, "the simulator")
     builder = Builder(soc, output_dir=str(folder), compile_software=bios)
     project.build(builder, sim_config=sim_config(), run=False)
     firmware.write_headers(soc, profile.config, folder / "include")
@@ -186,13 +198,18 @@ def write(profile: Profile, bios: bool, boot: bool, folder: Path) -> None:
         (gateware / name).unlink()
     top = gateware / "sim.v"
     top.write_text(without_comments(top.read_text()))
-    for source in (Path(entry[0]) for entry in soc.platform.sources):
-        if source.name != top.name:
-            # Verilator would take the CPU's public signals for inputs, and evaluate their logic on both edges.
-            (gateware / source.name).write_text(source.read_text().replace("/* verilator public */", ""))
+    for source in files:
+        # Verilator would take the CPU's public signals for inputs, and evaluate their logic on both edges.
+        (gateware / source.name).write_bytes(source.read_bytes().replace(b"/* verilator public */", b""))
+    # In the order in which they were added, since a package must come before its users.
+    if includes := [f'`include "{file.name}"\n' for file in files if file.suffix == ".sv"]:
+        (gateware / SYSTEMVERILOG).write_text("".join(includes))
 
 
 if __name__ == "__main__":
     logging.basicConfig(level=logging.WARNING)
-    profile, bios, boot = pickle.loads(Path("request.pickle").read_bytes())
-    write(profile, bios, boot, Path.cwd())
+    profile, bios, boot, settings = pickle.loads(Path("request.pickle").read_bytes())
+    try:
+        write(profile, bios, boot, settings, Path.cwd())
+    except ConfigError as error:
+        Path(REFUSAL).write_text(str(error))

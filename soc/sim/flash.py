@@ -5,6 +5,7 @@ from typing import Any
 
 from migen import Memory
 
+from litepqc.soc.litex_private import logic
 from litepqc.soc.system.boot import hardware, image
 from litepqc.toolchain import companions
 
@@ -24,6 +25,6 @@ def model(contents: bytes) -> Any:
         chip = hardware.flash_chip()
         chip.total_size = SIZE
         phy = LiteSPIPHYModel(chip, init=words(contents))
-    (memory,) = (special for special in phy.phy._fragment.specials if isinstance(special, Memory))
+    (memory,) = (special for special in logic(phy.phy).specials if isinstance(special, Memory))
     memory.name_override = MEMORY_NAME
     return phy

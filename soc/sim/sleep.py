@@ -14,6 +14,7 @@ from migen import Case, ClockDomain, ClockSignal, If, Memory, ResetSignal
 from migen.fhdl.tools import list_signals, list_targets
 from migen.util.misc import flat_iteration
 
+from litepqc.soc.litex_private import logic
 from litepqc.soc.sim.gate import Gate
 
 
@@ -26,7 +27,7 @@ def let_sleep(fragment: Any, parts: Mapping[str, Any]) -> None:
     owner = {
         item: name
         for name, part in parts.items()
-        for item in (*list_targets(part._fragment), *part._fragment.specials)
+        for item in (*list_targets(logic(part)), *logic(part).specials)
     }
     sources = _combinational_sources(fragment)
     statements = _split(fragment.sync["sys"], owner)

@@ -7,9 +7,8 @@ from litex.soc.cores.uart import RS232PHY
 from litex.soc.interconnect.csr import CSRConstant, CSRStatus
 from migen import If
 
-from litepqc.gateware.config import ConfigError
 from litepqc.gateware.entropy.health import Entropy
-from litepqc.soc.integration import add_litepqc
+from litepqc.soc.integration import add_litepqc, entropy_source
 from litepqc.soc.integration.ram import replace_main_ram
 from litepqc.soc.profiles import Profile
 from litepqc.soc.software.firmware import RAM_BYTES, RAM_ORIGIN
@@ -22,7 +21,7 @@ def _bios_sram_bytes(dram: bool) -> int:
     return 0x2000 if dram else 0x1000
 
 
-def core_options(bios: bool = False, dram: bool = False) -> dict[str, Any]:
+def core_options(bios: bool = False, dram: bool = False, ram_bytes: int = RAM_BYTES) -> dict[str, Any]:
     """Arguments of LiteX's SoCCore. Without the BIOS, the CPU starts in on-chip RAM."""
     return {
         "cpu_type": "vexriscv",
@@ -31,27 +30,11 @@ def core_options(bios: bool = False, dram: bool = False) -> dict[str, Any]:
         "bus_bursting": True,
         "integrated_rom_size": 0x20000 if bios else 0,
         "integrated_sram_size": _bios_sram_bytes(dram) if bios else 0,
-        "integrated_main_ram_size": 0 if dram else RAM_BYTES,
+        "integrated_main_ram_size": 0 if dram else ram_bytes,
         # The firmware comes later. This stops the BIOS from testing the RAM.
         "integrated_main_ram_init": [0],
         "with_timer": True,
     }
-
-
-def check_core_options(options: dict[str, Any]) -> None:
-    """Raise ConfigError if the console firmware cannot run on a SoCCore with these arguments."""
-    if options["cpu_type"] != "vexriscv" or not options["cpu_variant"].startswith("full"):
-        raise ConfigError(
-            "the console needs --cpu-type vexriscv --cpu-variant full; for another CPU, use add_litepqc"
-        )
-    if not options.get("with_uart", True) or not options.get("with_ctrl", True):
-        raise ConfigError("the console needs the UART and the controller; leave out --no-uart and --no-ctrl")
-    if options.get("timer_uptime") and not options["with_timer"]:
-        raise ConfigError("--timer-uptime needs the timer; leave out --no-timer")
-    if 0 < options["integrated_main_ram_size"] < RAM_BYTES:
-        raise ConfigError(f"the console needs --integrated-main-ram-size {RAM_BYTES:#x} or more")
-    if not options["integrated_main_ram_size"] and not options["integrated_rom_size"]:
-        raise ConfigError("only the BIOS can start the DRAM; use --with-dram")
 
 
 class Overrun(LiteXModule):
@@ -89,4 +72,4 @@ def add_system(soc: Any, profile: Profile, noise: Any, arrival: Any = None) -> N
 
     soc.noise = noise
     soc.entropy = Entropy(noise.period)
-    soc.comb += [soc.entropy.valid.eq(noise.valid), soc.entropy.sample.eq(noise.sample)]
+    entropy_source.connect(soc, noise, soc.entropy)

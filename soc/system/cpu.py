@@ -22,6 +22,8 @@ from litepqc.gateware.config import ConfigError
 from litepqc.soc.integration import reach
 from litepqc.toolchain import cache
 
+CACHE_LINE_BYTES = 32
+
 _NEW_PORTS = """
   output [31:0] fetchAddress,
   input fetchAllowed,
@@ -97,6 +99,7 @@ class AddressCheck(LiteXModule):
 
     def do_finalize(self) -> None:
         (soc,) = self._soc
+        _refuse_short_memories(soc)
         slaves = [soc.bus.regions[name] for name in soc.bus.slaves if name != "csr"]
         pages = [range(page.origin, page.origin + soc.csr.paging) for page in soc.csr.regions.values()]
 
@@ -108,6 +111,17 @@ class AddressCheck(LiteXModule):
             self.load_allowed.eq(_is_in(readable, self.data_address)),
             self.store_allowed.eq(_is_in(writable, self.data_address)),
         ]
+
+
+def _refuse_short_memories(soc: Any) -> None:
+    """A cache reads a whole line, and what lies outside the region would time out on the bus."""
+    for name in soc.bus.slaves:
+        region = soc.bus.regions[name]
+        if region.cached and region.size < CACHE_LINE_BYTES:
+            raise ConfigError(
+                f"the cached region {name} has {region.size} bytes, and the CPU's caches read "
+                f"{CACHE_LINE_BYTES} at a time; make it at least that large"
+            )
 
 
 def _span(region: Any) -> range:

@@ -13,9 +13,12 @@ from typing import Any
 from litex.soc.integration.soc import SoCError
 
 from litepqc.gateware.config import ConfigError
+from litepqc.soc import litex_private
 from litepqc.soc.integration import ram
 from litepqc.soc.profiles import Profile
 from litepqc.soc.software import application, firmware
+from litepqc.soc.software.settings import DEFAULTS, Settings
+from litepqc.soc.system import extension, sources
 from litepqc.soc.system.boot import loader
 from litepqc.soc.system.boot.hardware import ROM_NAME
 from litepqc.soc.system.boot.image import BootKey
@@ -53,19 +56,6 @@ def _bios_tools(folder: str) -> Iterator[None]:
         os.environ["PATH"] = path
 
 
-def _allow_any_path(builder: Any) -> None:
-    """Recent LiteX refuses to write variables.mak if a path has a space, though only its BIOS needs the file."""
-    contents = builder._get_variables_contents
-
-    def contents_or_reason() -> Any:
-        try:
-            return contents()
-        except ValueError as error:
-            return f"# {error}\n"
-
-    builder._get_variables_contents = contents_or_reason
-
-
 def _start_afresh(builder: Any, bios: bool) -> None:
     """Remove what LiteX compiled before, and its record of the settings.
 
@@ -81,14 +71,22 @@ def build(builder: Any, **options: Any) -> None:
     """`builder.build(**options)`, with the BIOS's tools at hand if there is a BIOS."""
     bios = builder.compile_software and hasattr(builder.soc, "rom")
     _start_afresh(builder, bios)
+    for export in filter(None, (builder.csr_csv, builder.csr_json, builder.csr_svd, builder.memory_x)):
+        Path(export).parent.mkdir(parents=True, exist_ok=True)  # LiteX makes only the folders of the project.
     if not bios:
-        _allow_any_path(builder)
-    with litex_errors(), _bios_tools(builder.software_dir) if bios else nullcontext():
+        litex_private.allow_any_path(builder)
+    bios_tools = _bios_tools(builder.software_dir) if bios else nullcontext()
+    with litex_errors(), extension.errors_of(builder.soc), bios_tools:
         builder.build(**options)
 
 
 def write(
-    builder: Any, profile: Profile, folder: Path | None = None, key: BootKey | None = None, **options: Any
+    builder: Any,
+    profile: Profile,
+    folder: Path | None = None,
+    key: BootKey | None = None,
+    settings: Settings = DEFAULTS,
+    **options: Any,
 ) -> None:
     """Build a finalized SoC with its firmware, and gather its sources in the gateware folder.
 
@@ -96,15 +94,19 @@ def write(
     key:     For a SoC with a loader. Its firmware is only written out, to be signed.
     """
     soc, built = builder.soc, {}
+    files = sources.of(soc)
     with tempfile.TemporaryDirectory() as scratch:
         include = Path(scratch, "include")
         if builder.compile_software:
             firmware.write_headers(soc, profile.config, include)
-            built["firmware"] = (
-                application.build(include, folder, Path(scratch)) if folder else firmware.build(include)
-            )
+            if folder:
+                built["firmware"] = application.build(include, folder, Path(scratch), settings)
+            else:
+                built["firmware"] = firmware.build(include, ram_bytes=settings.ram_bytes)
             if key:
-                built["loader"] = loader.build(include, profile.config)
+                built["loader"] = loader.build(
+                    include, profile.config, ram_bytes=soc.bus.regions["main_ram"].size
+                )
                 with litex_errors():
                     soc.init_rom(ROM_NAME, firmware.as_words(loader.rom(built["loader"], key)))
             elif soc.integrated_main_ram_size:
@@ -112,12 +114,15 @@ def write(
                 soc.init_ram("main_ram", ram.image(words, soc.main_ram.mem.width // 8))
         build(builder, **options)
         firmware.write_headers(soc, profile.config, Path(builder.include_dir))
-        for name, files in built.items():
-            firmware.export(files, Path(builder.software_dir, name))
+        for name, products in built.items():
+            firmware.export(products, Path(builder.software_dir, name))
+    _gather(files, Path(builder.gateware_dir), soc.get_build_name())
 
-    gateware = Path(builder.gateware_dir)
-    scripts = [file for file in gateware.glob(f"{soc.get_build_name()}.*") if file.suffix in (".tcl", ".ys")]
-    for source in (Path(entry[0]) for entry in soc.platform.sources):
+
+def _gather(files: list[Path], gateware: Path, top: str) -> None:
+    """Copy the sources beside the top module, and have the toolchain's scripts name them and it without a folder."""
+    scripts = [file for file in gateware.glob(f"{top}.*") if file.suffix in (".tcl", ".ys")]
+    for source in (*files, gateware / f"{top}.v"):
         if source.parent.resolve() != gateware.resolve():
             shutil.copyfile(source, gateware / source.name)
         for script in scripts:

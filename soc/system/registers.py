@@ -7,6 +7,8 @@ numbers: add to the tables, and never change an entry.
 
 from typing import Any
 
+from litepqc.soc import litex_private
+
 CSR_PAGES = {
     "ctrl": 0,
     "entropy": 1,
@@ -21,20 +23,25 @@ CSR_PAGES = {
     "watch": 9,
 }
 
+CSR_ORIGIN, CSR_PAGE_BYTES = 0xF000_0000, 0x800
+
 INTERRUPTS = {"uart": 0, "pqc": 1, "timer0": 2}
 
 
 def reserve(soc: Any) -> None:
     """Give our peripherals their places in a SoCCore that is not yet finalized."""
-    _renumber(soc.csr, CSR_PAGES)
-    _renumber(soc.irq, INTERRUPTS)
+    litex_private.renumber(soc.csr, CSR_PAGES)
+    litex_private.renumber(soc.irq, INTERRUPTS)
 
 
-def _renumber(handler: Any, fixed: dict[str, int]) -> None:
-    """SoCCore has already handed out some numbers, but nothing reads them until it is finalized."""
-    others = [name for name in handler.locs if name not in fixed]
-    handler.locs.clear()
-    for name, number in fixed.items():
-        handler.add(name, number)
-    for name in others:
-        handler.add(name)
+def moved(soc: Any) -> list[str]:
+    """Those of a finalized SoC that are not where the tables say."""
+    pages = [
+        f"the registers of {name}"
+        for name, page in CSR_PAGES.items()
+        if name in soc.csr.regions and soc.csr.regions[name].origin != CSR_ORIGIN + page * CSR_PAGE_BYTES
+    ]
+    lines = [
+        f"the interrupt of {name}" for name, line in INTERRUPTS.items() if soc.irq.locs.get(name) != line
+    ]
+    return pages + lines

@@ -60,11 +60,9 @@ def test_in_the_simulator(options):
     check(soc)
 
 
-def test_the_uptime_counter_is_built_or_refused():
+def test_the_uptime_counter_is_built():
     registers = on_board("arty", timer_uptime=True).csr.regions["timer0"].obj
     assert "uptime_cycles" in [register.name for register in registers]
-    with pytest.raises(ConfigError, match="leave out --no-timer"):
-        on_board("arty", timer_uptime=True, with_timer=False)
 
 
 def test_a_cpu_that_cannot_be_given_the_address_check_is_refused():

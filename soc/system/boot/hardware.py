@@ -19,25 +19,33 @@ ROM_BYTES = 64 * 1024
 """Its place in the map. On a board it shrinks to what it holds."""
 FLASH_ORIGIN = 0x2000_0000
 
-# Arguments of SoCCore that give code a way to run unverified, or the RAM a part that the loader does not zero.
-_WAYS_AROUND = (
-    "with_uartbone",
-    "with_jtagbone",
-    "integrated_rom_size",
-    "integrated_rom_init",
-    "integrated_sram_size",
-)
+_BUS_MASTERS = {"cpu_bus0", "cpu_bus1", "pqc", "csr"}
+"""The CPU's two, our DMA, and the bridge to the CSRs."""
+_MEMORIES = {"main_ram", ROM_NAME, "spiflash"}
 
 
 def core_options(options: dict[str, Any]) -> dict[str, Any]:
-    """These arguments of LiteX's SoCCore, for a CPU that starts in the loader. Raises ConfigError."""
-    given = [f"--{name.replace('_', '-')}" for name in _WAYS_AROUND if options.get(name)]
-    given += ["--integrated-main-ram-size"] * (options["integrated_main_ram_size"] != RAM_BYTES)
-    given += [f"--cpu-variant {options['cpu_variant']}"] * ("debug" in options["cpu_variant"])
-    given += [f"--uart-name {options.get('uart_name')}"] * ("uartbone" in options.get("uart_name", ""))
-    if given:
-        raise ConfigError(f"--boot-key does not go with {given[0]}, which would be a way around the loader")
+    """These arguments of LiteX's SoCCore, for a CPU that starts in the loader."""
     return options | {"cpu_reset_address": ROM_ORIGIN}
+
+
+def refuse_ways_around(soc: Any) -> None:
+    """Raise ConfigError if the SoC could run code that the loader has not verified, or hide RAM from it.
+
+    Uncached regions do not count, since the CPU cannot fetch from them.
+    """
+    masters = {*soc.bus.masters, *soc.csr.masters}
+    memories = {name for name in soc.bus.slaves if soc.bus.regions[name].cached}
+    ways = [
+        *(f"the bus master {name}" for name in sorted(masters - _BUS_MASTERS)),
+        *(f"the cached memory {name}" for name in sorted(memories - _MEMORIES)),
+    ]
+    if hasattr(soc.cpu, "debug_bus"):
+        ways.append("a CPU that has a debug port")
+    if soc.cpu.reset_address != ROM_ORIGIN:
+        ways.append(f"a CPU that starts at {soc.cpu.reset_address:#x}")
+    if ways:
+        raise ConfigError(f"--boot-key does not go with {ways[0]}, which would be a way around the loader")
 
 
 def flash_chip() -> Any:
@@ -66,6 +74,11 @@ class _ClockStart(LiteXModule):
 
 def add(soc: Any, image_offset: int, model: Any = None) -> None:
     """Add the ROM, still empty, and a flash that can only be read. `model` stands in for the PHY and the chip."""
+    refuse_ways_around(soc)  # Early too, since another memory may lie where the ROM is to go.
+    if soc.integrated_main_ram_size < RAM_BYTES:
+        raise ConfigError(
+            f"--boot-key needs an on-chip RAM of {RAM_BYTES // 1024} KiB or more, for the loader"
+        )
     soc.add_rom(ROM_NAME, ROM_ORIGIN, ROM_BYTES)
     soc.mem_map = soc.mem_map | {"spiflash": FLASH_ORIGIN}
     with companions.using("litespi"):

@@ -52,8 +52,10 @@ def header() -> str:
     )
 
 
-def build(include: Path, config: Config, flags: Sequence[str] = ()) -> Path:
-    """The cached folder of the loader, as `firmware.build` makes one. It holds no key."""
+def build(
+    include: Path, config: Config, flags: Sequence[str] = (), ram_bytes: int = firmware.RAM_BYTES
+) -> Path:
+    """The cached folder of the loader, as `firmware.build` makes one. It zeroes `ram_bytes`, and holds no key."""
     own = firmware.SOURCES / "boot"
     units = [
         *sorted(own.glob("*.[cS]")),
@@ -72,11 +74,13 @@ def build(include: Path, config: Config, flags: Sequence[str] = ()) -> Path:
         (folder / "generated/pqc_boot.h").write_text(constants)
         with tools.progress("Compiling the loader"):
             command = firmware.command(include, [*flags, "-I."])
-            tools.run([*command, *units, *firmware.link_flags(Path(), script)], folder)
+            tools.run([*command, *units, *firmware.link_flags(Path(), script, ram_bytes)], folder)
             firmware.write_binary(folder)
 
     others = [script, firmware.SOURCES / "runtime/last_words.h"]
-    return cache.cached("loader", (constants, firmware.inputs(include, [*units, *others], flags)), link)
+    return cache.cached(
+        "loader", (constants, ram_bytes, firmware.inputs(include, [*units, *others], flags)), link
+    )
 
 
 def settings(key: BootKey) -> bytes:

@@ -10,7 +10,7 @@ from litex.soc.integration.builder import Builder
 
 from litepqc.boards import design, fit, loader_record, openxc7, programmers, toolchains, vivado
 from litepqc.boards.board import Board
-from litepqc.host.commands import build_flags
+from litepqc.host.building import common, litex_flags
 from litepqc.host.device import positive
 from litepqc.host.errors import UsageError
 from litepqc.host.keys import boot
@@ -21,7 +21,7 @@ from litepqc.soc.system.boot.image import BootKey
 
 
 def _parser(board: Board, defaults: dict[str, Any]) -> Any:
-    parser = build_flags.parser_for(board.platform)
+    parser = common.parser_for(board.platform)
     add = parser.add_target_argument
     add("--flash", action="store_true", help="Write the bitstream to the board's flash.")
     add("--variant", choices=list(board.variants), default=board.default_variant, help="Board variant.")
@@ -38,7 +38,8 @@ def _parser(board: Board, defaults: dict[str, Any]) -> Any:
         help="With --toolchain openxc7, the placer's seed. Without it, up to three are tried.",
     )
     profiles.add_arguments(parser)
-    flagless = ("with_timer", "integrated_main_ram_init")
+    # The RAM's size has no default here, so that litepqc.yml can give it.
+    flagless = ("with_timer", "integrated_main_ram_init", "integrated_main_ram_size")
     with_flags = {name: value for name, value in defaults.items() if name not in flagless}
     parser.set_defaults(**with_flags, no_timer=not defaults["with_timer"], no_ident_version=True)
     return parser
@@ -47,51 +48,56 @@ def _parser(board: Board, defaults: dict[str, Any]) -> Any:
 def _check_flags(args: argparse.Namespace, board: Board) -> None:
     if not (args.build or args.load or args.flash):
         raise UsageError("nothing to do: give --build, --load or --flash")
-    if args.firmware and not args.build:
-        raise UsageError("--firmware goes into the bitstream; add --build")
+    for flag, value in (("--firmware", args.firmware), ("--soc", args.soc)):
+        if value and not args.build:
+            raise UsageError(f"{flag} goes into the bitstream; add --build")
     if args.image and not args.flash:
         raise UsageError("--image goes into the board's flash; add --flash, or send it with litex_term")
     if args.image and args.build and not args.boot_key:
         raise UsageError("--image is for the loader; add --boot-key")
     if args.boot_key and not (args.build or args.image):
         raise UsageError("--boot-key goes into the bitstream; add --build")
-    if args.build_backend != "litex":
-        raise UsageError(
-            f"--build-backend {args.build_backend} is not supported, since nothing would check its timing"
-        )
     if not 0 < args.sys_clk_freq < math.inf:
         raise UsageError(
             f"--sys-clk-freq must be a positive number of hertz, such as {board.clock_hz / 1e6:g}e6"
         )
-    if not 0 < args.uart_baudrate <= args.sys_clk_freq / 8:
-        raise UsageError("--uart-baudrate must be positive, and at most an eighth of --sys-clk-freq")
     if args.seed and not (args.build and args.toolchain == openxc7.NAME):
         raise UsageError(f"--seed is for --build with --toolchain {openxc7.NAME}")
 
 
-def main(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
-    defaults = core_options(bios, dram)
-    parser = _parser(board, defaults)
-    args = parser.parse_args(argv)
-    guard = build_flags.guard_for(args)
-    _check_flags(args, board)
+def _check_ram(contents: common.Contents) -> None:
+    """Whether a firmware of the user's fits, only the linker knows."""
+    if not contents.folder and contents.settings.ram_bytes < firmware.RAM_BYTES:
+        raise UsageError(f"the console needs --integrated-main-ram-size {firmware.RAM_BYTES:#x} or more")
 
-    contents = build_flags.contents_from(args)
+
+def main(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
+    parser = _parser(board, core_options(bios, dram))
+    args = parser.parse_args(argv)
+    _check_flags(args, board)
+    litex_flags.check_soc(parser, args)
+    toolchain_options = litex_flags.toolchain_options(parser)
+    contents = common.contents_from(parser, args)
+    guard = common.guard_for(args, contents)
+    _check_ram(contents)
+
     image = boot.sound_image(args.image, contents.key) if args.image else b""
-    options = defaults | parser.soc_argdict
-    options["bus_bursting"] &= args.bus_standard == "wishbone"
+    options = core_options(bios, dram, contents.settings.ram_bytes) | parser.soc_argdict
     open_tools = args.toolchain == openxc7.NAME
     if open_tools:
-        openxc7.check_options(board, dram=not options["integrated_main_ram_size"])
+        openxc7.check_options(board, dram)
     soc = design.make_soc(
         board,
         args.variant,
         contents.profile,
         bool(contents.key),
+        contents.settings,
         toolchain=board.toolchain if open_tools else args.toolchain,  # They read the project made for Vivado.
         sys_clk_freq=args.sys_clk_freq,
         **options,
     )
+    if open_tools:
+        openxc7.check_soc(soc)
     fit.ensure(soc, board, args.variant, may_split=not open_tools)
     builder = Builder(soc, **parser.builder_argdict)
 
@@ -104,7 +110,7 @@ def main(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
 
     if args.build:
         guard.refuse_inputs_in(builder.software_dir)
-        _make_bitstream(board, args, builder, contents, parser.toolchain_argdict)
+        _make_bitstream(board, args, builder, contents, toolchain_options)
     memories = [memory for wanted, memory in ((args.load, "sram"), (args.flash, "flash")) if wanted]
     bitstreams = {memory: builder.get_bitstream_filename(memory) for memory in memories}
     if contents.key or image:
@@ -126,13 +132,15 @@ def _make_bitstream(
     board: Board,
     args: argparse.Namespace,
     builder: Any,
-    contents: build_flags.Contents,
+    contents: common.Contents,
     options: dict[str, Any],
 ) -> None:
     """Write the project, run it unless the user said not to, and print where the result is."""
     if board.toolchain == "trellis":
-        options |= {"ignoreloops": True, "timingstrict": True}
-    project.write(builder, contents.profile, contents.folder, contents.key, run=False, **options)
+        options |= {"timingstrict": True}
+    project.write(
+        builder, contents.profile, contents.folder, contents.key, contents.settings, run=False, **options
+    )
     gateware, name = Path(builder.gateware_dir), builder.soc.get_build_name()
     if board.toolchain == "vivado":
         vivado.read_settings_when_run(gateware / f"build_{name}.sh")

@@ -5,8 +5,11 @@ import sys
 
 from litex.soc.integration.builder import Builder, builder_args
 
-from litepqc.host.commands import build_flags, console
-from litepqc.host.device import waveform
+from litepqc.host import files
+from litepqc.host.building import common
+from litepqc.host.device import terminal, waveform
+from litepqc.host.device.client import Client
+from litepqc.host.device.transports import SIMULATOR_TIMEOUT
 from litepqc.host.errors import UsageError
 from litepqc.host.files.firmware_streams import join_streams
 from litepqc.host.keys import boot
@@ -19,7 +22,7 @@ _FOR_A_BOARD = ("--flash", "--variant", "--sys-clk-freq", "--programmer", "--too
 
 
 def main(argv: list[str]) -> int:
-    parser = build_flags.parser_for()
+    parser = common.parser_for()
     parser.add_argument("--build", action="store_true", help="also write the Verilog and the firmware out")
     parser.add_argument("--load", action="store_true", help="open the console, which is the default")
     parser.add_argument("--pty", action="store_true", help="offer the console on a pseudo-terminal")
@@ -30,10 +33,10 @@ def main(argv: list[str]) -> int:
         if (flag := word.partition("=")[0]) in _FOR_A_BOARD:
             raise UsageError(f"{flag} is for a board; the simulator has no FPGA, and counts in cycles")
     args = parser.parse_args(argv)
-    guard = build_flags.guard_for(args)
     if args.with_dram:
         raise UsageError("the simulator has no DRAM; try --with-bios")
-    contents = build_flags.contents_from(args)
+    contents = common.contents_from(parser, args)
+    guard = common.guard_for(args, contents)
     runs = parser.builder_argdict["compile_gateware"]
     if args.with_bios and runs and not args.pty:
         raise UsageError("the simulator's BIOS is for litex_term; add --pty")
@@ -46,26 +49,31 @@ def main(argv: list[str]) -> int:
     image = boot.any_image(args.image) if args.image else b""
 
     if args.build or not runs:
-        soc = SimSoC(contents.profile, args.with_bios, image if contents.key else None)
+        soc = SimSoC(contents.profile, args.with_bios, image if contents.key else None, contents.settings)
         soc.finalize()
         builder = Builder(soc, **parser.builder_argdict)
         guard.refuse_inputs_in(builder.software_dir)
         project.write(
-            builder, contents.profile, contents.folder, contents.key, run=False, sim_config=sim_config()
+            builder,
+            contents.profile,
+            contents.folder,
+            contents.key,
+            contents.settings,
+            run=False,
+            sim_config=sim_config(),
         )
         print(builder.gateware_dir, file=sys.stderr if runs else sys.stdout)
     return _simulate(args, contents, image) if runs else 0
 
 
-def _simulate(args: argparse.Namespace, contents: build_flags.Contents, image: bytes) -> int:
-    if not (args.pty or contents.folder or contents.key):
-        plain = argparse.ArgumentParser()
-        console.add_arguments(plain)
-        console.run(plain.parse_args([], args))  # Adds the defaults of the console's own options.
-        return 0
+def _simulate(args: argparse.Namespace, contents: common.Contents, image: bytes) -> int:
+    has_console = not (args.pty or contents.folder or contents.key)
+    if has_console:
+        files.Guard(args, [files.STREAM])
     with Simulator(
         contents.profile,
         folder=None if contents.key else contents.folder,
+        settings=contents.settings,
         key=contents.key,
         image=image,
         trace=args.trace,
@@ -76,4 +84,7 @@ def _simulate(args: argparse.Namespace, contents: build_flags.Contents, image: b
             print(simulator.port, flush=True)
             print(f"The console is on {simulator.port} until Ctrl-C.", file=sys.stderr)
             simulator.wait()
+        if has_console:
+            terminal.converse(Client(simulator, SIMULATOR_TIMEOUT, "the simulator"))
+            return 0
         return join_streams(simulator)

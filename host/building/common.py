@@ -12,17 +12,26 @@ from litex.build.parser import LiteXArgumentParser
 
 from litepqc.boards.catalogue import BOARDS
 from litepqc.host import files, flags
+from litepqc.host.building import litex_flags
 from litepqc.host.errors import UsageError
-from litepqc.host.files import litex_outputs
+from litepqc.host.files import firmware_folder, litex_outputs
 from litepqc.host.keys import boot
 from litepqc.soc import profiles
-from litepqc.soc.software import application
+from litepqc.soc.software.settings import Settings
 from litepqc.soc.system.boot import loader
 from litepqc.soc.system.boot.image import BootKey
+
+_LOG_LEVELS = ("debug", "info", "warning", "error", "critical")
 
 
 class _LiteXParser(flags.Parser, LiteXArgumentParser):
     """LiteX's flags, with our rule on repeating one."""
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        known, rest = super().parse_known_args(args, namespace)
+        if known.log_level not in _LOG_LEVELS:  # LiteX would end with a KeyError.
+            self.error(f"--log-level must be one of {', '.join(_LOG_LEVELS)}")
+        return known, rest
 
 
 def add_choices(parser: Any) -> None:
@@ -41,6 +50,7 @@ def parser_for(platform: Any = None) -> Any:
     parser.add_argument(
         "--firmware", type=Path, metavar="FOLDER", help="your own C files, in place of the console"
     )
+    firmware_folder.add_arguments(parser)
     boot.add_arguments(parser)
     files.add_arguments(parser)
     return parser
@@ -53,21 +63,23 @@ class Contents:
     profile: profiles.Profile
     folder: Path | None
     key: BootKey | None
+    settings: Settings
 
 
-def guard_for(args: argparse.Namespace) -> files.Guard:
-    sources = application.sources(args.firmware) if args.firmware else []
+def guard_for(args: argparse.Namespace, contents: Contents) -> files.Guard:
+    sources = firmware_folder.inputs(contents.folder, contents.settings)
     return litex_outputs.guard_for(args, [*sources, *filter(None, [args.boot_key, args.image])])
 
 
-def contents_from(args: argparse.Namespace) -> Contents:
+def contents_from(parser: Any, args: argparse.Namespace) -> Contents:
     for flag, value in (("--firmware", args.firmware), ("--boot-key", args.boot_key)):
         if value and (args.no_compile or args.no_compile_software):
             raise UsageError(f"{flag} needs the compiler; to skip only synthesis, use --no-compile-gateware")
     if args.boot_key and (args.with_bios or args.with_dram):
         raise UsageError("--boot-key does not go with the BIOS, which runs whatever it is sent")
+    litex_flags.check_builder(parser, args)
     key = boot.key_from(args)
-    profile = profiles.from_arguments(args)
+    profile, settings = firmware_folder.read(args.firmware, args, "nist" if key else "default")
     if key:
         loader.check(profile.config, key)
-    return Contents(profile, args.firmware, key)
+    return Contents(profile, args.firmware, key, settings)

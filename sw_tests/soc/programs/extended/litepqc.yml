@@ -1,0 +1,3 @@
+profile: compact
+soc: hardware.py
+ram_kib: 160
