@@ -55,6 +55,12 @@ def _check_flags(args: argparse.Namespace, board: Board) -> None:
         raise UsageError("--image goes into the board's flash; add --flash, or send it with litex_term")
     if args.image and args.build and not args.boot_key:
         raise UsageError("--image is for the loader; add --boot-key")
+    skips_bitstream = args.no_compile or args.no_compile_gateware
+    if args.build and skips_bitstream and (args.load or args.flash) and not args.image:
+        raise UsageError(
+            "this build makes no bitstream, so the board would get an older one; leave out --no-compile-gateware"
+            " and --no-compile, or leave out --build to load the last bitstream"
+        )
     if args.boot_key and not (args.build or args.image):
         raise UsageError("--boot-key goes into the bitstream; add --build")
     if not 0 < args.sys_clk_freq < math.inf:

@@ -250,7 +250,8 @@ def test_a_missing_bitstream_and_a_failed_programmer_are_reported(tmp_path, stan
     [
         ("--board arty", 2, "nothing to do"),
         ("--board arty --build --no-compile-software", 1, "vivado is not installed"),
-        ("--board arty --build --no-compile --load", 1, "openFPGALoader is not installed"),
+        ("--board arty --load", 1, "openFPGALoader is not installed"),
+        ("--board arty --build --no-compile-gateware --load", 2, "would get an older one"),
         ("--board arty --build --no-compile-gateware", 1, "gcc is not installed"),
         ("--board arty --build --cpu-type picorv32", 2, "use add_litepqc"),
         ("--board arty --build --no-uart", 2, "needs the UART"),
