@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from litex.soc.integration.builder import builder_args
 from litex.soc.integration.soc_core import soc_core_args
 
+from litepqc.boards.catalogue import BOARDS
 from litepqc.host.errors import UsageError
 from litepqc.soc.system.cpu import CACHE_LINE_BYTES
 
@@ -26,7 +27,7 @@ class _Rule(NamedTuple):
 _ALLOWED = _Rule(True)
 _UNSUPPORTED = _Rule(False, "is not supported by LitePQC's SoC; for a SoC of your own, use add_litepqc")
 
-_LEAST_BIOS_SRAM = 0x1000
+_LEAST_BIOS_MEMORY = 0x1000
 _BUS_TIMEOUTS = (1000, 1 << 30)  # A word from the flash takes some hundreds of cycles.
 _FIFO_DEPTHS = range(2, 257)  # The firmware's ring of 1,024 bytes keeps room for a full FIFO.
 
@@ -114,14 +115,15 @@ def _bus_and_cpu(args: argparse.Namespace) -> dict[str, _Rule]:
 def _memories(args: argparse.Namespace) -> dict[str, _Rule]:
     bios = args.with_bios or args.with_dram
     rom, sram, ram = args.integrated_rom_size, args.integrated_sram_size, args.integrated_main_ram_size
-    least_sram = _LEAST_BIOS_SRAM if bios else CACHE_LINE_BYTES
+    least_sram = _LEAST_BIOS_MEMORY if bios else CACHE_LINE_BYTES
     if args.with_dram:
         main_ram = _Rule(ram == 0, "would replace the DRAM; use --with-bios in place of --with-dram")
     else:
         main_ram = _Rule(ram != 0, "must not be 0; for firmware in DRAM, use --with-dram")
     return {
         "integrated_rom_size": _Rule(
-            bios and rom > 0, "is the room for the BIOS; it needs --with-bios, and a size"
+            bios and rom >= _LEAST_BIOS_MEMORY and not args.integrated_rom_init,
+            f"is the room for LiteX's own BIOS; it needs --with-bios, and {_LEAST_BIOS_MEMORY:#x} or more",
         ),
         "integrated_rom_init": _Rule(bios, "replaces the BIOS; add --with-bios"),
         "integrated_sram_size": _Rule(
@@ -135,7 +137,7 @@ def _memories(args: argparse.Namespace) -> dict[str, _Rule]:
 
 
 def _serial_lines(args: argparse.Namespace) -> dict[str, _Rule]:
-    name = args.uart_name
+    name, has_chains = args.uart_name, BOARDS[args.board].family == "7series"
     if name == "crossover":
         uart = _Rule(
             args.with_uartbone or args.with_jtagbone, f"{name} needs --with-uartbone or --with-jtagbone"
@@ -156,8 +158,8 @@ def _serial_lines(args: argparse.Namespace) -> dict[str, _Rule]:
         "with_uartbone": _Rule(name != "serial", "takes the UART's serial port; add --uart-name crossover"),
         "with_jtagbone": _Rule(name != "jtag_uart", "takes the UART's JTAG port; use another --uart-name"),
         "jtagbone_chain": _Rule(
-            args.with_jtagbone and 1 <= args.jtagbone_chain <= 4,
-            "needs --with-jtagbone, and a chain from 1 to 4",
+            args.with_jtagbone and has_chains and 1 <= args.jtagbone_chain <= 4,
+            "needs --with-jtagbone, a Xilinx board, and a chain from 1 to 4",
         ),
     }
 

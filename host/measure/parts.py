@@ -8,6 +8,7 @@ from migen.fhdl.tools import list_signals, list_special_ios, list_targets
 
 from litepqc.gateware.config import Config
 from litepqc.gateware.coprocessor import Coprocessor
+from litepqc.soc import litex_private
 
 Ported = tuple[Any, dict[str, Any], dict[str, Any]]
 """A module with its inputs and outputs by name."""
@@ -40,11 +41,12 @@ def units(config: Config) -> dict[str, Ported]:
         "control": [core.dispatcher, core.sequencer, *([core.interleaver] if config.dma else [])],
     }
     modules = {name: Module() for name in groups}
+    fragments = {name: litex_private.logic(module) for name, module in modules.items()}
     for name, members in groups.items():
         for member in members:
-            modules[name]._fragment += member.get_fragment()
+            fragments[name] += member.get_fragment()
 
-    fragments = {name: module._fragment for name, module in modules.items()} | {"": top.get_fragment()}
+    fragments[""] = top.get_fragment()
     driven = {
         name: list_targets(f) | list_special_ios(f, False, True, False) for name, f in fragments.items()
     }

@@ -37,7 +37,7 @@ def build(flags):
         "--cpu-reset-address 0x40000100",
         "--no-ctrl",
         "--integrated-rom-size 0x8000",
-        "--integrated-rom-size 0 --with-bios",
+        "--integrated-rom-size 3 --with-bios",
         "--integrated-rom-init rom.bin",
         "--integrated-sram-size 0 --with-bios",
         "--integrated-sram-size -4",
@@ -76,6 +76,7 @@ def test_a_flag_that_would_not_work_is_refused_by_name(capsys, flags):
     [
         (f"{ARTY} --vivado-opt-directive [exit]", "must be one word or number"),
         ("--board ulx3s --build --no-compile --ecppack-freq fast", "must be a number"),
+        ("--board ulx3s --build --with-jtagbone --jtagbone-chain 2", "a Xilinx board"),
         ("--board arty --load --csr-csv map.csv", "--soc-csv is for the files that a build writes"),
         ("--board sim --output-dir out", "--output-dir is for the files that a build writes"),
         ("--board sim --with-bios --pty --bios-console lite", "--bios-console is for a board"),
