@@ -42,4 +42,4 @@ def test_the_worst_run_is_judged():
     report = {"profile": "default", "permutation_cycles": 20_101, "code": [], "signatures": []}
     report["operations"] = [{"set": "rlwe256", "operation": "decrypt", "cpu": None, "hw": hw}]
     verdicts = {row["target"]: row["met"] for row in targets.judge(report)}
-    assert verdicts == {"baseline": False, "first": True, "tuned": False, "goal": False, "stack": False}
+    assert verdicts == {"baseline": False, "goal": False, "stack": False}

@@ -43,7 +43,7 @@ def test_each_bar_ends_at_its_median_in_its_own_row():
         {"set": "rlwe256", "operation": "decrypt", "cpu": None, "hw": {"median": 1_000}},
         {"set": "saber", "operation": "keygen", "cpu": {"median": 100_000}, "hw": None},
     ]
-    target = {"target": "tuned", "subject": "rlwe256 decrypt", "limit": 10_000}
+    target = {"target": "goal", "subject": "rlwe256 decrypt", "limit": 10_000}
     axes = charts.cycles_by_operation({"operations": rows, "targets": [target]})
     assert axes.get_xscale() == "log"
     assert [label.get_text() for label in axes.get_yticklabels()] == ["rlwe256 decrypt", "saber keygen"]

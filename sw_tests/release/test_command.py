@@ -233,4 +233,4 @@ def test_bench_json(litepqc, both):
     rows = [(row["set"], row["operation"]) for row in report["operations"]]
     assert rows == [("mlkem768", operation) for operation in ("keygen", "encaps", "decaps")]
     assert "256:3329" in [row["ring"] for row in report["products"]]
-    assert {row["target"] for row in report["targets"]} >= {"first", "tuned", "baseline", "stack", "code"}
+    assert {row["target"] for row in report["targets"]} >= {"goal", "baseline", "stack", "code"}

@@ -79,7 +79,7 @@ def test_bench(litepqc, capsys):
 def test_the_targets_are_met(litepqc, capsys, line):
     litepqc(f"bench --json {line}")
     targets = json.loads(capsys.readouterr().out)["targets"]
-    assert {target["target"] for target in targets} == {"baseline", "first", "tuned", "goal", "stack", "code"}
+    assert {target["target"] for target in targets} == {"baseline", "goal", "stack", "code"}
     assert [target for target in targets if not target["met"]] == []
 
 
@@ -101,7 +101,7 @@ def test_one_butterfly_encrypts_within_2_percent_of_the_release():
 def test_sabers_targets_are_met(litepqc, capsys):
     litepqc("bench --json --profile saber --set saber --path hw")
     targets = json.loads(capsys.readouterr().out)["targets"]
-    assert [target["met"] for target in targets if target["target"] in ("first", "tuned")] == [True] * 6
+    assert [target["met"] for target in targets if target["target"] == "goal"] == [True] * 3
 
 
 @pytest.mark.parametrize("name", ["mlkem512", slow("mlkem768"), slow("mlkem1024")])

@@ -7,16 +7,6 @@ from litepqc.host.measure.bench.timing import Row
 from litepqc.model.sets import find
 
 # Call to return, for a set's three operations.
-_RLWE512 = {"first": (8_000, 8_000, 4_600), "tuned": (5_000, 5_500, 3_000)}
-_ACCELERATED = {
-    ("default", "rlwe256"): {"first": (4_500, 4_500, 2_600), "tuned": (3_000, 3_200, 1_700)},
-    ("default", "rlwe512"): _RLWE512,
-    ("default", "rlwe512r"): _RLWE512,
-    ("default", "mlkem512"): {"first": (8_000, 10_000, 13_000), "tuned": (3_768, 5_079, 6_668)},
-    ("default", "mlkem768"): {"first": (11_500, 14_000, 17_500), "tuned": (6_316, 7_925, 10_049)},
-    ("default", "mlkem1024"): {"first": (17_000, 20_000, 25_000), "tuned": (9_380, 11_321, 13_908)},
-    ("saber", "saber"): {"first": (18_000, 22_000, 28_000), "tuned": (13_000, 16_500, 20_500)},
-}
 _GOALS = {
     "default": {
         "rlwe256": (1_600, 2_000, 1_200),
@@ -32,7 +22,8 @@ _GOALS = {
         "mlkem768": (2_100, 2_300, 3_000),
         "mlkem1024": (2_900, 3_100, 4_000),
     },
-    "nist": {  # What `default` took in the first release.
+    "saber": {"saber": (13_000, 16_500, 20_500)},
+    "nist": {
         "mlkem512": (3_162, 3_486, 4_779),
         "mlkem768": (4_668, 5_097, 6_593),
         "mlkem1024": (6_388, 7_069, 8_827),
@@ -91,11 +82,8 @@ def _limits(report: dict[str, Any], butterflies: int) -> Iterator[Limit]:
         i = find(name).operations.index(row["operation"])
         if row["cpu"] and name in _CPU:
             yield "baseline", subject, row["cpu"]["max"], _CPU[name][i]
-        if row["hw"]:
-            for level, limits in _ACCELERATED.get((report["profile"], name), {}).items():
-                yield level, subject, row["hw"]["max"], limits[i]
-            if goals := _GOALS.get(report["profile"], {}).get(name):
-                yield "goal", subject, row["hw"]["max"], goals[i]
+        if row["hw"] and (goals := _GOALS.get(report["profile"], {}).get(name)):
+            yield "goal", subject, row["hw"]["max"], goals[i]
     for row in report["signatures"]:
         yield from _signing_limits(row, report["profile"], butterflies)
     if report["profile"] in ("default", "mlkem", "saber"):

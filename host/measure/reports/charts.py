@@ -43,7 +43,7 @@ def svg(axes: "Axes") -> bytes:
 
 
 def cycles_by_operation(report: dict[str, Any]) -> "Axes":
-    """A benchmark's medians, as bars on a logarithmic axis, with the tuned targets."""
+    """A benchmark's medians, as bars on a logarithmic axis, with the goals."""
     rows = {
         f"{row['set']} {row['operation']}": row for row in report["operations"] + report.get("signatures", [])
     }
@@ -52,7 +52,7 @@ def cycles_by_operation(report: dict[str, Any]) -> "Axes":
     for path, (label, colour) in _PATHS.items():
         if medians := {subject: row[path]["median"] for subject, row in rows.items() if row[path]}:
             axes.barh(list(medians), list(medians.values()), height=0.6, color=colour, label=label, log=True)
-    if limits := {t["subject"]: t["limit"] for t in report["targets"] if t["target"] == "tuned"}:
+    if limits := {t["subject"]: t["limit"] for t in report["targets"] if t["target"] == "goal"}:
         axes.scatter(list(limits.values()), list(limits), 160, _TARGET_COLOUR, marker="|", label="Target")
     axes.set_xlim(left=min(1000, axes.get_xlim()[0]))
     axes.set_ylim(len(rows) - 0.5, -0.5)
