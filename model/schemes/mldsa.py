@@ -16,8 +16,8 @@ from litepqc.model.schemes.base import MU_BYTES, SEED_BYTES, SignatureSet, Signe
 
 Vector = list[Poly]
 
-MOST_ATTEMPTS = 814
-"""The least bound that appendix C allows. A sound key needs more once in 2^256 signatures."""
+MOST_ATTEMPTS = 821
+"""The least bound that appendix C allows, with its errata. A sound key needs more once in 2^256 signatures."""
 
 _UNIFORM = Uniform("UNIFORM", MLDSA, 24)
 _H = Hash.SHAKE256
