@@ -1,9 +1,11 @@
 /* LitePQC: lattice cryptography on the coprocessor, or on the CPU alone.
  *
  * A function that can fail returns 0 or a negative PQC_ERR_ value, and on an error zeroes its outputs (unless
- * the set or ring is unknown, and their size with it). Buffers may have any alignment. An output must not
- * overlap another buffer. Nothing uses the heap, and no secret stays behind when a call returns. One call
- * runs at a time: a second, such as from an interrupt handler, gets PQC_ERR_BUSY.
+ * the set or ring is unknown, and their size with it) and leaves its inputs. Buffers may have any alignment.
+ * An output must not overlap another buffer, unless the function says so. Each byte of an input is read once,
+ * so one that changes during a call gets past no check; only signing reads its private key in each attempt.
+ * Nothing uses the heap, and no secret stays in memory or a register when a call returns. One call runs at a
+ * time: a second, such as from an interrupt handler, gets PQC_ERR_BUSY.
  */
 #ifndef LITEPQC_H
 #define LITEPQC_H
@@ -242,7 +244,8 @@ const pqc_ring *pqc_get_ring(pqc_path path, size_t index);
 bool pqc_has_ring(const pqc_ring *ring, pqc_path path);
 
 /* d = a * b + c, where c may be NULL and d may be the same buffer as an operand. Each is in
- * PQC_CODING_WORDS. Some multipliers need the coefficients of b to be small. */
+ * PQC_CODING_WORDS. Some multipliers need the coefficients of b to be small. After an error such an operand
+ * is as it was, unless the coprocessor failed while it wrote the result. */
 PQC_MUST_CHECK int pqc_polymul(const pqc_ring *ring, pqc_path path, uint8_t *d, const uint8_t *a,
                                const uint8_t *b, const uint8_t *c);
 

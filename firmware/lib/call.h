@@ -28,12 +28,22 @@ PQC_INLINE bool pqc_enter(unsigned path)
     return true;
 }
 
+/* Whether any number is in a constant mask of sets. Those are mostly consecutive, and one comparison then
+ * saves the call a cache line. */
+PQC_INLINE bool pqc_is_one_of(pqc_set set, unsigned among)
+{
+    unsigned first = among ? (unsigned)__builtin_ctz(among) : 0, run = among >> first;
+    if (run & (run + 1))
+        return pqc_find_set(set, among);
+    return (unsigned)set - first < (unsigned)__builtin_popcount(run);
+}
+
 /* pqc_enter if `set` is one of the mask `among` and `path` leads to the coprocessor. This is all that comes
  * before an operation's first command, so everything else is left to a function of its own, marked PQC_APART.
  */
 PQC_INLINE bool pqc_enter_coprocessor(pqc_set set, pqc_path path, unsigned among)
 {
-    return __builtin_expect(pqc_find_set(set, among & (PQC_SETS)&PQC_HW_SETS) &&
+    return __builtin_expect(pqc_is_one_of(set, among & (PQC_SETS)&PQC_HW_SETS) &&
                                 (unsigned)path <= PQC_PATH_HW && pqc_enter(PQC_PATH_HW),
                             true);
 }

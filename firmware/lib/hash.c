@@ -88,6 +88,7 @@ static int absorb(pqc_hash_context *context, const uint8_t *data, size_t length)
     context->held += (uint8_t)(length - taken);
     while (taken < length)
         *to++ = data[taken++];
+    pqc_burn_frame();
     return 0;
 }
 

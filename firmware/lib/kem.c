@@ -12,7 +12,8 @@ PQC_APART int keygen_on_cpu(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk
     return PQC_KEM_ON(PQC_PATH_CPU, set, keygen, p, pk, sk, seed);
 }
 
-int pqc_kem_keygen_derand(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
+PQC_ALIGNED int pqc_kem_keygen_derand(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk,
+                                      const uint8_t *seed)
 {
     if (!pqc_enter_coprocessor(set, path, PQC_KEM_SETS))
         return keygen_on_cpu(set, path, pk, sk, seed);
@@ -31,8 +32,8 @@ PQC_APART int encaps_on_cpu(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss
     return PQC_KEM_ON(PQC_PATH_CPU, set, encaps, p, ct, ss, pk, coins);
 }
 
-int pqc_kem_encaps_derand(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
-                          const uint8_t *coins)
+PQC_ALIGNED int pqc_kem_encaps_derand(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
+                                      const uint8_t *coins)
 {
     if (!pqc_enter_coprocessor(set, path, PQC_KEM_SETS))
         return encaps_on_cpu(set, path, ct, ss, pk, coins);
@@ -47,14 +48,15 @@ PQC_APART int decaps_on_cpu(pqc_set set, pqc_path path, uint8_t *ss, const uint8
     unsigned on = pqc_choose_for(set, path);
     if (!pqc_enter_cpu(on))
         return pqc_refuse(on, ss, PQC_SS_BYTES, NULL, 0);
-    return PQC_KEM_ON(PQC_PATH_CPU, set, decaps, p, ss, sk, ct);
+    return PQC_KEM_ON(PQC_PATH_CPU, set, decaps, p, ss, sk, ct, NULL);
 }
 
-int pqc_kem_decaps(pqc_set set, pqc_path path, uint8_t *ss, const uint8_t *sk, const uint8_t *ct)
+PQC_ALIGNED int pqc_kem_decaps(pqc_set set, pqc_path path, uint8_t *ss, const uint8_t *sk, const uint8_t *ct)
 {
     if (!pqc_enter_coprocessor(set, path, PQC_KEM_SETS))
         return decaps_on_cpu(set, path, ss, sk, ct);
-    return PQC_KEM_ON(PQC_PATH_HW, set, decaps, pqc_params_of(set), ss, sk, ct);
+    _Alignas(8) uint8_t scratch[PQC_KEM_SCRATCH_BYTES];
+    return PQC_KEM_ON(PQC_PATH_HW, set, decaps, pqc_params_of(set), ss, sk, ct, scratch);
 }
 
 int pqc_kem_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk)

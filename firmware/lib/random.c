@@ -31,8 +31,8 @@ static bool gathered;
 #endif
 
 /* Whether the checksum is that of the key and of `seeded`. With `renew` it is made so. A change to any one
- * word changes the sum, and no part of the key stays in a register. */
-PQC_CLEARS_REGISTERS("used-gpr") static bool check_key(bool renew)
+ * word changes the sum. The key passes through the registers, so pqc_burn_frame must follow. */
+__attribute__((noinline)) static bool check_key(bool renew)
 {
     uint32_t sum = state.seeded;
     for (size_t i = 0; i < PQC_COUNT(state.prefix.key); i++)
@@ -55,7 +55,12 @@ PQC_INLINE int step(unsigned on, uint32_t purpose, const pqc_hash_job *job, bool
     /* This call's own frames could overwrite the key between the two checksums. */
     if (!pqc_stack_clears(&state + 1, pqc_backend_stack_bytes(on)))
         return pqc_hardware_error(PQC_CAUSE_STACK);
-    if (!check_key(false) || (purpose == DRAW && !state.seeded && !state.source))
+    if (!check_key(false)) {
+        pqc_burn_frame();
+        return PQC_ERR_ENTROPY;
+    }
+    pqc_burn_frame();
+    if (purpose == DRAW && !state.seeded && !state.source)
         return PQC_ERR_ENTROPY;
     state.prefix.purpose = purpose;
     int result = PQC_ON(on, PQC_HASH_PATHS, hash, job);
@@ -64,6 +69,7 @@ PQC_INLINE int step(unsigned on, uint32_t purpose, const pqc_hash_job *job, bool
     gathered &= !result;
 #endif
     check_key(true);
+    pqc_burn_frame();
     return result;
 }
 
@@ -112,13 +118,15 @@ static bool ask_hardware(uint8_t fresh[PQC_SEED_BYTES])
 {
     if (!gathered) {
         uint32_t samples[PQC_ENTROPY_WORDS];
-        gathered =
-            pqc_entropy_gather(samples) && pqc_random_seed((const uint8_t *)samples, sizeof samples) == 0;
+        bool is_whole = pqc_entropy_gather(samples);
+        pqc_burn_frame();
+        gathered = is_whole && pqc_random_seed((const uint8_t *)samples, sizeof samples) == 0;
         pqc_zero(samples, sizeof samples);
     }
     uint32_t latest = pqc_entropy_take();
     for (size_t i = 0; i < sizeof latest; i++)
         fresh[i] = (uint8_t)(latest >> 8 * i);
+    pqc_burn_frame();
     return gathered && pqc_entropy_healthy();
 }
 #endif
@@ -132,7 +140,11 @@ static bool ask_source(uint8_t fresh[PQC_SEED_BYTES])
     if (!state.source)
         return ask_hardware(fresh);
 #endif
-    return !state.source || state.source(fresh, PQC_SEED_BYTES) == 0;
+    if (!state.source)
+        return true;
+    int error = state.source(fresh, PQC_SEED_BYTES);
+    pqc_burn_frame();
+    return !error;
 }
 
 int pqc_random(uint8_t *out, size_t length)

@@ -106,7 +106,8 @@ static int test_encryption(const pqc_params *p, const set_answer *answer)
 static int test_kem(const pqc_params *p, const set_answer *answer)
 {
     size_t s_bytes = answer->pk_at, sk_at = larger(p->info.pk_bytes, s_bytes) - s_bytes;
-    size_t checked = p->info.ct_bytes + 3 * PQC_SS_BYTES, length = larger(sk_at + p->info.sk_bytes, checked);
+    size_t checked = p->info.ct_bytes + 3 * PQC_SS_BYTES,
+           length = larger(sk_at + p->info.sk_bytes, checked + PQC_KEM_SCRATCH_BYTES);
     int error = check_room(length, PQC_PATH_HW);
     if (error)
         return error;
@@ -123,11 +124,11 @@ static int test_kem(const pqc_params *p, const set_answer *answer)
     error = error ? error : expect_key(buffer, known_pk, p->info.pk_bytes);
 
     /* The ciphertext, and the secret as it is sent, as it is received, and with one bit wrong. */
-    uint8_t *ct = buffer, *secrets = ct + p->info.ct_bytes;
+    uint8_t *ct = buffer, *secrets = ct + p->info.ct_bytes, *scratch = ct + checked;
     error = error ? error : KEM(encaps, p, ct, secrets, known_pk, COINS);
-    error = error ? error : KEM(decaps, p, secrets + PQC_SS_BYTES, known_sk, ct);
+    error = error ? error : KEM(decaps, p, secrets + PQC_SS_BYTES, known_sk, ct, scratch);
     ct[0] ^= 1;
-    error = error ? error : KEM(decaps, p, secrets + 2 * PQC_SS_BYTES, known_sk, ct);
+    error = error ? error : KEM(decaps, p, secrets + 2 * PQC_SS_BYTES, known_sk, ct, scratch);
     ct[0] ^= 1;
     return error ? error : expect(ct, checked, answer->checksum, PQC_CAUSE_TEST_SCHEME);
 }

@@ -61,7 +61,7 @@ static void record(const char *operation, unsigned sets, unsigned bases, int (*i
     for (unsigned set = PQC_SET_FIRST; set <= PQC_SET_LAST; set++) {
         if (!pqc_is_among(set, sets & PQC_HW_SETS))
             continue;
-        printf("static const uint32_t %s_%u[] = {", operation, set);
+        printf("static const _Alignas(8) uint32_t %s_%u[] = {", operation, set);
         count = 0;
         recorded[set].invalid = issue(pqc_params_of(set));
         printf("\n};\n");
@@ -102,7 +102,7 @@ static void tabulate(const char *kind, const char *operation)
     X(PQC_EACH_ENCRYPTION, encryption, decrypt, THREE_BASES)                                                 \
     X(PQC_EACH_KEM, kem, keygen, THREE_BASES)                                                                \
     X(PQC_EACH_KEM, kem, encaps, THREE_BASES, BASE(4))                                                       \
-    X(PQC_EACH_KEM, kem, decaps, THREE_BASES)
+    X(PQC_EACH_KEM, kem, decaps, THREE_BASES, BASE(4))
 
 #define ISSUE_ALL(each, kind, ...) each(ISSUE, __VA_ARGS__)
 #define RECORD_ALL(each, kind, operation, ...)                                                               \

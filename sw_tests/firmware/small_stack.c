@@ -36,9 +36,10 @@ int __wrap_pqc_hw_mlkem_encaps(const pqc_params *p, uint8_t *ct, uint8_t *ss, co
     return result;
 }
 
-int __wrap_pqc_hw_mlkem_decaps(const pqc_params *p, uint8_t *ss, const uint8_t *key, const uint8_t *ct)
+int __wrap_pqc_hw_mlkem_decaps(const pqc_params *p, uint8_t *ss, const uint8_t *key, const uint8_t *ct,
+                               uint8_t *scratch)
 {
-    int result = __real_pqc_hw_mlkem_decaps(p, ss, key, ct);
+    int result = __real_pqc_hw_mlkem_decaps(p, ss, key, ct, scratch);
     ss[0] ^= spoilt == RECEIVED + decapsulations++;
     return result;
 }

@@ -63,5 +63,5 @@ def test_a_planted_include_is_caught(tmp_path):
 
 @pytest.mark.full
 def test_a_planted_call_is_caught(tmp_path):
-    plant = ("lib/base/stack.c", "pqc_zero(frames, sizeof frames);", "frames[0] = pqc_wipe(), (void)frames;")
-    assert upward_references(tmp_path, "default", plant) == ["base/stack.c uses pqc_wipe"]
+    plant = ("lib/base/state.c", "return error;", "return error | pqc_wipe();")
+    assert upward_references(tmp_path, "default", plant) == ["base/state.c uses pqc_wipe"]

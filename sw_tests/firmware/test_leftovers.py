@@ -1,7 +1,7 @@
-"""Nothing secret stays in the SoC's RAM when a call returns. sw_tests/gateware inspects the coprocessor.
+"""Nothing secret stays in the SoC's RAM or CPU when a call returns. sw_tests/gateware inspects the coprocessor.
 
-A call is made twice with different secrets. If the stack and the library's variables are then the same, they
-hold nothing of either.
+A call is made twice with different secrets. If the registers, the stack and the library's variables are then the
+same, they hold nothing of either.
 """
 
 import random
@@ -19,8 +19,15 @@ from sw_tests.support.firmware.watcher import Watcher
 
 class SchemeWatcher(Watcher):
     def operations(self, s, path, number):
+        """A ciphertext is public, and parts of it stay on the stack. So a KEM decapsulates the same one with each
+        key: that of number 1 accepts it, and the others reject it."""
         scratch = self.library.value("scratch_address")
-        return [self.after(*call) for call in calls_in_place(s, path, scratch, number)]
+        calls = calls_in_place(s, path, scratch, number)
+        if s.is_kem:
+            keygen, encaps, _ = calls_in_place(s, path, scratch, 1)
+            ct, _ = s.encaps(s.keygen(keygen[-1])[0], encaps[-1])
+            calls[-1] = (*calls[-1][:-1], ct)
+        return [self.after(*call) for call in calls]
 
     def short_calls(self, path, number):
         """A hash, the generator, and a decryption and a product that fail."""
@@ -69,13 +76,84 @@ def test_a_stack_that_is_not_burnt_is_caught():
     with on_soc(flags=["-DPQC_BURN_BYTES=64"]) as library:
         watcher, at = Watcher(library), library.value("scratch_address")
         first, second = (watcher.after("pqc_hash", Hash.SHAKE256, CPU, at, 8, x, 1) for x in (b"a", b"b"))
-    assert first[0] != second[0]
+    assert first["stack"] != second["stack"]
+
+
+SHORT_CALLS = ("hash on the CPU", "hash", "piece of a hash", "seed", "draw")
+LEAD = 200
+"""The cycles from the start of the rig's timer to that of the call, rounded up."""
+
+
+def short_call(library, name, secret):
+    """A call whose time is the same for any secret. What it needs first is done here."""
+    at = library.value("scratch_address")
+    if name == "piece of a hash":
+        library.call("pqc_hash_begin", at, Hash.SHA3_256, HW)
+    if name == "draw":
+        library.call("pqc_random_seed", secret, 32)
+    return {
+        "hash on the CPU": ("pqc_hash", Hash.SHA3_256, CPU, at, 32, secret, 32),
+        "hash": ("pqc_hash", Hash.SHA3_256, HW, at, 32, secret, 32),
+        "piece of a hash": ("pqc_hash_update", at, secret, 16),
+        "seed": ("pqc_random_seed", secret, 32),
+        "draw": ("pqc_random", at, 32),
+    }[name]
+
+
+def left_by_one_interrupt(library, name, step):
+    """The places in which a short call leaves a secret, when an interrupt comes at some moment.
+
+    A later interrupt would overwrite what an earlier one left, so each run has one. The moments are `step` cycles
+    apart, and cover the last 3,000, in which a call on the CPU goes from its last secrets to the end of its wipe.
+    """
+    watcher, found = Watcher(library), set()
+    cycles = library.raw(*short_call(library, name, bytes(32))).cycles
+    moments, before = (
+        range(cycles - step // 2, max(0, cycles - 3000), -step),
+        library.value("interrupt_count"),
+    )
+    for moment in moments:
+        first, second = (
+            watcher.on_cpu(*short_call(library, name, byte * 32), interrupts=(1, LEAD + moment, 0))
+            for byte in (b"a", b"b")
+        )
+        found |= {place for place in first if first[place] != second[place]}
+    assert library.value("interrupt_count") - before == 2 * len(moments) > 0
+    return found
+
+
+@pytest.mark.parametrize("name", SHORT_CALLS)
+def test_an_interrupt_leaves_nothing(soc, full, name):
+    assert left_by_one_interrupt(soc(), name, 70 if full else 700) == set()
 
 
 @pytest.mark.full
-def test_interrupts_leave_nothing_below_the_stack():
+@pytest.mark.parametrize("name", SHORT_CALLS)
+def test_nor_does_a_trap_entry_that_keeps_its_frame(name):
+    """The library is built as for a SoC of the user's, whose trap entry is LiteX's."""
+    with on_soc(flags=["-UPQC_FRAME_BYTES"]) as library:
+        library.call("use_trap_entry", 0)
+        assert left_by_one_interrupt(library, name, 70) == set()
+
+
+@pytest.mark.full
+def test_a_frame_that_nobody_zeroes_is_caught():
     with on_soc() as library:
-        watcher = Watcher(library)
-        first, second = (watcher.after("encaps_under_interrupts", byte * 32) for byte in (b"a", b"b"))
-        assert library.value("interrupt_count") > 1000
+        library.call("use_trap_entry", 0)
+        assert left_by_one_interrupt(library, "draw", 70) == {"stack"}
+
+
+def test_a_secret_in_mscratch_is_caught():
+    with on_soc() as library:
+        library.call("use_trap_entry", 1)
+        assert left_by_one_interrupt(library, "hash on the CPU", 1500) == {"mscratch"}
+
+
+@pytest.mark.parametrize(("path", "least"), [(HW, 4), slow(CPU, 1000)])
+def test_interrupts_throughout_a_call_leave_nothing(soc, path, least):
+    library, s = soc(), SETS["mlkem512"]
+    watcher, at, before = Watcher(library), library.value("scratch_address"), library.value("interrupt_count")
+    call = ("pqc_kem_encaps_derand", s.id, path, at, at + 1024, s.keygen(bytes(64))[0])
+    first, second = (watcher.after(*call, byte * 32, interrupts=(10**6, 100, 300)) for byte in (b"a", b"b"))
+    assert library.value("interrupt_count") - before >= least
     assert first == second

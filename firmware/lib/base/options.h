@@ -62,6 +62,10 @@ _Static_assert(!((PQC_SETS)&PQC_KNOWN_SETS & ~(PQC_RING_SETS)), "a set is kept w
 /* For the accelerated path, where a call into cold code costs as much as several commands. */
 #define PQC_INLINE static inline __attribute__((always_inline))
 
+/* For a function that starts the coprocessor. It begins a cache line, so that the lines which it takes, and
+ * with them its cycles, do not change with the firmware around it. */
+#define PQC_ALIGNED __attribute__((aligned(32)))
+
 #define PQC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Bytes in a seed register. */

@@ -4,9 +4,20 @@
 
 #include "options.h"
 
-/* The CPU back end's calls go 448 bytes deep at -Os, and an interrupt may add 256. */
+/* How deep the CPU back end's calls go, by GCC 12's -fcallgraph-info=su, and 256 bytes for an interrupt. */
 #ifndef PQC_BURN_BYTES
-#define PQC_BURN_BYTES 704
+#if defined __OPTIMIZE_SIZE__
+#define PQC_BURN_BYTES (464 + 256)
+#elif defined __OPTIMIZE__
+#define PQC_BURN_BYTES (528 + 256)
+#else
+#define PQC_BURN_BYTES (2912 + 256)
+#endif
+#endif
+
+/* The stack in which an interrupt saves the registers. It may be 0 if the interrupt's exit zeroes that. */
+#ifndef PQC_FRAME_BYTES
+#define PQC_FRAME_BYTES 128
 #endif
 
 /* The most that a back end takes below the function that calls it, with an interrupt. */
@@ -51,14 +62,20 @@ PQC_INLINE bool pqc_stack_has_room(size_t bytes)
     return pqc_stack_clears(_ebss, bytes);
 }
 
-/* For a function that must leave no secret in the scratch registers: "all-gpr", or its own "used-gpr". */
-#if __has_attribute(zero_call_used_regs)
-#define PQC_CLEARS_REGISTERS(which) __attribute__((noinline, zero_call_used_regs(which)))
-#else
-#define PQC_CLEARS_REGISTERS(which) __attribute__((noinline))
-#endif
+/* Zeroes the scratch registers, which a later call or interrupt would spill, and then `bytes` of the stack
+ * below the caller. A function that has returned has put the other registers back as it found them. */
+void pqc_burn(size_t bytes);
 
-/* Zeroes the stack below the caller, where functions that have returned may have left secrets. */
-void pqc_burn_stack(void);
+/* For what functions that have returned, and interrupts, may have left. */
+PQC_INLINE void pqc_burn_stack(void)
+{
+    pqc_burn(PQC_BURN_BYTES);
+}
+
+/* For a secret that was only in registers, so that nothing but an interrupt can have put it on the stack. */
+PQC_INLINE void pqc_burn_frame(void)
+{
+    pqc_burn(PQC_FRAME_BYTES);
+}
 
 #endif

@@ -32,9 +32,10 @@ void pqc_machine_load(unsigned d, unsigned coding, unsigned flags, unsigned abso
 {
     const pqc_cpu_ring *ring = pqc_machine.ring;
     const pqc_layout *layout = pqc_layout_of(ring, coding);
-    pqc_machine.flags |= flags & pqc_decode(ring, layout, pqc_machine_slot(d), data);
+    uint16_t *slot = pqc_machine_slot(d);
     if (absorb)
-        pqc_sponge_absorb(data, bytes_of(layout, ring->n));
+        data = pqc_sponge_absorb_copy(slot + ring->n, data, bytes_of(layout, ring->n));
+    pqc_machine.flags |= flags & pqc_decode(ring, layout, slot, data);
 }
 
 void pqc_machine_store(unsigned a, unsigned coding, unsigned absorb, uint8_t *data)
@@ -55,6 +56,16 @@ void pqc_machine_compare(unsigned a, unsigned coding, const uint8_t *data)
         pqc_encode(layout, encoded, coefficients + done, COMPARED);
         pqc_seed_compare(encoded, data + bytes_of(layout, done), bytes_of(layout, COMPARED));
     }
+}
+
+const uint8_t *pqc_machine_copy(unsigned first, size_t length, const uint8_t *data)
+{
+    uint16_t *copy = pqc_machine_slot(first);
+    size_t end = (size_t)(copy - pqc_machine.slots) + (length + 1) / sizeof *copy;
+    if (pqc_machine.used < end)
+        pqc_machine.used = end;
+    pqc_copy((uint8_t *)copy, data, length);
+    return (const uint8_t *)copy;
 }
 
 void pqc_machine_wipe(void)

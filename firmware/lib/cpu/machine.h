@@ -19,10 +19,11 @@ void pqc_machine_start(const pqc_cpu_ring *ring);
 
 uint16_t *pqc_machine_slot(unsigned index);
 
-/* These are op_load, op_store and op_compare. */
+/* These are op_load, op_store, op_compare and op_copy. */
 void pqc_machine_load(unsigned d, unsigned coding, unsigned flags, unsigned absorb, const uint8_t *data);
 void pqc_machine_store(unsigned a, unsigned coding, unsigned absorb, uint8_t *data);
 void pqc_machine_compare(unsigned a, unsigned coding, const uint8_t *data);
+const uint8_t *pqc_machine_copy(unsigned first, size_t length, const uint8_t *data);
 
 /* Zeroes the sponge and the slots that this call used, or with `_all` every slot. */
 void pqc_machine_wipe(void);

@@ -22,6 +22,7 @@ enum {
     OP_TRANSFORMS = 1,
     OP_TWIN_PRODUCTS = 0,
     OP_OVERLAPS = 0,
+    OP_COPIES = 1,
 };
 
 PQC_INLINE uint16_t *slot(unsigned index)
@@ -88,6 +89,11 @@ static inline void op_store(unsigned a, unsigned coding, unsigned absorb, uint8_
 static inline void op_compare(unsigned a, unsigned coding, const uint8_t *data)
 {
     pqc_machine_compare(a, coding, data);
+}
+
+static inline const uint8_t *op_copy(unsigned first, size_t length, const uint8_t *data)
+{
+    return pqc_machine_copy(first, length, data);
 }
 
 static inline void op_sample(unsigned d, unsigned distribution)

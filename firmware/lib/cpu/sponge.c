@@ -62,7 +62,7 @@ void pqc_sponge_end(unsigned count, unsigned suffix)
     pqc_sponge_turn();
 }
 
-static void copy(uint8_t *to, const uint8_t *from, size_t count)
+void pqc_copy(uint8_t *to, const uint8_t *from, size_t count)
 {
     size_t whole = in_words(to, from, count), i = 0;
     for (; i < whole; i += 4)
@@ -71,10 +71,18 @@ static void copy(uint8_t *to, const uint8_t *from, size_t count)
         to[i] = from[i];
 }
 
+const uint8_t *pqc_sponge_absorb_copy(void *end, const uint8_t *data, size_t length)
+{
+    uint8_t *copy = (uint8_t *)end - length;
+    pqc_copy(copy, data, length);
+    pqc_sponge_absorb(copy, length);
+    return copy;
+}
+
 void pqc_sponge_resume(pqc_hash_alg alg, const uint8_t *state)
 {
     pqc_sponge_begin(alg);
-    copy(pqc_sponge.bytes, state, sizeof pqc_sponge.bytes);
+    pqc_copy(pqc_sponge.bytes, state, sizeof pqc_sponge.bytes);
 }
 
 void pqc_sponge_squeeze(uint8_t *data, size_t length)
@@ -83,7 +91,7 @@ void pqc_sponge_squeeze(uint8_t *data, size_t length)
         if (pqc_sponge.position == pqc_sponge.rate)
             pqc_sponge_turn();
         size_t count = room(length);
-        copy(data, pqc_sponge.bytes + pqc_sponge.position, count);
+        pqc_copy(data, pqc_sponge.bytes + pqc_sponge.position, count);
         data += count;
         length -= count;
         pqc_sponge.position += (count + 7) & ~(size_t)7;
@@ -92,7 +100,7 @@ void pqc_sponge_squeeze(uint8_t *data, size_t length)
 
 void pqc_seed_copy(uint8_t *to, const uint8_t *from)
 {
-    copy(to, from, PQC_SEED_BYTES);
+    pqc_copy(to, from, PQC_SEED_BYTES);
 }
 
 void pqc_seed_compare(const uint8_t *a, const uint8_t *b, size_t length)

@@ -24,6 +24,10 @@ void pqc_sponge_resume(pqc_hash_alg alg, const uint8_t *state);
 void pqc_sponge_absorb(const uint8_t *data, size_t length);
 void pqc_sponge_end(unsigned count, unsigned suffix);
 
+/* For bytes that are both hashed and decoded, but read once: copies them to just before `end`, absorbs the
+ * copy and returns it. At the end of a polynomial, the coefficients decoded from them never overtake them. */
+const uint8_t *pqc_sponge_absorb_copy(void *end, const uint8_t *data, size_t length);
+
 /* Skips to a multiple of 8 bytes afterwards. */
 void pqc_sponge_squeeze(uint8_t *data, size_t length);
 
@@ -38,6 +42,9 @@ PQC_INLINE uint32_t pqc_sponge_word(void)
     pqc_sponge.position += 4;
     return word;
 }
+
+/* A memcpy that moves words where it can, which a small C library's does not. */
+void pqc_copy(uint8_t *to, const uint8_t *from, size_t count);
 
 void pqc_seed_copy(uint8_t *to, const uint8_t *from);
 void pqc_seed_compare(const uint8_t *a, const uint8_t *b, size_t length);

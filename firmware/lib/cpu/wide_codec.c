@@ -52,7 +52,7 @@ uint32_t pqc_wide_load(pqc_wide *d, unsigned coding, bool absorb, const uint8_t 
 {
     const pqc_wide_layout *layout = layout_of(coding);
     if (absorb)
-        pqc_sponge_absorb(data, bytes_of(layout, PQC_WIDE_N));
+        data = pqc_sponge_absorb_copy(d + PQC_WIDE_N, data, bytes_of(layout, PQC_WIDE_N));
     return decode(layout, d, data);
 }
 

@@ -23,6 +23,7 @@ PQC_INLINE uint32_t pqc_flush_and_wait(uint32_t mask, uint32_t busy, uint32_t *p
     __asm__ volatile(
         "   csrr %[scratch], mstatus\n"
         "   andi %[scratch], %[scratch], 8\n" /* Are interrupts on? */
+        "   .balign 32\n"                     /* So the cycles do not depend on where the linker puts this. */
         "   beqz %[scratch], 1f\n"
         "   csrw mepc, zero\n"
         "1: csrr %[seal], mepc\n"

@@ -69,10 +69,11 @@ PQC_INLINE int pqc_run_encaps(const pqc_list *list, const pqc_params *set, uint8
 }
 
 PQC_INLINE int pqc_run_decaps(const pqc_list *list, const pqc_params *set, uint8_t *ss, const uint8_t *sk,
-                              const uint8_t *ct)
+                              const uint8_t *ct, uint8_t *scratch)
 {
     (void)set;
     pqc_start_list(list, ss, sk, ct);
+    pqc_put(pqc_address(scratch));
     PQC_BARRIER();
     return pqc_driver_end(list->invalid, ss, PQC_SS_BYTES, NULL, 0);
 }

@@ -21,7 +21,7 @@
 enum { BY_ROWS = OP_OVERLAPS };
 
 /* PRODUCT holds t or w. VECTOR holds s1, y or z: by columns one polynomial at a time, and then the challenge.
- * By rows, S2 keeps the transform of s2 from one attempt to the next.
+ * By rows, S2 keeps the transform of s2 from one attempt to the next, or in verification that of t1.
  *
  * A transform takes up all of its slot's bank. So whatever belongs to polynomial i lies in bank i % 2, where
  * other units can work on it while the multiplier has moved on to the next. */
@@ -56,6 +56,12 @@ PQC_INLINE unsigned z_slot(unsigned j)
 PQC_INLINE unsigned spare(unsigned i)
 {
     return SPARES + (BY_ROWS ? i % 4 : 0);
+}
+
+/* By columns, each polynomial of t1 is used as soon as it is loaded. */
+PQC_INLINE unsigned t1_slot(unsigned i)
+{
+    return BY_ROWS ? S2 + i : spare(i);
 }
 
 /* A slot for A[i, j], which is sampled while v[j] is transformed in the first row, and row i - 1 in the

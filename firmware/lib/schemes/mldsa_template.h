@@ -1,6 +1,7 @@
 /* ML-DSA, over base/ops.h and base/sign_ops.h. Algorithm and line numbers are those of FIPS 204.
  *
- * Most parts of a private key are loaded whenever they are needed.
+ * A private key does not fit the slots, so each attempt loads s1, t0 and perhaps s2 anew, once. A signature
+ * depends only on what its accepted attempt read. Every other input is read once in a call.
  */
 #include "mldsa_matrix.h"
 
@@ -294,10 +295,30 @@ int ON_PATH(mldsa_sign)(const pqc_sign_params *set, uint8_t *sig, const uint8_t 
 
 /* ---- Verification: algorithm 8 ---- */
 
-/* Writes the c~' that the signature implies, and rejects a malformed hint or too large a z. */
-PQC_INLINE int mldsa_recommit(const pqc_sign_params *set, uint8_t *commitment, const uint8_t *sig,
+/* The c~ of a signature, as it was read for the challenge, and the c~' that the signature implies. */
+typedef struct {
+    uint32_t claimed[LONG_SEED / 4], implied[LONG_SEED / 4];
+} mldsa_commitments;
+
+/* Lines 9 and 10 for row i, with the transform of its t1 loaded. */
+PQC_INLINE int mldsa_recover_row(const pqc_sign_params *set, unsigned i)
+{
+    unsigned w = PRODUCT + i, product = spare(i), h = spare(i + 2);
+    op_pointwise(product, t1_slot(i), CHALLENGE);
+    TRY(mldsa_row(set, i));
+    op_sub(w, w, product);
+    op_intt(w, w); /* 9: A * z - c * t1 * 2^d */
+    op_hints_take(h);
+    op_use_hint(w, w, h, set->rounding); /* 10 */
+    return 0;
+}
+
+/* Writes both commitments, and rejects a malformed hint or too large a z. */
+PQC_INLINE int mldsa_recommit(const pqc_sign_params *set, mldsa_commitments *commitments, const uint8_t *sig,
                               const uint8_t *pk, const pqc_message *message)
 {
+    unsigned absorb = message->mu ? NO_ABSORB : ABSORB;
+
     op_attempt(set->omega);
     op_seed_load(SEED_RHO, pk);
     for (unsigned j = 0; j < set->columns; j++) {
@@ -307,64 +328,63 @@ PQC_INLINE int mldsa_recommit(const pqc_sign_params *set, uint8_t *commitment, c
     }
     op_seeds_load(SEED_COMMITMENT, set->commitment_bytes, sig);
     mldsa_challenge(set); /* 8 */
+    op_seeds_store(SEED_COMMITMENT, set->commitment_bytes, (uint8_t *)commitments->claimed);
     op_hints_load(set->omega + set->rows, sig + z_at(set, set->columns));
 
-    if (message->mu) {
-        op_seeds_load(SEED_MU, LONG_SEED, message->mu);
-    } else {
+    /* The key is hashed as it is loaded. By columns no row needs the hash unit, and each is finished at once.
+     */
+    if (absorb) {
         op_hash_begin(PQC_SHAKE256); /* 6: tr = H(pk) */
-        op_absorb(set->info.pk_bytes, pk);
+        op_absorb_seed(SEED_RHO);
+    }
+    for (unsigned i = 0; i < set->rows; i++) {
+        op_load(t1_slot(i), set->t1, UNCHECKED, absorb, pk + t1_at(set, i)); /* It multiplies by 2^d. */
+        op_ntt(t1_slot(i), t1_slot(i));
+        if (!BY_ROWS)
+            TRY(mldsa_recover_row(set, i));
+    }
+    if (absorb) {
         op_hash_end(0, 0);
         op_squeeze_seeds(SEED_MU, LONG_SEED);
         TRY(mldsa_mu(message)); /* 7 */
+    } else {
+        op_seeds_load(SEED_MU, LONG_SEED, message->mu);
     }
-
-    for (unsigned i = 0; i < set->rows; i++) {
-        unsigned w = PRODUCT + i, t1 = spare(i), h = spare(i + 2);
-        mldsa_key_part(t1, set->t1, UNCHECKED, pk + t1_at(set, i)); /* The coding multiplies by 2^d. */
-        op_pointwise(t1, t1, CHALLENGE);
-        TRY(mldsa_row(set, i));
-        op_sub(w, w, t1);
-        op_intt(w, w); /* 9: A * z - c * t1 * 2^d */
-        op_hints_take(h);
-        op_use_hint(w, w, h, set->rounding); /* 10 */
-    }
+    for (unsigned i = 0; BY_ROWS && i < set->rows; i++)
+        TRY(mldsa_recover_row(set, i));
 
     op_hash_begin(PQC_SHAKE256); /* 12 */
     op_absorb_seeds(SEED_MU, LONG_SEED);
     for (unsigned i = 0; i < set->rows; i++)
         op_absorb_encoded(PRODUCT + i, set->w1);
     op_hash_end(0, 0);
-    op_squeeze(set->commitment_bytes, commitment);
+    op_squeeze(set->commitment_bytes, (uint8_t *)commitments->implied);
     return op_verdict(0, PQC_ERR_HARDWARE);
 }
 
-/* Both are public. `length` is whole words, and `ours` is aligned. */
-PQC_INLINE bool mldsa_same(const uint8_t *ours, const uint8_t *theirs, size_t length)
+/* Both are public. */
+PQC_INLINE bool mldsa_agree(const pqc_sign_params *set, const mldsa_commitments *commitments)
 {
-    typedef uint32_t __attribute__((may_alias)) word;
     uint32_t difference = 0;
-    if ((uintptr_t)theirs % 4)
-        for (size_t i = 0; i < length; i++)
-            difference |= ours[i] ^ theirs[i];
-    else
-        for (size_t i = 0; i < length; i += 4)
-            difference |= *(const word *)(ours + i) ^ *(const word *)(theirs + i);
+    for (size_t i = 0; i < set->commitment_bytes / 4u; i++)
+        difference |= commitments->claimed[i] ^ commitments->implied[i];
     return !difference;
 }
 
 int ON_PATH(mldsa_verify)(const pqc_sign_params *set, const uint8_t *sig, const uint8_t *pk,
                           const pqc_message *message)
 {
-    /* It starts out wrong, so that what an earlier call left cannot pass should the CPU miss the new bytes.
+    /* They start out unequal, so that what an earlier call left cannot pass should the CPU miss the new
+     * bytes.
      */
-    _Alignas(4) uint8_t commitment[LONG_SEED];
-    commitment[0] = (uint8_t)~sig[0];
+    mldsa_commitments commitments;
+    commitments.claimed[0] = 0;
+    commitments.implied[0] = 1;
 
     op_ring(set->ring);
-    int verdict = mldsa_recommit(set, commitment, sig, pk, message);
+    int verdict = mldsa_recommit(set, &commitments, sig, pk, message);
     int ended = op_end(PQC_ERR_HARDWARE, NULL, 0, NULL, 0);
     if (verdict < 0 || ended)
         return verdict < 0 ? verdict : ended;
-    return !verdict && mldsa_same(commitment, sig, set->commitment_bytes) ? 0 : PQC_ERR_SIGNATURE; /* 13 */
+    return !verdict && mldsa_agree(set, &commitments) ? 0 : PQC_ERR_SIGNATURE; /* 13 */
 }

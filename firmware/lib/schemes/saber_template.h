@@ -57,23 +57,27 @@ int ON_PATH(saber_keygen)(const pqc_params *set, uint8_t *pk, uint8_t *sk, const
     return op_end(PQC_ERR_HARDWARE, pk, set->info.pk_bytes, sk, set->info.sk_bytes);
 }
 
-/* Enc(pk, m, r), with m, r and seedA in their registers. v comes first, so that its loads of b wait behind no
- * store. */
+/* Enc(pk, m, r), with m, r and seedA in their registers. It loads b from `pk`, or if that is NULL finds it
+ * prepared in RESULT. v comes first, so that those loads wait behind no store. */
 static void saber_encrypt(const pqc_params *set, kem_ciphertext ct, const uint8_t *pk)
 {
-    enum { MESSAGE = RESULT, SUM = RESULT + 2 };
-    unsigned l = set->rank, entry = ENTRY, sum = SUM;
+    /* Where units do not overlap, these take slots that are not yet or no longer in use. */
+    enum { V = OP_OVERLAPS ? KEM_SLOTS : ENTRY, MESSAGE = OP_OVERLAPS ? KEM_SLOTS + 1 : RESULT };
+    unsigned l = set->rank, entry = ENTRY, sum = RESULT;
 
     saber_secret(set, NULL);
-    for (unsigned j = 0; j < l; j++, entry = next_entry(entry)) {
-        op_load(entry, set->u, UNCHECKED, NO_ABSORB, pk + j * set->u_bytes);
-        prepare(entry);
-        accumulate(sum, entry, SECRET + j, j == 0);
+    for (unsigned j = 0; j < l; j++) {
+        unsigned b = pk && !OP_OVERLAPS ? RESULT : RESULT + j;
+        if (pk) {
+            op_load(b, set->u, UNCHECKED, NO_ABSORB, pk + j * set->u_bytes);
+            prepare(b);
+        }
+        accumulate(V, b, SECRET + j, j == 0);
     }
-    finish(sum);
+    finish(V);
     op_seed_decode(MESSAGE, PQC_CODING_MESSAGE, SEED_M);
-    op_add(sum, sum, MESSAGE); /* v = b * s' + 512 m */
-    kem_emit(sum, set->v, ct, l * set->u_bytes);
+    op_add(V, V, MESSAGE); /* v = b * s' + 512 m */
+    kem_emit_v(set, V, ct);
 
     op_hash_seed(PQC_SHAKE128, SEED_RHO, 0, 0); /* b' = round(A * s') */
     for (unsigned i = 0; i < l; i++) {
@@ -84,38 +88,50 @@ static void saber_encrypt(const pqc_params *set, kem_ciphertext ct, const uint8_
             accumulate(sum, entry, SECRET + j, j == 0);
         }
         finish(sum);
-        kem_emit(sum, set->u, ct, i * set->u_bytes);
+        kem_emit_u(set, sum, ct, i);
     }
 }
 
+/* The key is hashed as it is loaded. */
 int ON_PATH(saber_encaps)(const pqc_params *set, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
                           const uint8_t *coins)
 {
     op_ring(set->ring);
-    kem_hash(SEED_HASH, set->info.pk_bytes, pk);
+    op_hash_begin(PQC_SHA3_256);
+    for (unsigned j = 0; j < set->rank; j++) {
+        op_load(RESULT + j, set->u, UNCHECKED, ABSORB, pk + j * set->u_bytes);
+        prepare(RESULT + j);
+    }
+    op_seed_load(SEED_RHO, pk + set->info.pk_bytes - PQC_SEED_BYTES);
+    op_absorb_seed(SEED_RHO);
+    op_hash_end(0, 0);
+    op_squeeze_seed(SEED_HASH);
     kem_hash(SEED_M, PQC_COINS_BYTES, coins);
     kem_derive();
-    op_seed_load(SEED_RHO, pk + set->info.pk_bytes - PQC_SEED_BYTES);
-    saber_encrypt(set, (kem_ciphertext){.out = ct}, pk);
+    saber_encrypt(set, (kem_ciphertext){.out = ct}, NULL);
     kem_hash(SEED_HASH, set->info.ct_bytes, ct);
     saber_shared_secret(ss, SEED_HASH);
     return op_end(PQC_ERR_HARDWARE, ct, set->info.ct_bytes, ss, PQC_SS_BYTES);
 }
 
 /* The ciphertext is hashed as it is loaded. */
-int ON_PATH(saber_decaps)(const pqc_params *set, uint8_t *ss, const uint8_t *sk, const uint8_t *ct)
+int ON_PATH(saber_decaps)(const pqc_params *set, uint8_t *ss, const uint8_t *sk, const uint8_t *ct,
+                          uint8_t *scratch)
 {
-    enum { V = RESULT, W = RESULT + 3, SEED_CT_HASH = SEED_HASH + 1 };
-    unsigned l = set->rank, entry = ENTRY;
+    enum { V = RESULT, W = RESULT + 1, COPY = RESULT + 2, SEED_CT_HASH = SEED_HASH + 1 };
+    _Static_assert(OP_COPIES || !OP_TRANSFORMS || !(OP_SETS & PQC_SABER_SETS), "u must stay as it is loaded");
+    unsigned l = set->rank;
 
     op_ring(set->ring);
+    kem_ciphertext expected = kem_receive(set, &ct, COPY, scratch);
     op_hash_begin(PQC_SHA3_256);
-    for (unsigned i = 0; i < l; i++, entry = next_entry(entry)) {
+    for (unsigned i = 0; i < l; i++) {
+        unsigned u = OP_COPIES ? ENTRY : kem_kept(i);
         op_load(SECRET + i, set->secret, BAD_INPUT, NO_ABSORB, sk + i * set->poly_bytes);
         prepare(SECRET + i);
-        op_load(entry, set->u, UNCHECKED, ABSORB, ct + i * set->u_bytes);
-        prepare(entry);
-        accumulate(W, entry, SECRET + i, i == 0);
+        op_load(u, set->u, UNCHECKED, ABSORB, ct + i * set->u_bytes);
+        prepare(u);
+        accumulate(W, u, SECRET + i, i == 0);
     }
     finish(W);
     op_load(V, set->v, UNCHECKED, ABSORB, ct + l * set->u_bytes);
@@ -124,11 +140,12 @@ int ON_PATH(saber_decaps)(const pqc_params *set, uint8_t *ss, const uint8_t *sk,
     op_seed_load(SEED_RHO, sk + kem_hash_at(set) - PQC_SEED_BYTES);
     op_seed_load(SEED_HASH, sk + kem_hash_at(set));
     op_seed_load(SEED_REJECT, sk + kem_z_at(set));
+    kem_expect(set, expected, V);
     op_sub(W, W, V); /* m = Dec(s, ct) */
     op_seed_encode(W, PQC_CODING_MESSAGE, SEED_M);
 
     kem_derive();
-    saber_encrypt(set, (kem_ciphertext){.expected = ct}, sk + kem_pk_at(set));
+    saber_encrypt(set, expected, sk + kem_pk_at(set));
     op_select(SEED_KEY, SEED_REJECT);
     saber_shared_secret(ss, SEED_CT_HASH);
     return op_end(PQC_ERR_KEY, ss, PQC_SS_BYTES, NULL, 0);

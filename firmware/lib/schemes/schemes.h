@@ -49,6 +49,12 @@ int pqc_hw_poly_begin(pqc_ring_id ring), pqc_cpu_poly_begin(pqc_ring_id ring);
 int pqc_hw_poly_step(const pqc_step *step), pqc_cpu_poly_step(const pqc_step *step);
 int pqc_hw_poly_end(int error), pqc_cpu_poly_end(int error);
 
+/* Whether a product is to replace one of its operands, which a call that fails must then leave as it is. */
+PQC_INLINE bool pqc_is_operand(const uint8_t *d, const uint8_t *a, const uint8_t *b, const uint8_t *c)
+{
+    return d == a || d == b || d == c;
+}
+
 /* A scheme's template has keygen, and either encrypt and decrypt, or encaps and decaps.
  *
  * The self-test has them share a buffer. So encrypt must load pk before it stores any of ct. A KEM's sk must
@@ -59,7 +65,11 @@ typedef int pqc_encrypt_fn(const pqc_params *set, uint8_t *ct, const uint8_t *pk
 typedef int pqc_decrypt_fn(const pqc_params *set, uint8_t *msg, const uint8_t *sk, const uint8_t *ct);
 typedef int pqc_encaps_fn(const pqc_params *set, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
                           const uint8_t *coins);
-typedef int pqc_decaps_fn(const pqc_params *set, uint8_t *ss, const uint8_t *sk, const uint8_t *ct);
+
+/* `scratch` is memory that only the library writes, and NULL on the CPU. kem_template.h says what it is for.
+ */
+typedef int pqc_decaps_fn(const pqc_params *set, uint8_t *ss, const uint8_t *sk, const uint8_t *ct,
+                          uint8_t *scratch);
 
 /* The generated PQC_EACH_ENCRYPTION(X, ...) and PQC_EACH_KEM(X, ...) are X(scheme, its mask of sets, ...) for
  * each scheme of that kind. */

@@ -59,6 +59,10 @@ def schemes(contents: Contents) -> Iterable[str]:
         longest_seed = max(s.seed_bytes for s in contents.sets if s.is_kem == is_kem)
         yield from defines({f"MAX_{kind}_SEED_BYTES": longest_seed})
         yield from defines({f"{kind}_SETS": of_kind, f"EACH_{kind}(X, ...)": each})
+    # A decapsulation on the coprocessor needs room for two polynomials of a ciphertext.
+    kems = [s for s in contents.sets if s.is_kem]
+    parts = [getattr(s, name).size for s in kems for name in ("u", "v") if hasattr(s, name)]
+    yield from defines({"KEM_SCRATCH_BYTES": 2 * max(parts)})
 
 
 def templates(contents: Contents) -> Iterable[str]:

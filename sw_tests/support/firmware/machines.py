@@ -124,7 +124,7 @@ class Serial:
 
 @contextmanager
 def on_soc(name="default", flags=(), **overrides):
-    sources = [RIG / "serve.c", RIG / "soc.c"]
+    sources = [RIG / "serve.c", RIG / "soc.c", RIG / "registers.S"]
     if not any(flag.startswith("-DPQC_SETS=") for flag in flags):
         flags = [*flags, *firmware.CONSOLE_FLAGS]
     with Simulator(profiles.named(name, **overrides), sources=sources, flags=flags) as simulator:

@@ -1,9 +1,11 @@
-"""What a call leaves in the RAM of the SoC."""
+"""What a call leaves in the RAM and the CPU of the SoC."""
 
 import re
+import struct
 
 from litepqc.soc.software import firmware
 from litepqc.toolchain import tools
+from sw_tests.support.firmware.library import Out
 
 # The generator's key stays by design, and the others depend only on public values.
 KEPT = {
@@ -13,6 +15,14 @@ KEPT = {
     ("sign_sets.c", "pqc_sign_attempts"),
     ("state.c", "pqc_last_cause"),
 }
+
+# As rig/registers.S records them. The CPU's other CSRs count time, show pending interrupts or are constant.
+REGISTERS = (
+    *(f"x{number}" for number in range(32)),
+    *("mstatus", "misa", "mie", "mtvec", "mscratch", "mepc", "mcause", "mtval", "irq_mask"),
+)
+POLLS = 1 << 20
+"""The driver counts down from here while it waits. What is left shows the time of a call, which is public."""
 
 
 class Watcher:
@@ -28,10 +38,23 @@ class Watcher:
         ]
         assert {"memory", "pqc_sponge"} <= {name for _, _, name, _ in found}
 
-    def after(self, *call, result=0):
-        """Checksums of the stack and of the variables."""
+    def on_cpu(self, *call, result=0, interrupts=(0, 0, 0)):
+        """The registers by name, and under `stack` a checksum of that.
+
+        `interrupts` is how many come at most, the cycles before the first, and those between two.
+        """
+        self.library.call("watch_next_call", *interrupts)
         assert self.library.value(*call) == result
+        polls = range(POLLS - self.library.last.cycles, POLLS + 1)
         stack = self.library.value("last_stack_sum")
-        return stack, [
+        values = struct.unpack_from(f"<{len(REGISTERS)}I", self.library.call("last_registers", Out(192)))
+        registers = {name: "polls" if v in polls else v for name, v in zip(REGISTERS, values, strict=True)}
+        return {"stack": stack, **registers}
+
+    def after(self, *call, **options):
+        """The same, and under `variables` a checksum of each."""
+        left = self.on_cpu(*call, **options)
+        sums = [
             self.library.value("memory_sum", at & ~3, (at % 4 + size + 3) // 4) for at, size in self.variables
         ]
+        return {**left, "variables": sums}

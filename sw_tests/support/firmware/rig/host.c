@@ -88,11 +88,20 @@ int device_set(uint32_t status, uint32_t status_after_reset, uint32_t signature)
 int device_words(uint32_t *out);
 #endif
 
+#ifdef RIG_FICKLE
+int buffers_read_twice(void);
+int open_fickle_message(uint8_t *m, const uint8_t *sm, size_t length, const uint8_t *pk);
+#endif
+
 const rig_entry rig_extras[] = {
     RIG_ENTRY(sample_stream),
 #ifdef RIG_DEVICE
     RIG_ENTRY(device_set),
     RIG_ENTRY(device_words),
+#endif
+#ifdef RIG_FICKLE
+    RIG_ENTRY(buffers_read_twice),
+    RIG_ENTRY(open_fickle_message),
 #endif
     {NULL, NULL},
 };

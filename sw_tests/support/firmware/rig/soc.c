@@ -2,7 +2,7 @@
  * the stack. */
 #include "rig.h"
 
-#include <base/options.h>
+#include <base/stack.h>
 #include <generated/csr.h>
 #include <generated/pqc_commands.h>
 #include <generated/soc.h>
@@ -17,8 +17,15 @@
 
 static _Alignas(32) uint8_t arena[(PQC_SIGNS ? 18 : 12) * 1024], scratch[8 * 1024];
 static size_t arena_used;
-static uint32_t stack_sum, bus_crc;
-static bool measuring = true;
+static uint32_t stack_sum, bus_crc, first_tick;
+static bool measuring = true, will_record;
+
+static void start_ticks(void), stop_ticks(void);
+
+/* registers.S */
+rig_function rig_callee;
+uint32_t rig_registers[48];
+void rig_call_and_record(void), rig_trap_keeping_frame(void), rig_trap_through_mscratch(void);
 
 /* The simulator's link loses nothing, so this polls, which is several times as fast as the platform's ring.
  */
@@ -58,7 +65,11 @@ rig_outcome rig_call(rig_function function, const uintptr_t *a)
     volatile uint32_t *watched;
     __asm__("mv %0, sp" : "=r"(watched));
     watched -= WATCHED_WORDS;
-    bool measured = measuring;
+    bool measured = measuring, ticking = first_tick;
+    rig_callee = function;
+    if (will_record)
+        function = (rig_function)rig_call_and_record;
+    will_record = false;
 
     irq_setie(0);
     for (int i = 0; i < WATCHED_WORDS; i++)
@@ -68,6 +79,8 @@ rig_outcome rig_call(rig_function function, const uintptr_t *a)
     else
         irq_setie(1);
     static volatile uint32_t start; /* In a register, the callee would save it on the stack. */
+    if (ticking)
+        start_ticks();
     watch_crc_write(0);
     start = platform_cycles();
     rig_outcome outcome = {.result = function(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8])};
@@ -81,6 +94,8 @@ rig_outcome rig_call(rig_function function, const uintptr_t *a)
             outcome.stack = 4 * (WATCHED_WORDS - i);
     }
     stack_sum = sum;
+    if (ticking)
+        stop_ticks();
     platform_measure_end();
     return outcome;
 }
@@ -89,6 +104,12 @@ rig_outcome rig_call(rig_function function, const uintptr_t *a)
 static int measure(int on)
 {
     measuring = on;
+    return 0;
+}
+
+static int last_registers(uint32_t *out)
+{
+    memcpy(out, rig_registers, sizeof rig_registers);
     return 0;
 }
 
@@ -201,34 +222,76 @@ static int hash_beside_a_handler(uint8_t *out)
     return result;
 }
 
-static void interrupt_again(void)
+/* Puts a trap entry of registers.S in the place of the platform's, for good. */
+static int use_trap_entry(int through_mscratch)
 {
-    pqc_isr();
-    interrupts++;
-    PQC_CMD_ABSORB(pqc_command_write, 1024, scratch);
-    PQC_CMD_NOTIFY(pqc_command_write);
+    csrw(mtvec, through_mscratch ? rig_trap_through_mscratch : rig_trap_keeping_frame);
+    return 0;
 }
 
-/* Encapsulates on the CPU, while the coprocessor serves as a timer that interrupts at the same points in each
- * run. */
-static int encaps_under_interrupts(const uint8_t *coins)
+static unsigned ticks_left;
+static uint32_t tick_cycles, other_interrupts;
+static uint8_t *changing_byte, changing_bits;
+
+static void tick(void)
 {
-    unsigned others = irq_getmask();
+    timer0_ev_pending_write(1);
+    interrupts++;
+    if (changing_byte)
+        *changing_byte ^= changing_bits;
+    if (--ticks_left) {
+        timer0_en_write(0);
+        timer0_load_write(tick_cycles);
+        timer0_en_write(1);
+    }
+}
+
+/* Has the registers recorded after the next call, which adds to its cycles. It is also interrupted up to
+ * `count` times: `first` cycles after its start, unless that is 0, and then `apart` cycles after each. */
+static int watch_next_call(unsigned count, uint32_t first, uint32_t apart)
+{
+    will_record = true;
+    ticks_left = count;
+    tick_cycles = apart;
+    first_tick = first;
+    return 0;
+}
+
+static void start_ticks(void)
+{
+    other_interrupts = irq_getmask();
     irq_setmask(0);
-    platform_attach(PQC_INTERRUPT, interrupt_again);
-    pqc_ev_enable_write(1 << CSR_PQC_EV_ENABLE_DONE_OFFSET);
-    PQC_CMD_HASH_BEGIN(pqc_command_write, PQC_SHAKE128);
-    interrupt_again();
+    platform_attach(TIMER0_INTERRUPT, tick);
+    timer0_load_write(first_tick);
+    timer0_ev_pending_write(1);
+    timer0_en_write(1);
+    timer0_ev_enable_write(1);
+    first_tick = 0;
+    pqc_burn(0); /* An early interrupt must not find the request's bytes in the registers. */
     irq_setie(1);
-    int result =
-        pqc_kem_encaps_derand(PQC_MLKEM512, PQC_PATH_CPU, scratch + 1024, scratch + 2048, scratch, coins);
-    irq_setie(0);
-    pqc_ev_enable_write(0);
-    irq_setmask(others);
-    return result;
+}
+
+static void stop_ticks(void)
+{
+    timer0_en_write(0);
+    timer0_ev_enable_write(0);
+    irq_setmask(other_interrupts);
+    changing_byte = NULL;
+}
+
+/* Has each of those interrupts flip bits of a byte, as another master on the bus might. */
+static int change_at_interrupts(uint8_t *byte, unsigned mask)
+{
+    changing_byte = byte;
+    changing_bits = (uint8_t)mask;
+    return 0;
 }
 
 const rig_entry rig_extras[] = {
+    RIG_ENTRY(last_registers),
+    RIG_ENTRY(use_trap_entry),
+    RIG_ENTRY(watch_next_call),
+    RIG_ENTRY(change_at_interrupts),
     RIG_ENTRY(measure),
     RIG_ENTRY(last_stack_sum),
     RIG_ENTRY(last_bus_crc),
@@ -241,7 +304,6 @@ const rig_entry rig_extras[] = {
     RIG_ENTRY(interrupt_count),
     RIG_ENTRY(handler_result),
     RIG_ENTRY(hash_beside_a_handler),
-    RIG_ENTRY(encaps_under_interrupts),
     {NULL, NULL},
 };
 
