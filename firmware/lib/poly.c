@@ -15,7 +15,8 @@ int pqc_polymul(const pqc_ring *ring, pqc_path path, uint8_t *d, const uint8_t *
         return PQC_ERR_UNSUPPORTED;
     unsigned on = pqc_choose(path, pqc_ring_paths(info));
     if (!pqc_enter(on))
-        return pqc_refuse(on, d, pqc_coded_bytes(info, PQC_CODING_WORDS), NULL, 0);
+        return pqc_refuse(on, d, pqc_is_operand(d, a, b, c) ? 0 : pqc_coded_bytes(info, PQC_CODING_WORDS),
+                          NULL, 0);
     return PQC_ON(on, PQC_ALL_PATHS, polymul, info, d, a, b, c);
 }
 

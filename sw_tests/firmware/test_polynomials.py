@@ -57,6 +57,27 @@ def test_an_operand_out_of_range_is_refused(host, ring):
                 host.polymul(ring, *operands)
 
 
+@pytest.mark.parametrize("path", [HW, CPU])
+@pytest.mark.parametrize("shared", range(3), ids=list("abc"))
+def test_a_product_that_fails_keeps_the_operand_that_it_would_replace(soc, path, shared):
+    library, form = soc(), words(MLKEM)
+    at = library.value("scratch_address")
+    library.call("pqc_poly_begin", MLKEM, HW)
+    write(library, MLKEM, 0, [7] * 256)
+    library.call("pqc_poly_store", at, CodingId.WORDS, 0)
+    before = library.value("memory_sum", at, form.size // 4)
+
+    def product(other):
+        operands = [at if i == shared else form.encode([other] * 256) for i in range(3)]
+        result = library.value("pqc_polymul", MLKEM, path, at, *operands)
+        return result, library.value("memory_sum", at, form.size // 4) == before
+
+    assert product(1) == (Error.BUSY, True)
+    library.call("pqc_poly_end")
+    assert product(MLKEM.q) == (Error.RANGE, True)
+    assert product(1) == (0, False)
+
+
 def test_rings_are_listed_and_others_refused(host):
     listed = [host.raw("get_ring", Out(16), AUTO, i) for i in range(5)]
     assert [Ring(*struct.unpack("<I4xQ", o.outputs[0])) for o in listed if not o.result] == list(

@@ -1,10 +1,26 @@
 /* A single product, and the steps of a caller's polynomial program. */
 #include "hash_template.h"
 
+enum { POLYMUL_D = 2 };
+
+PQC_INLINE int polymul_end(const pqc_ring_info *ring, uint8_t *d)
+{
+    op_store(POLYMUL_D, PQC_CODING_WORDS, NO_ABSORB, d);
+    return op_end(PQC_ERR_RANGE, d, pqc_coded_bytes(ring, PQC_CODING_WORDS), NULL, 0);
+}
+
+/* An operand is overwritten only once the product is known to be good. This is not inlined, so that other
+ * products need no stack frame. */
+__attribute__((noinline)) static int polymul_end_in_place(const pqc_ring_info *ring, uint8_t *d)
+{
+    int error = op_sync(PQC_ERR_RANGE);
+    return error ? ON_PATH(poly_end)(error) : polymul_end(ring, d);
+}
+
 int ON_PATH(polymul)(const pqc_ring_info *ring, uint8_t *d, const uint8_t *a, const uint8_t *b,
                      const uint8_t *c)
 {
-    enum { A, B, D, SCRATCH };
+    enum { A, B, D = POLYMUL_D, SCRATCH };
     /* c is loaded while the multiplier works: over a, once that is transformed, or into the spare slot. */
     enum { C = OP_TRANSFORMS ? A : SCRATCH };
 
@@ -16,8 +32,7 @@ int ON_PATH(polymul)(const pqc_ring_info *ring, uint8_t *d, const uint8_t *a, co
         op_load(C, PQC_CODING_WORDS, BAD_INPUT, NO_ABSORB, c);
         op_add(D, D, C);
     }
-    op_store(D, PQC_CODING_WORDS, NO_ABSORB, d);
-    return op_end(PQC_ERR_RANGE, d, pqc_coded_bytes(ring, PQC_CODING_WORDS), NULL, 0);
+    return pqc_is_operand(d, a, b, c) ? polymul_end_in_place(ring, d) : polymul_end(ring, d);
 }
 
 int ON_PATH(poly_begin)(pqc_ring_id ring)
