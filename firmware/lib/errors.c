@@ -51,7 +51,7 @@ const char *pqc_hardware_cause(void)
     case PQC_CAUSE_TEST_REFUSED:
         return "the self-test had a valid input refused";
     case PQC_CAUSE_STACK:
-        return "too little stack is left for this call, which would have overwritten variables";
+        return "too little stack is left for this call";
     default:
         return faults[pqc_last_cause] ? faults[pqc_last_cause] : "an unknown coprocessor fault";
     }

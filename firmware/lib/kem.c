@@ -12,8 +12,8 @@ PQC_APART int keygen_on_cpu(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk
     return PQC_KEM_ON(PQC_PATH_CPU, set, keygen, p, pk, sk, seed);
 }
 
-PQC_ALIGNED int pqc_kem_keygen_derand(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk,
-                                      const uint8_t *seed)
+PQC_ALIGNED(PQC_KEM_SETS)
+int pqc_kem_keygen_derand(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
 {
     if (!pqc_enter_coprocessor(set, path, PQC_KEM_SETS))
         return keygen_on_cpu(set, path, pk, sk, seed);
@@ -32,8 +32,9 @@ PQC_APART int encaps_on_cpu(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss
     return PQC_KEM_ON(PQC_PATH_CPU, set, encaps, p, ct, ss, pk, coins);
 }
 
-PQC_ALIGNED int pqc_kem_encaps_derand(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
-                                      const uint8_t *coins)
+PQC_ALIGNED(PQC_KEM_SETS)
+int pqc_kem_encaps_derand(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
+                          const uint8_t *coins)
 {
     if (!pqc_enter_coprocessor(set, path, PQC_KEM_SETS))
         return encaps_on_cpu(set, path, ct, ss, pk, coins);
@@ -51,7 +52,8 @@ PQC_APART int decaps_on_cpu(pqc_set set, pqc_path path, uint8_t *ss, const uint8
     return PQC_KEM_ON(PQC_PATH_CPU, set, decaps, p, ss, sk, ct, NULL);
 }
 
-PQC_ALIGNED int pqc_kem_decaps(pqc_set set, pqc_path path, uint8_t *ss, const uint8_t *sk, const uint8_t *ct)
+PQC_ALIGNED(PQC_KEM_SETS)
+int pqc_kem_decaps(pqc_set set, pqc_path path, uint8_t *ss, const uint8_t *sk, const uint8_t *ct)
 {
     if (!pqc_enter_coprocessor(set, path, PQC_KEM_SETS))
         return decaps_on_cpu(set, path, ss, sk, ct);

@@ -12,8 +12,8 @@ PQC_APART int keygen_on_cpu(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk
     return PQC_ENCRYPTION_ON(PQC_PATH_CPU, set, keygen, p, pk, sk, seed);
 }
 
-PQC_ALIGNED int pqc_rlwe_keygen_derand(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk,
-                                       const uint8_t *seed)
+PQC_ALIGNED(PQC_ENCRYPTION_SETS)
+int pqc_rlwe_keygen_derand(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
 {
     if (!pqc_enter_coprocessor(set, path, PQC_ENCRYPTION_SETS))
         return keygen_on_cpu(set, path, pk, sk, seed);
@@ -32,8 +32,9 @@ PQC_APART int encrypt_on_cpu(pqc_set set, pqc_path path, uint8_t *ct, const uint
     return PQC_ENCRYPTION_ON(PQC_PATH_CPU, set, encrypt, p, ct, pk, msg, coins);
 }
 
-PQC_ALIGNED int pqc_rlwe_encrypt_derand(pqc_set set, pqc_path path, uint8_t *ct, const uint8_t *pk,
-                                        const uint8_t *msg, const uint8_t *coins)
+PQC_ALIGNED(PQC_ENCRYPTION_SETS)
+int pqc_rlwe_encrypt_derand(pqc_set set, pqc_path path, uint8_t *ct, const uint8_t *pk, const uint8_t *msg,
+                            const uint8_t *coins)
 {
     if (!pqc_enter_coprocessor(set, path, PQC_ENCRYPTION_SETS))
         return encrypt_on_cpu(set, path, ct, pk, msg, coins);
@@ -51,8 +52,8 @@ PQC_APART int decrypt_on_cpu(pqc_set set, pqc_path path, uint8_t *msg, const uin
     return PQC_ENCRYPTION_ON(PQC_PATH_CPU, set, decrypt, p, msg, sk, ct);
 }
 
-PQC_ALIGNED int pqc_rlwe_decrypt(pqc_set set, pqc_path path, uint8_t *msg, const uint8_t *sk,
-                                 const uint8_t *ct)
+PQC_ALIGNED(PQC_ENCRYPTION_SETS)
+int pqc_rlwe_decrypt(pqc_set set, pqc_path path, uint8_t *msg, const uint8_t *sk, const uint8_t *ct)
 {
     if (!pqc_enter_coprocessor(set, path, PQC_ENCRYPTION_SETS))
         return decrypt_on_cpu(set, path, msg, sk, ct);

@@ -20,10 +20,8 @@
 #ifndef PQC_BASE_OPS_H
 #define PQC_BASE_OPS_H
 
+#include "flags.h"
 #include "sets.h"
-
-/* What a load raises when a coefficient is invalid. */
-enum { UNCHECKED = 0, BAD_INPUT = 1, BAD_CIPHERTEXT = 2 };
 
 /* Whether a load or store also feeds its bytes to the open hash. */
 enum { NO_ABSORB = 0, ABSORB = 1 };

@@ -62,9 +62,9 @@ _Static_assert(!((PQC_SETS)&PQC_KNOWN_SETS & ~(PQC_RING_SETS)), "a set is kept w
 /* For the accelerated path, where a call into cold code costs as much as several commands. */
 #define PQC_INLINE static inline __attribute__((always_inline))
 
-/* For a function that starts the coprocessor. It begins a cache line, so that the lines which it takes, and
- * with them its cycles, do not change with the firmware around it. */
-#define PQC_ALIGNED __attribute__((aligned(32)))
+/* For a function that starts the coprocessor on one of `sets`, if it has any. It begins a cache line, so that
+ * the lines which it takes, and with them its cycles, do not change with the firmware around it. */
+#define PQC_ALIGNED(sets) __attribute__((aligned(PQC_SET_PATHS(sets) & PQC_PATH_HW ? 32 : 4)))
 
 #define PQC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 

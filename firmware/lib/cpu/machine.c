@@ -60,24 +60,32 @@ void pqc_machine_compare(unsigned a, unsigned coding, const uint8_t *data)
 
 const uint8_t *pqc_machine_copy(unsigned first, size_t length, const uint8_t *data)
 {
-    uint16_t *copy = pqc_machine_slot(first);
-    size_t end = (size_t)(copy - pqc_machine.slots) + (length + 1) / sizeof *copy;
+    size_t start = first * pqc_machine.ring->stride, end = start + (length + 1) / sizeof memory[0];
     if (pqc_machine.used < end)
         pqc_machine.used = end;
-    pqc_copy((uint8_t *)copy, data, length);
-    return (const uint8_t *)copy;
+    return pqc_copy((uint8_t *)(memory + start), data, length);
 }
 
-void pqc_machine_wipe(void)
+int pqc_machine_result(int invalid)
 {
+    PQC_DECLASSIFY(&pqc_machine.flags, sizeof pqc_machine.flags);
+    if (pqc_machine.flags & BAD_INPUT)
+        return invalid;
+    return pqc_machine.flags & BAD_CIPHERTEXT ? PQC_ERR_CIPHERTEXT : 0;
+}
+
+int pqc_machine_end(int invalid)
+{
+    int result = pqc_machine_result(invalid);
     pqc_zero(pqc_machine.slots, pqc_machine.used * sizeof memory[0]);
     pqc_zero(&pqc_sponge, sizeof pqc_sponge);
     pqc_zero(&pqc_machine, sizeof pqc_machine);
+    return result;
 }
 
 void pqc_machine_wipe_all(void)
 {
     pqc_machine.slots = memory;
     pqc_machine.used = PQC_COUNT(memory);
-    pqc_machine_wipe();
+    pqc_machine_end(0);
 }

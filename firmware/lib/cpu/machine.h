@@ -3,6 +3,7 @@
 #ifndef PQC_CPU_MACHINE_H
 #define PQC_CPU_MACHINE_H
 
+#include "../base/flags.h"
 #include "arithmetic.h"
 
 typedef struct {
@@ -25,8 +26,12 @@ void pqc_machine_store(unsigned a, unsigned coding, unsigned absorb, uint8_t *da
 void pqc_machine_compare(unsigned a, unsigned coding, const uint8_t *data);
 const uint8_t *pqc_machine_copy(unsigned first, size_t length, const uint8_t *data);
 
-/* Zeroes the sponge and the slots that this call used, or with `_all` every slot. */
-void pqc_machine_wipe(void);
+/* op_sync. */
+int pqc_machine_result(int invalid);
+
+/* The same, and zeroes the sponge and the slots that this call used. */
+int pqc_machine_end(int invalid);
+
 void pqc_machine_wipe_all(void);
 
 #endif

@@ -52,19 +52,15 @@ static inline int op_make_room(void)
 
 static inline int op_sync(int invalid)
 {
-    PQC_DECLASSIFY(&pqc_machine.flags, sizeof pqc_machine.flags);
-    if (pqc_machine.flags & BAD_INPUT)
-        return invalid;
-    return pqc_machine.flags & BAD_CIPHERTEXT ? PQC_ERR_CIPHERTEXT : 0;
+    return pqc_machine_result(invalid);
 }
 
 /* Inlined, so that the stack is burnt from the depth at which the scheme called everything else. */
 PQC_INLINE int op_end(int invalid, void *first, size_t first_length, void *second, size_t second_length)
 {
-    int result = op_sync(invalid);
     if (IN_WIDE_RING)
         pqc_attempt_begin(0);
-    pqc_machine_wipe();
+    int result = pqc_machine_end(invalid);
     pqc_burn_stack();
     pqc_leave();
     return pqc_deliver(result, first, first_length, second, second_length);

@@ -62,19 +62,19 @@ void pqc_sponge_end(unsigned count, unsigned suffix)
     pqc_sponge_turn();
 }
 
-void pqc_copy(uint8_t *to, const uint8_t *from, size_t count)
+uint8_t *pqc_copy(uint8_t *to, const uint8_t *from, size_t count)
 {
     size_t whole = in_words(to, from, count), i = 0;
     for (; i < whole; i += 4)
         *(word *)(to + i) = *(const word *)(from + i);
     for (; i < count; i++)
         to[i] = from[i];
+    return to;
 }
 
 const uint8_t *pqc_sponge_absorb_copy(void *end, const uint8_t *data, size_t length)
 {
-    uint8_t *copy = (uint8_t *)end - length;
-    pqc_copy(copy, data, length);
+    const uint8_t *copy = pqc_copy((uint8_t *)end - length, data, length);
     pqc_sponge_absorb(copy, length);
     return copy;
 }

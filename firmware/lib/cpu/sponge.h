@@ -44,7 +44,7 @@ PQC_INLINE uint32_t pqc_sponge_word(void)
 }
 
 /* A memcpy that moves words where it can, which a small C library's does not. */
-void pqc_copy(uint8_t *to, const uint8_t *from, size_t count);
+uint8_t *pqc_copy(uint8_t *to, const uint8_t *from, size_t count);
 
 void pqc_seed_copy(uint8_t *to, const uint8_t *from);
 void pqc_seed_compare(const uint8_t *a, const uint8_t *b, size_t length);

@@ -177,7 +177,8 @@ int ON_PATH(mlkem_decaps)(const pqc_params *set, uint8_t *ss, const uint8_t *sk,
 {
     /* These borrow slots of the re-encryption. v has the one that y takes last, since it must be stored
      * first. */
-    unsigned k = set->rank, w = mlkem_sum(0), v = mlkem_nth_buffer(k - 1), m = mlkem_nth_buffer(0);
+    unsigned k = set->rank, w = mlkem_sum(0), v = mlkem_nth_buffer(OP_OVERLAPS ? k - 1 : 1),
+             m = mlkem_nth_buffer(0);
     unsigned u3 = mlkem_nth_buffer(2);
 
     op_ring(set->ring);

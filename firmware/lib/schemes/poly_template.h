@@ -3,18 +3,17 @@
 
 enum { POLYMUL_D = 2 };
 
-PQC_INLINE int polymul_end(const pqc_ring_info *ring, uint8_t *d)
+/* An operand is overwritten only once the product is known to be good. This is not inlined, so that its stack
+ * frame is made while the coprocessor works. */
+__attribute__((noinline)) static int polymul_end(uint8_t *d, size_t length, bool in_place)
 {
-    op_store(POLYMUL_D, PQC_CODING_WORDS, NO_ABSORB, d);
-    return op_end(PQC_ERR_RANGE, d, pqc_coded_bytes(ring, PQC_CODING_WORDS), NULL, 0);
-}
-
-/* An operand is overwritten only once the product is known to be good. This is not inlined, so that other
- * products need no stack frame. */
-__attribute__((noinline)) static int polymul_end_in_place(const pqc_ring_info *ring, uint8_t *d)
-{
-    int error = op_sync(PQC_ERR_RANGE);
-    return error ? ON_PATH(poly_end)(error) : polymul_end(ring, d);
+    int error = in_place ? op_sync(PQC_ERR_RANGE) : 0;
+    if (!error) {
+        op_store(POLYMUL_D, PQC_CODING_WORDS, NO_ABSORB, d);
+        return op_end(PQC_ERR_RANGE, d, length, NULL, 0);
+    }
+    op_end(PQC_ERR_RANGE, NULL, 0, NULL, 0);
+    return error;
 }
 
 int ON_PATH(polymul)(const pqc_ring_info *ring, uint8_t *d, const uint8_t *a, const uint8_t *b,
@@ -32,7 +31,7 @@ int ON_PATH(polymul)(const pqc_ring_info *ring, uint8_t *d, const uint8_t *a, co
         op_load(C, PQC_CODING_WORDS, BAD_INPUT, NO_ABSORB, c);
         op_add(D, D, C);
     }
-    return pqc_is_operand(d, a, b, c) ? polymul_end_in_place(ring, d) : polymul_end(ring, d);
+    return polymul_end(d, pqc_coded_bytes(ring, PQC_CODING_WORDS), pqc_is_operand(d, a, b, c));
 }
 
 int ON_PATH(poly_begin)(pqc_ring_id ring)
