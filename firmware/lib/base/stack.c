@@ -39,5 +39,5 @@ void pqc_burn(size_t bytes)
 }
 
 #else
-#error "on this CPU the library needs GCC 11 or Clang 15, to clear secrets from the registers"
+_Static_assert(0, "on this CPU the library needs GCC 11 or Clang 15, to clear secrets from the registers");
 #endif
