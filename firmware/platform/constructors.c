@@ -1,5 +1,5 @@
 /* What C runs around main: the functions that firmware.ld collects from every file. */
-#include <stdlib.h>
+#include <stddef.h>
 
 #include "machine.h"
 
@@ -21,12 +21,12 @@ void machine_construct(void)
         __preinit_array_start[i]();
 }
 
-void exit(int status)
+/* picolibc's exit calls this. With its own version, a destructor that calls exit would start them all again.
+ */
+void __libc_fini_array(void)
 {
-    /* It is static so that a destructor which calls exit does not start them all again. */
     static size_t begun;
     size_t all = count(__fini_array_start, __fini_array_end);
     while (begun < all)
         __fini_array_start[all - ++begun]();
-    machine_exit(status);
 }

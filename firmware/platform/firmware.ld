@@ -11,6 +11,9 @@ ENTRY(_start)
 
 MEMORY { RAM : ORIGIN = RAM_ORIGIN, LENGTH = RAM_BYTES }
 
+_stack_top = ORIGIN(RAM) + LENGTH(RAM);
+STACK_GUARD_BYTES = DEFINED(STACK_GUARD_BYTES) ? STACK_GUARD_BYTES : 0;
+
 PHDRS
 {
     code PT_LOAD FLAGS(5);
@@ -24,6 +27,9 @@ SECTIONS
 
     .text : {
         KEEP(*(.text.start))
+        _sbrk_start = .;
+        *(.text.sbrk) /* It is kept only in a program that allocates. */
+        _sbrk_end = .;
         INPUT_SECTION_FLAGS(SHF_EXECINSTR & !SHF_WRITE) *(.*)
     } >RAM :code
 
@@ -40,7 +46,7 @@ SECTIONS
         __init_array_end = .;
         __fini_array_start = .;
         KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*) SORT_BY_INIT_PRIORITY(.dtors.*)))
-        KEEP(*(.fini_array .dtors))
+        KEEP(*(.fini_array .fini_array_* .dtors))
         __fini_array_end = .;
 
         /* start.S sets this word once it has filled .data_copy. */
@@ -55,8 +61,8 @@ SECTIONS
     /* There is one thread. Its variables are restored with the others, whether or not they begin as zeros. */
     .tdata : {
         __tls_base = .;
+        KEEP(*(.tdata.start))
         INPUT_SECTION_FLAGS(SHF_TLS) *(*)
-        BYTE(0) /* The linker would give no memory to thread-locals that are all zeros. */
     } >RAM :variables :thread_locals
 
     .data : { *(.data .data.* .sdata .sdata.*) } >RAM :variables
@@ -74,11 +80,15 @@ SECTIONS
         *(.sbss .sbss.* .bss .bss.* COMMON)
     } >RAM
 
+    /* The heap has a fixed end, so neither it nor the stack can grow into the other. A program that allocates has
+     * what the stack leaves: all but __stack_size with EXACT_STACK, and otherwise up to three quarters. */
     .heap (NOLOAD) : ALIGN(16) {
         __heap_start = .;
-        . += DEFINED(__heap_size) ? __heap_size : 0;
-        . = ALIGN(16);
+        _free_bytes = ABSOLUTE(_stack_top - MIN(_stack_top, ABSOLUTE(.) + STACK_GUARD_BYTES));
+        _stack_share = ABSOLUTE(MAX(__stack_size, DEFINED(EXACT_STACK) ? 0 : _free_bytes / 4));
+        . += _sbrk_end > _sbrk_start ? (_free_bytes - MIN(_free_bytes, _stack_share)) & ~15 : 0;
         __heap_end = .;
+        . += STACK_GUARD_BYTES;
     } >RAM
 
     /* The stack has all the rest. Its least size is reserved, so that the linker says how many bytes are lacking. */
@@ -88,7 +98,6 @@ SECTIONS
     } >RAM
 }
 
-_stack_top = ORIGIN(RAM) + LENGTH(RAM);
 _ebss = _stack_bottom; /* The library checks the stack against this, which is LiteX's name. */
 PROVIDE(_stack_limit = _stack_bottom + SPARE_STACK_BYTES);
 

@@ -5,6 +5,7 @@
 #include <generated/pqc_build.h>
 #include <irq.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "platform.h"
 
@@ -31,7 +32,7 @@ void machine_start(void)
     exit(main());
 }
 
-__attribute__((weak)) void machine_exit(int status)
+__attribute__((weak)) void _exit(int status)
 {
     (void)status;
     uart_ignore_input();
@@ -64,10 +65,15 @@ void machine_interrupt(void)
     }
 }
 
-static void report(const char *label, uint32_t value)
+void machine_say(const char *text)
 {
-    while (*label)
-        platform_write(*label++);
+    while (*text)
+        platform_write(*text++);
+}
+
+void machine_report(const char *label, uint32_t value)
+{
+    machine_say(label);
     for (int shift = 28; shift >= 0; shift -= 4)
         platform_write("0123456789abcdef"[value >> shift & 15]);
 }
@@ -75,11 +81,10 @@ static void report(const char *label, uint32_t value)
 __attribute__((weak)) void machine_exception(uint32_t return_address)
 {
     (void)return_address;
-    report("\r\nerror hardware: CPU trap with mcause 0x", csrr(mcause));
-    report(" at 0x", csrr(mepc));
-    report(", mtval 0x", csrr(mtval));
-    platform_write('\r');
-    platform_write('\n');
+    machine_report("\r\nerror hardware: CPU trap with mcause 0x", csrr(mcause));
+    machine_report(" at 0x", csrr(mepc));
+    machine_report(", mtval 0x", csrr(mtval));
+    machine_say("\r\n");
     platform_reboot();
 }
 
@@ -93,6 +98,18 @@ void platform_reboot(void)
 uint32_t platform_cycles(void)
 {
     return csrr(mcycle);
+}
+
+uint64_t platform_microseconds(void)
+{
+    uint32_t high, low;
+    do { /* The low word may wrap between the reads. */
+        high = csrr(mcycleh);
+        low = csrr(mcycle);
+    } while (high != csrr(mcycleh));
+    uint64_t cycles = (uint64_t)high << 32 | low;
+    uint64_t seconds = cycles / CONFIG_CLOCK_FREQUENCY, rest = cycles - seconds * CONFIG_CLOCK_FREQUENCY;
+    return seconds * 1000000 + rest * 1000000 / CONFIG_CLOCK_FREQUENCY;
 }
 
 void platform_measure_begin(void)

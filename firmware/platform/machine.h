@@ -8,12 +8,15 @@
 _Noreturn void machine_start(void);
 void machine_interrupt(void);
 
-/* The two ways in which a program ends. For a user's firmware, ../runtime/program.c replaces both. */
+/* A program ends here or in _exit. For a user's firmware, ../runtime/program.c replaces both. */
 _Noreturn void machine_exception(uint32_t return_address);
-_Noreturn void machine_exit(int status);
 
 /* Runs the constructors. */
 void machine_construct(void);
+
+/* For reports that must work after a crash, and without printf's size. The second adds `value` in hex. */
+void machine_say(const char *text);
+void machine_report(const char *label, uint32_t value);
 
 void uart_start(void);
 void uart_drain(void);

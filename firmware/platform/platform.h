@@ -1,6 +1,6 @@
 /* What LitePQC's own programs see of the machine, beyond <litepqc/platform.h>. Private to LitePQC.
  *
- * They are linked without ../runtime. So they have no <stdio.h> and start the library
+ * They are linked without ../runtime. So they have no standard streams and start the library
  * themselves, and a CPU trap prints one line, "error hardware: CPU trap ...", and reboots.
  */
 #ifndef PLATFORM_H

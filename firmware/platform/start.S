@@ -2,11 +2,17 @@
 
 #define MACHINE_EXTERNAL_INTERRUPT 0x800
 
+    /* The linker would give no memory to thread-local variables that are all zeros, as picolibc's errno is. */
+    .section .tdata.start, "awT", @progbits
+    .byte 0
+
     .section .text.start, "ax"
     .global _start
 _start:
     csrw mstatus, zero
     csrw mscratch, zero
+    csrw mcycle, zero /* A reset leaves the counter running. */
+    csrw mcycleh, zero
     .option push
     .option norelax
     la gp, __global_pointer$

@@ -1,4 +1,5 @@
-/* Copies and fills go by words where they can, since they are inside the CPU path's counted cycles. */
+/* These replace picolibc's, which go a byte at a time, since they are inside the CPU path's counted cycles.
+ * Their time depends only on the size and the alignment. */
 #include <stdint.h>
 #include <string.h>
 
@@ -23,20 +24,6 @@ PLAIN_LOOPS void *memcpy(void *restrict to, const void *restrict from, size_t si
     return to;
 }
 
-PLAIN_LOOPS void *memmove(void *to, const void *from, size_t size)
-{
-    uint8_t *out = to;
-    const uint8_t *in = from;
-    if ((uintptr_t)out < (uintptr_t)in) {
-        while (size--)
-            *out++ = *in++;
-    } else {
-        while (size--)
-            out[size] = in[size];
-    }
-    return to;
-}
-
 PLAIN_LOOPS void *memset(void *to, int value, size_t size)
 {
     uint8_t *out = to;
@@ -49,37 +36,4 @@ PLAIN_LOOPS void *memset(void *to, int value, size_t size)
     while (out != end)
         *out++ = value;
     return to;
-}
-
-/* Stops at the first difference, so it is not for secrets. */
-int memcmp(const void *a, const void *b, size_t size)
-{
-    const uint8_t *x = a, *y = b;
-    for (size_t i = 0; i < size; i++) {
-        if (x[i] != y[i])
-            return x[i] - y[i];
-    }
-    return 0;
-}
-
-PLAIN_LOOPS size_t strlen(const char *text)
-{
-    size_t length = 0;
-    while (text[length])
-        length++;
-    return length;
-}
-
-int strncmp(const char *a, const char *b, size_t size)
-{
-    for (size_t i = 0; i < size; i++) {
-        if (a[i] != b[i] || !a[i])
-            return (uint8_t)a[i] - (uint8_t)b[i];
-    }
-    return 0;
-}
-
-int strcmp(const char *a, const char *b)
-{
-    return strncmp(a, b, PTRDIFF_MAX);
 }

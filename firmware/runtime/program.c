@@ -1,8 +1,11 @@
-/* What runs before and after a user's main, and when it crashes. */
+/* What runs before and after a user's main, and when it crashes. It avoids printf, which is large. */
+#include <assert.h>
 #include <generated/csr.h>
 #include <litepqc.h>
 #include <litepqc/platform.h>
+#include <stdlib.h>
 #include <system.h>
+#include <unistd.h>
 
 #include "last_words.h"
 #include "machine.h"
@@ -30,11 +33,19 @@ static void begin_last_words(void)
 #endif
 }
 
+static void say_decimal(int value)
+{
+    char digits[sizeof "-2147483648"];
+    machine_say(itoa(value, digits, 10));
+}
+
 static void start_library(void)
 {
     if (pqc_init()) {
         begin_last_words();
-        printf("crash: pqc_init failed: %s\n", pqc_hardware_cause());
+        machine_say("crash: pqc_init failed: ");
+        machine_say(pqc_hardware_cause());
+        machine_say("\n");
         uart_ignore_input(); /* A reboot would only fail in the same way. */
     }
     /* The first draw seeds the generator. If it fails, so does each call of the program's that needs it. */
@@ -47,29 +58,62 @@ static void start_library(void)
 __attribute__((used,
                section(".preinit_array"))) static void (*const before_constructors)(void) = start_library;
 
-void machine_exit(int status)
+void _exit(int status)
 {
     begin_last_words();
     /* LiteX's bus answers in such a peripheral's place, and the CPU does not trap. */
-    if (ctrl_bus_errors_read())
-        printf("crash: a peripheral did not answer, and the bus timed out\n");
-    else
-        printf("exit: status %d\n", status);
+    if (ctrl_bus_errors_read()) {
+        machine_say("crash: a peripheral did not answer, and the bus timed out");
+    } else {
+        machine_say("exit: status ");
+        say_decimal(status);
+    }
+    machine_say("\n");
     uart_ignore_input();
+}
+
+static _Noreturn void end_report(void)
+{
+    machine_say("\n");
+    platform_reboot();
 }
 
 /* `litepqc run` looks up the function and the line of an address that ends the report. */
 static _Noreturn void end_report_at(unsigned long instruction)
 {
-    printf(" at 0x%08lx\n", instruction);
-    platform_reboot();
+    machine_report(" at 0x", instruction);
+    end_report();
+}
+
+/* picolibc's would raise a signal, and there are none. */
+__attribute__((weak)) void abort(void)
+{
+    begin_last_words();
+    machine_say("crash: abort");
+    end_report_at((uintptr_t)__builtin_return_address(0) - 4);
+}
+
+__attribute__((weak)) void __assert_func(const char *file, int line, const char *function,
+                                         const char *condition)
+{
+    begin_last_words();
+    machine_say("crash: assert(");
+    machine_say(condition);
+    machine_say(") failed, in ");
+    machine_say(function ? function : "a function");
+    machine_say(" (");
+    machine_say(file);
+    machine_say(":");
+    say_decimal(line);
+    machine_say(")");
+    end_report();
 }
 
 /* Called by stack_check.S. */
 _Noreturn void program_stack_overflow(unsigned long instruction)
 {
     begin_last_words();
-    printf("crash: stack overflow");
+    machine_say("crash: stack overflow");
     end_report_at(instruction);
 }
 
@@ -97,19 +141,23 @@ void machine_exception(uint32_t return_address)
     unsigned long cause = csrr(mcause), value = csrr(mtval);
     begin_last_words();
     if (cause == FETCH_PAGE_FAULT && return_address == value) {
-        printf("crash: return to invalid address 0x%08lx\n", value);
-        platform_reboot();
+        machine_report("crash: return to invalid address 0x", value);
+        end_report();
     }
     if (cause == FETCH_PAGE_FAULT) {
         /* mepc is the invalid address itself. The last call is the best clue to where the jump was. */
-        printf("crash: jump to invalid address 0x%08lx after the call", value);
+        machine_report("crash: jump to invalid address 0x", value);
+        machine_say(" after the call");
         end_report_at(return_address - 4);
     }
     if (cause == LOAD_PAGE_FAULT || cause == STORE_PAGE_FAULT) {
-        const char *access = cause == LOAD_PAGE_FAULT ? "load from" : "store to";
-        printf("crash: %s invalid address 0x%08lx by the instruction", access, value);
+        machine_say(cause == LOAD_PAGE_FAULT ? "crash: load from" : "crash: store to");
+        machine_report(" invalid address 0x", value);
+        machine_say(" by the instruction");
     } else {
-        printf("crash: CPU trap (%s)", trap_name(cause, value));
+        machine_say("crash: CPU trap (");
+        machine_say(trap_name(cause, value));
+        machine_say(")");
     }
     end_report_at(csrr(mepc));
 }

@@ -20,7 +20,14 @@ from litepqc.soc.software.settings import Settings
 NAME = "litepqc.yml"
 
 _RAM_KIB = range(16, 16 * 1024 + 1)
-_SINGLE_VALUES = {"profile": "default", "soc": "hardware.py", "ram_kib": 256, "cpu_path": True}
+_STACK_KIB = range(4, _RAM_KIB.stop)
+_SINGLE_VALUES = {
+    "profile": "default",
+    "soc": "hardware.py",
+    "ram_kib": 256,
+    "stack_kib": 16,
+    "cpu_path": True,
+}
 _LISTS = {"sources": "*.c", "include": "lib", "cflags": "-DLEVEL=3", "sets": "mlkem768"}
 """The keys beside those of a profile, each with an example that shows its type."""
 
@@ -91,19 +98,24 @@ def _settings(folder: Path, keys: dict[str, Any], config: Config) -> Settings:
             raise ConfigError(f"{key} is empty; name at least one, or leave the line out")
     cpu_path = keys.get("cpu_path", True)
     matches = [file for pattern in keys.get("sources", ()) for file in _matches(folder, pattern)]
-    settings = Settings(
+    return Settings(
         soc=_soc_file(folder, keys["soc"]) if "soc" in keys else None,
+        ram_bytes=_bytes(keys, "ram_kib", _RAM_KIB) or Settings.ram_bytes,
+        stack_bytes=_bytes(keys, "stack_kib", _STACK_KIB),
         sources=tuple({file.resolve(): file for file in matches}.values()),  # Patterns may overlap.
         include=tuple(_include_folder(folder, name) for name in keys.get("include", ())),
         cflags=tuple(map(_one_flag, keys.get("cflags", ()))),
         sets=tuple(_set_name(name, config, cpu_path) for name in keys.get("sets", ())),
         cpu_path=cpu_path,
     )
-    if "ram_kib" not in keys:
-        return settings
-    if keys["ram_kib"] not in _RAM_KIB:
-        raise ConfigError(f"ram_kib must be from {_RAM_KIB[0]} to {_RAM_KIB[-1]}, not {keys['ram_kib']}")
-    return replace(settings, ram_bytes=keys["ram_kib"] * 1024)
+
+
+def _bytes(keys: dict[str, Any], key: str, allowed: range) -> int | None:
+    if key not in keys:
+        return None
+    if keys[key] not in allowed:
+        raise ConfigError(f"{key} must be from {allowed[0]} to {allowed[-1]}, not {keys[key]}")
+    return keys[key] * 1024
 
 
 def _with_flags(settings: Settings, args: argparse.Namespace) -> Settings:

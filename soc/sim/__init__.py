@@ -11,6 +11,7 @@ import threading
 import tty
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn, Self
 
@@ -39,6 +40,7 @@ class Simulator:
     noise:    What the entropy source sees: one of NOISES.
     sources:  The C files of one of our own programs, to run in place of the console.
     flags:    More arguments for their compiler.
+    preludes: Headers that come before every file of theirs and of the library.
     folder:   A user's firmware, to run in place of the console. Without `pty`, the simulator ends when that does.
     settings: What its litepqc.yml asks for.
     key:      Boot through the loader, with this key. `flags` are then for the loader, and it ends as with `folder`.
@@ -58,6 +60,7 @@ class Simulator:
         noise: str = "os",
         sources: Sequence[Path] | None = None,
         flags: Sequence[str] = (),
+        preludes: Sequence[Path] = (),
         folder: Path | None = None,
         settings: Settings = DEFAULTS,
         key: BootKey | None = None,
@@ -70,6 +73,7 @@ class Simulator:
         self.profile, self._bios, self._folder = profile, bios, folder
         self._settings, self._key, self._image = settings, key, image
         self._sources, self._flags, self._trace, self._pty = sources, list(flags), trace, pty
+        self._preludes = preludes
         self._environment = {
             "LITEPQC_SIM_NOISE": str(NOISES.index(noise)),
             "LITEPQC_SIM_TUNING_WORD": str((baud << 32) // build.CLOCK_HZ),
@@ -80,8 +84,10 @@ class Simulator:
         self._output: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def __enter__(self) -> Self:
-        for tool in ("verilator", "gcc", "g++", firmware.compiler()):
+        firmware.compiler()
+        for tool in ("verilator", "gcc", "g++"):
             tools.require(tool)
+        firmware.versions()  # Each of these names what is missing, before the long steps.
         if self._trace:
             Path(self._trace).touch(0o600)  # Fail now if it cannot be written.
             if Path(self._trace).is_file():
@@ -96,12 +102,12 @@ class Simulator:
                 elif self._key:
                     self.firmware = loader.build(include, self.profile.config, self._flags, ram_bytes)
                 else:
-                    self.firmware = firmware.build(include, self._sources, self._flags, ram_bytes)
+                    self.firmware = firmware.build(self._program(include))
                 self._fill(folder, design / "gateware", build.runtime())
                 self._recent = folder / _RECENT_FILE
                 self._recent.write_bytes(bytes(_RECENT_BYTES))
             else:
-                self.firmware = firmware.build(include, self._sources, self._flags, ram_bytes)
+                self.firmware = firmware.build(self._program(include))
                 folder = self._shared_folder(design / "gateware")
             self._start(stack, build.model(design / "gateware", trace=bool(self._trace)), folder)
             self._stack = stack.pop_all()
@@ -159,6 +165,15 @@ class Simulator:
             return build.design(self.profile, self._bios, boot, self._settings.ram_bytes)
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         return build.extended_design(self.profile, self._bios, boot, self._settings, folder)
+
+    def _program(self, include: Path) -> firmware.Build:
+        """One of our own: `sources`, or else the console."""
+        ram_bytes = self._settings.ram_bytes
+        if self._sources:
+            program = firmware.Build(include, self._sources, ram_bytes=ram_bytes)
+        else:
+            program = firmware.console(include, ram_bytes)
+        return replace(program, flags=[*program.flags, *self._flags], preludes=self._preludes)
 
     def _fill(self, folder: Path, gateware: Path, runtime: Path) -> None:
         """Put into `folder` what the simulator reads as it starts."""

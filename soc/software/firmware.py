@@ -1,12 +1,14 @@
 """Building firmware for LitePQC's own SoC. Private to LitePQC.
 
-The firmware is freestanding, so LiteX's C library is never built for it.
+A `Build` describes one program. `build` makes those of our own, and application.py a user's.
 """
 
+import functools
 import re
 import shutil
 import struct
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -19,21 +21,115 @@ from litepqc.toolchain.errors import BuildError
 
 RAM_ORIGIN = 0x4000_0000
 RAM_BYTES = 112 * 1024
-"""Code, data and stack fit this much, even where there is DRAM."""
+"""The size of the RAM by default. Our own programs fit it, even where there is DRAM."""
 
 SOURCES = Path(litepqc.firmware.__file__).parent
 
-_COMPILERS = ("riscv64-unknown-elf-gcc", "riscv64-elf-gcc", "riscv32-unknown-elf-gcc", "riscv-none-elf-gcc")
-_FLAGS = (
-    *("-march=rv32im", "-misa-spec=2.2", "-mabi=ilp32", "-D__vexriscv__"),
-    *("-DPQC_EARLY_FLUSH", "-DPQC_LISTS"),
-    "-DPQC_FRAME_BYTES=0",  # Our trap entry zeroes the registers that it has saved on the stack.
-    *("-std=gnu11", "-Os", "-g", "-Wall", "-Wextra", "-Werror"),
-    *("-ffreestanding", "-fbuiltin", "-ffunction-sections", "-fdata-sections"),
-)
+PICOLIBC = "--specs=picolibc.specs"
+"""Tells the compiler where the C library's headers and archives are."""
 
+COMMON_FLAGS = (
+    *("-march=rv32im", "-misa-spec=2.2", "-mabi=ilp32", "-D__vexriscv__", PICOLIBC),
+    *("-Os", "-g", "-Wall", "-Wextra", "-ffunction-sections", "-fdata-sections"),
+)
 CONSOLE_FLAGS = ("-DPQC_SETS=PQC_CONSOLE_SETS", "-DPQC_RING_SETS=PQC_CONSOLE_SETS")
 """A console with ML-DSA has room only for the sets that its build lists. Any other keeps them all."""
+
+_OUR_FLAGS = (
+    *("-std=gnu11", "-Werror", "-ffreestanding", "-fbuiltin", "-DPQC_EARLY_FLUSH", "-DPQC_LISTS"),
+    "-DPQC_FRAME_BYTES=0",  # Our trap entry zeroes the registers that it has saved on the stack.
+)
+_COMPILERS = ("riscv64-unknown-elf-gcc", "riscv64-elf-gcc", "riscv32-unknown-elf-gcc", "riscv-none-elf-gcc")
+
+
+def units(*folders: str) -> list[Path]:
+    """The C and assembly files in these folders of ours."""
+    return [file for folder in folders for file in sorted((SOURCES / folder).rglob("*.[cS]"))]
+
+
+@dataclass(frozen=True)
+class Build:
+    """One program for one SoC: its own sources, linked with the platform, the library and picolibc.
+
+    include:       The folder that `write_headers` has filled for the SoC.
+    sources:       The program's own files. Each sees the headers beside any of them.
+    flags:         More arguments for compiling every file, such as the library's options, and for linking.
+    source_flags:  More arguments for `sources` alone, and for linking.
+    preludes:      Headers that come before every file, and so may change the library's lists of commands.
+    platform:      The start-up code and the drivers.
+    script:        The linker script.
+    """
+
+    include: Path
+    sources: Sequence[Path]
+    flags: Sequence[str] = ()
+    source_flags: Sequence[str] = ()
+    preludes: Sequence[Path] = ()
+    platform: Sequence[Path] = tuple(units("platform"))
+    script: Path = SOURCES / "platform/firmware.ld"
+    ram_bytes: int = RAM_BYTES
+
+    def compile_command(self) -> list[str]:
+        """The compiler with its options for code of our own."""
+        private = (SOURCES / "lib", lists.recorded(self.include, self.preludes))
+        return [
+            *(compiler(), *COMMON_FLAGS, *_OUR_FLAGS, *self.flags),
+            *(f"-include{prelude}" for prelude in self.preludes),
+            *public_headers(self.include),
+            *(f"-I{path}" for path in private),
+        ]
+
+    def link_flags(self, folder: Path) -> list[str]:
+        """What follows the files in a command that writes firmware.elf and firmware.map to `folder`."""
+        return [
+            f"-Wl,--gc-sections,--defsym=RAM_ORIGIN={RAM_ORIGIN:#x},--defsym=RAM_BYTES={self.ram_bytes}",
+            *("-nostartfiles", "-T", str(self.script), "-Xlinker", f"-Map={folder / 'firmware.map'}"),
+            *("-o", str(folder / "firmware.elf")),
+        ]
+
+    def library(self) -> Path:
+        """The cached folder with the objects of the platform and the library, whose names sort in link order."""
+
+        def compile_all(folder: Path) -> None:
+            command = self.compile_command()
+            with tools.progress("Compiling the library"):
+                for number, unit in enumerate([*self.platform, *units("lib")]):
+                    tools.run([*command, "-c", unit, "-o", f"{number:03}-{unit.stem}.o"], folder)
+
+        folders = [SOURCES / name for name in ("platform", "runtime", "include", "lib", "recorder")]
+        read = [file for folder in (*folders, self.include) for file in sorted(folder.rglob("*.[chS]"))]
+        outside = [versions(), *map(packages.digest, _litex_headers())]
+        files = cache.contents([Path(__file__), *self.platform, *self.preludes, *read])
+        return cache.cached("objects", (outside, list(self.flags), files), compile_all)
+
+
+def console(include: Path, ram_bytes: int = RAM_BYTES) -> Build:
+    # Shared prologues and unpadded strings save the console 2 KiB. They would slow the library.
+    small = ["-msave-restore", "-malign-data=natural"]
+    return Build(include, units("console", "requests"), CONSOLE_FLAGS, small, ram_bytes=ram_bytes)
+
+
+def build(program: Build) -> Path:
+    """The cached folder with firmware.elf, .bin and .map, for one of our own programs."""
+    sources = [Path(source).absolute() for source in program.sources]
+    for source in sources:
+        if not source.is_file():
+            raise BuildError(f"there is no firmware source {source}")
+    homes = sorted({source.parent for source in sources})
+    library = program.library()
+
+    def link(folder: Path) -> None:
+        command = [*program.compile_command(), *program.source_flags, *(f"-iquote{home}" for home in homes)]
+        with tools.progress("Compiling the firmware"):
+            tools.run([*command, *sorted(library.glob("*.o")), *sources, *program.link_flags(Path())], folder)
+            write_binary(folder)
+
+    files = cache.contents(
+        [*sources, *(file for home in homes for file in sorted(home.glob("*.h"))), program.script]
+    )
+    return cache.cached(
+        "firmware", (library.name, list(program.source_flags), program.ram_bytes, files), link
+    )
 
 
 def compiler() -> str:
@@ -43,6 +139,35 @@ def compiler() -> str:
 def tool(name: str) -> str:
     """One of the compiler's binutils."""
     return compiler().removesuffix("gcc") + name
+
+
+def versions() -> tuple[str, str]:
+    """Those of the compiler and the C library. Raises BuildError if either is missing."""
+    return tools.version(compiler()), _picolibc_version(compiler())
+
+
+@functools.cache
+def _picolibc_version(gcc: str) -> str:
+    try:
+        macros = tools.run([gcc, PICOLIBC, "-E", "-dM", "-includepicolibc.h", "-xc", "/dev/null"])
+    except BuildError:
+        raise BuildError(
+            f"{Path(gcc).name} has no picolibc: install Debian's picolibc-riscv64-unknown-elf, or run `make setup`"
+        ) from None
+    return " ".join(sorted(re.findall(r"PICOLIBC_VERSION.*", macros)))
+
+
+def public_headers(include: Path) -> list[str]:
+    """The compiler's arguments for the headers that any firmware may use."""
+    return [
+        *(f"-I{path}" for path in (include, SOURCES / "include", SOURCES / "platform")),
+        *(f"-isystem{path}" for path in _litex_headers()),
+    ]
+
+
+def _litex_headers() -> tuple[Path, Path]:
+    litex = packages.folder("litex") / "soc"
+    return litex / "software/include", litex / "cores/cpu/vexriscv"
 
 
 def write_headers(soc: Any, config: Config, include: Path) -> None:
@@ -60,84 +185,8 @@ def write_headers(soc: Any, config: Config, include: Path) -> None:
         (include / "generated" / name).write_text(re.sub(r"// Auto-generated by LiteX .*\n", "", text))
 
 
-def shared_units() -> list[Path]:
-    """The sources of the platform and the library, which every firmware has."""
-    return [*sorted((SOURCES / "platform").glob("*.[cS]")), *sorted((SOURCES / "lib").rglob("*.c"))]
-
-
-def _litex_headers() -> tuple[Path, Path]:
-    litex = packages.folder("litex") / "soc"
-    return litex / "software/include", litex / "cores/cpu/vexriscv"
-
-
-def command(include: Path, flags: Sequence[str]) -> list[str]:
-    """The compiler with its options, for the SoC that `include` describes."""
-    own = (include, SOURCES / "include", SOURCES / "lib", SOURCES / "platform", SOURCES / "platform/libc")
-    preludes = [Path(flag.removeprefix("-include")) for flag in flags if flag.startswith("-include")]
-    paths = [
-        *(f"-I{path}" for path in (*own, lists.recorded(include, preludes))),
-        *(f"-isystem{path}" for path in _litex_headers()),
-    ]
-    return [compiler(), *_FLAGS, *flags, *paths]
-
-
-def link_flags(
-    folder: Path, script: Path = SOURCES / "platform/firmware.ld", ram_bytes: int = RAM_BYTES
-) -> list[str]:
-    """What follows the files in a command that writes firmware.elf and firmware.map to `folder`."""
-    return [
-        f"-Wl,--gc-sections,--defsym=RAM_ORIGIN={RAM_ORIGIN:#x},--defsym=RAM_BYTES={ram_bytes}",
-        *("-nostdlib", "-T", str(script), "-Xlinker", f"-Map={folder / 'firmware.map'}"),
-        *("-lgcc", "-o", str(folder / "firmware.elf")),
-    ]
-
-
-def inputs(include: Path, units: Sequence[Path], flags: Sequence[str]) -> object:
-    """A cache's key for what is compiled from these files, which have their own headers beside them."""
-    others = [
-        *sorted(
-            file
-            for name in ("platform", "include", "lib", "app", "recorder")
-            for file in _files(SOURCES / name)
-        ),
-        *sorted(_files(include)),
-        *sorted({header for unit in units for header in unit.parent.glob("*.h")}),
-    ]
-    outside = [tools.version(compiler()), *map(packages.digest, _litex_headers())]
-    return outside, flags, cache.contents([Path(__file__), *units, *others])
-
-
 def write_binary(folder: Path) -> None:
     tools.run([tool("objcopy"), "-Obinary", "firmware.elf", "firmware.bin"], folder)
-
-
-def build(
-    include: Path,
-    sources: Sequence[Path] | None = None,
-    flags: Sequence[str] = (),
-    ram_bytes: int = RAM_BYTES,
-) -> Path:
-    """The cached folder with firmware.elf, .bin and .map, for the SoC that `include` describes.
-
-    sources:  The C files of one of our own programs, with its headers beside them. By default, the console.
-    flags:    More arguments for the compiler, such as -D.
-    """
-    program = [Path(s).absolute() for s in sources or sorted((SOURCES / "app").glob("*.c"))]
-    for source in program:
-        if not source.is_file():
-            raise BuildError(f"there is no firmware source {source}")
-    units = [*shared_units(), *program]
-    if not sources and not any(flag.startswith("-DPQC_SETS=") for flag in flags):
-        flags = [*flags, *CONSOLE_FLAGS]
-
-    def link(folder: Path) -> None:
-        with tools.progress("Compiling the firmware"):
-            gcc = command(include, flags)
-            own = program if sources else _small_objects(gcc, program, folder)
-            tools.run([*gcc, *shared_units(), *own, *link_flags(Path(), ram_bytes=ram_bytes)], folder)
-            write_binary(folder)
-
-    return cache.cached("firmware", (ram_bytes, inputs(include, units, flags)), link)
 
 
 def export(built: Path, folder: Path) -> None:
@@ -154,13 +203,3 @@ def words(built: Path) -> list[int]:
 
 def as_words(data: bytes) -> list[int]:
     return [word for (word,) in struct.iter_unpack("<I", data + bytes(-len(data) % 4))]
-
-
-def _small_objects(gcc: Sequence[str], sources: Sequence[Path], folder: Path) -> list[Path]:
-    """Compile with shared prologues, which save the console 2 KiB. They would slow the library."""
-    tools.run([*gcc, "-msave-restore", "-c", *sources], folder)
-    return [Path(f"{source.stem}.o") for source in sources]
-
-
-def _files(folder: Path) -> list[Path]:
-    return [path for path in folder.rglob("*") if path.is_file()]

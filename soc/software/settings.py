@@ -10,17 +10,19 @@ from litepqc.soc.software.firmware import RAM_BYTES
 class Settings:
     """Paths are as the user would give them from the current folder.
 
-    soc:        A Python file that defines `extend(soc)`.
-    ram_bytes:  The size of the on-chip RAM, or where there is DRAM, how much of it the firmware has.
-    sources:    The files to compile. If there are none, the folder's own.
-    include:    Folders of headers.
-    cflags:     More arguments for compiling and linking the sources.
-    sets:       The names of the sets that the library keeps. If there are none, all.
-    cpu_path:   Whether the library keeps its CPU back end.
+    soc:          A Python file that defines `extend(soc)`.
+    ram_bytes:    The size of the on-chip RAM, or where there is DRAM, how much of it the firmware has.
+    stack_bytes:  The least size of the stack, and its exact size beside a heap. By default the linker chooses.
+    sources:      The files to compile. If there are none, the folder's own.
+    include:      Folders of headers.
+    cflags:       More arguments for compiling and linking the sources.
+    sets:         The names of the sets that the library keeps. If there are none, all.
+    cpu_path:     Whether the library keeps its CPU back end.
     """
 
     soc: Path | None = None
     ram_bytes: int = RAM_BYTES
+    stack_bytes: int | None = None
     sources: tuple[Path, ...] = ()
     include: tuple[Path, ...] = ()
     cflags: tuple[str, ...] = ()

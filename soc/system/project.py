@@ -102,7 +102,7 @@ def write(
             if folder:
                 built["firmware"] = application.build(include, folder, Path(scratch), settings)
             else:
-                built["firmware"] = firmware.build(include, ram_bytes=settings.ram_bytes)
+                built["firmware"] = firmware.build(firmware.console(include, settings.ram_bytes))
             if key:
                 built["loader"] = loader.build(
                     include, profile.config, ram_bytes=soc.bus.regions["main_ram"].size

@@ -9,7 +9,7 @@ from sw_tests.firmware.support import CIPHERTEXT_OFFSET, KEY_OFFSET, calls_in_pl
 from sw_tests.support.firmware.library import HW
 from sw_tests.support.firmware.machines import RIG, on_soc
 
-FIXED_RHO = [f"-include{RIG}/fixed_rho.h"]
+FIXED_RHO = [RIG / "fixed_rho.h"]
 
 
 def observe(library, s, number):
@@ -33,7 +33,7 @@ def observe(library, s, number):
 )
 def test_the_trace_is_the_same_once_rho_is_fixed(profile):
     with on_soc(
-        profile, flags=[] if profile == "saber" else FIXED_RHO
+        profile, preludes=[] if profile == "saber" else FIXED_RHO
     ) as library:  # Saber rejects no sample.
         for s in profiles.named(profile).config.accelerated:
             traces, keys = zip(*(observe(library, s, number) for number in range(3)), strict=True)

@@ -75,7 +75,7 @@ def keygen_cycles(library, s, path):
 
 def test_key_generation_takes_one_time_once_rho_is_fixed(soc, full):
     sets = profiles.named("default").config.accelerated
-    with on_soc(flags=[f"-include{RIG}/fixed_rho.h"]) as library:
+    with on_soc(preludes=[RIG / "fixed_rho.h"]) as library:
         assert [keygen_cycles(library, s, HW) for s in sets] == [1] * len(sets)
         assert not full or [keygen_cycles(library, s, CPU) for s in sets] == [1] * len(sets)
     assert keygen_cycles(soc(), SETS["mlkem1024"], HW) > 1

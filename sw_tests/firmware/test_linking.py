@@ -61,7 +61,9 @@ def test_errors_have_names(host):
 
 def test_accelerated_mlkem768_alone_fits_8_kib():
     flags = [f"-DPQC_SETS={1 << SETS['mlkem768'].id}", "-DPQC_WITH_CPU=0"]
-    built = firmware.build(build.design(profiles.named("default")) / "include", [RIG / "mlkem_only.c"], flags)
+    built = firmware.build(
+        firmware.Build(build.design(profiles.named("default")) / "include", [RIG / "mlkem_only.c"], flags)
+    )
     symbols = tools.run([firmware.compiler().removesuffix("gcc") + "nm", built / "firmware.elf"])
     assert "pqc_kem_decaps_lists" in symbols
     assert not re.search("keccak|pqc_cpu|saber|rlwe", symbols)
@@ -70,7 +72,7 @@ def test_accelerated_mlkem768_alone_fits_8_kib():
 
 def test_the_console_has_room_for_the_largest_set_of_ones_own():
     profile = profiles.named(rings=["256:3329", "256:8380417"], rlwe="1024:61441:5")
-    built = firmware.build(build.design(profile) / "include")
+    built = firmware.build(firmware.console(build.design(profile) / "include"))
     assert b"rlwe:1024:61441:5" in (built / "firmware.bin").read_bytes()
 
 

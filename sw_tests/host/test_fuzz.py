@@ -24,11 +24,11 @@ CORPUS = [
 ]
 
 
-def fuzz(folder, runs, app=SOURCES / "app"):
+def fuzz(folder, runs, requests=None):
     assert shutil.which("clang"), "fuzzing needs clang and libclang-rt-dev, which `make test-full` installs"
     (folder / "ignored").write_text("src:*/lib/*\nsrc:*/generated/*\n")
     flags = ("-fsanitize=fuzzer", f"-fsanitize-coverage-ignorelist={folder / 'ignored'}")
-    target = native.build("clang", flags, [native.HERE / "fuzz.c"], app)
+    target = native.build("clang", flags, [native.HERE / "fuzz.c"], requests)
     (folder / "corpus").mkdir()
     for i, sample in enumerate(CORPUS):
         (folder / "corpus" / str(i)).write_bytes(sample)
@@ -44,10 +44,12 @@ def test_no_input_breaks_the_console(tmp_path):
 
 
 def test_the_fuzzer_finds_a_planted_fault(tmp_path):
-    app = shutil.copytree(SOURCES / "app", tmp_path / "app")
-    source = (app / "request.c").read_text()
+    requests = shutil.copytree(SOURCES / "requests", tmp_path / "requests")
+    source = (requests / "request.c").read_text()
     assert source.count("line.count < MAX_TOKENS") == 1
-    (app / "request.c").write_text(source.replace("line.count < MAX_TOKENS", "line.count < MAX_TOKENS + 2"))
-    done = fuzz(tmp_path, 200_000, app)
+    (requests / "request.c").write_text(
+        source.replace("line.count < MAX_TOKENS", "line.count < MAX_TOKENS + 2")
+    )
+    done = fuzz(tmp_path, 200_000, requests)
     assert done.returncode != 0
     assert "request.c" in done.stderr

@@ -134,7 +134,7 @@ def test_key_generation_takes_one_time_once_its_drops_are_fixed(soc):
         assert len(made) > 1
         return len(seen)
 
-    with on_soc("nist", [f"-include{RIG}/fixed_draws.h"]) as library:
+    with on_soc("nist", preludes=[RIG / "fixed_draws.h"]) as library:
         assert [counts(library, s, HW) for s in MLDSA_SETS] == [1, 1, 1]
         assert counts(library, SMALLEST, CPU) == 1
     assert counts(soc, SMALLEST, HW) > 1

@@ -17,7 +17,8 @@ from sw_tests.support.firmware.watcher import Watcher
 
 UNMAPPED = 0x2000_0000
 RAM_END = firmware.RAM_ORIGIN + firmware.RAM_BYTES
-ONE_ATTEMPT = [f"-include{RIG}/one_attempt.h", "-Wl,--wrap=pqc_fail"]
+ONE_ATTEMPT, WRAP = RIG / "one_attempt.h", "-Wl,--wrap=pqc_fail"
+ON_THE_HOST = ("-O0", f"-include{ONE_ATTEMPT}", WRAP)
 S = SMALLEST
 
 
@@ -135,7 +136,7 @@ def rejected_by_each_check():
 @pytest.mark.parametrize("where", ["host", slow("hw")])
 def test_nothing_of_a_rejected_attempt_is_written(where):
     with (
-        on_soc("nist", ONE_ATTEMPT) if where == "hw" else on_host(("-O0", *ONE_ATTEMPT), more=[S]) as library
+        on_soc("nist", [WRAP], [ONE_ATTEMPT]) if where == "hw" else on_host(ON_THE_HOST, more=[S]) as library
     ):
         for job in rejected_by_each_check():
             assert untouched(library, job)
@@ -146,7 +147,7 @@ def test_nothing_of_a_rejected_attempt_is_written(where):
 def test_a_response_that_is_written_before_its_check_is_caught():
     store = "    if (verdict)\n"
     plant = ("lib/schemes/mldsa_template.h", store, f"op_store(z_slot(0), set->z, NO_ABSORB, sig);\n{store}")
-    with on_host(("-O0", *ONE_ATTEMPT), plant=plant, more=[S]) as library:
+    with on_host(ON_THE_HOST, plant=plant, more=[S]) as library:
         assert not untouched(library, rejected_by_each_check()[0])
 
 

@@ -95,7 +95,7 @@ def test_completion_by_interrupt():
 @pytest.mark.full
 def test_the_self_test_catches_a_coprocessor_that_accepts_everything(soc):
     soc.call("pqc_selftest")
-    with on_soc("nist", [f"-include{RIG}/accepts_all.h", "-Wl,--wrap=pqc_hw_mldsa_verify"]) as library:
+    with on_soc("nist", ["-Wl,--wrap=pqc_hw_mldsa_verify"], [RIG / "accepts_all.h"]) as library:
         assert library.value("pqc_selftest") == Error.HARDWARE
         assert "or had one accepted" in library.cause()
         with refused("HARDWARE"):

@@ -195,14 +195,14 @@ def test_the_same_hardware_gives_the_same_verilog(tmp_path, monkeypatch):
     [
         ("gen/fhdl/verilog.py", {"design"}),
         ("build/sim/core/sim.c", {"design", "runtime"}),
-        ("soc/cores/cpu/vexriscv/irq.h", {"design", "firmware"}),
+        ("soc/cores/cpu/vexriscv/irq.h", {"design", "objects"}),
     ],
 )
 def test_two_trees_of_litex_with_one_version_are_told_apart(tmp_path, monkeypatch, file, stale):
     def keys():
         found = {}
         monkeypatch.setattr(cache, "cached", lambda kind, inputs, _: found.update({kind: repr(inputs)}))
-        build.design(profiles.named()), build.runtime(), firmware.build(tmp_path / "include")
+        build.design(profiles.named()), build.runtime(), firmware.console(tmp_path / "include").library()
         return found
 
     before, folder = keys(), packages.folder

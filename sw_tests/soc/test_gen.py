@@ -75,10 +75,10 @@ def test_the_example_is_clean_and_its_library_compiles_without_litex(tmp_path, s
     out = tmp_path / "out"
     assert "%Warning" not in tools.run(["verilator", "--lint-only", "litepqc.v"], out)
     assert json.loads((out / "csr.json").read_text())["csr_registers"]["pqc_status"]["addr"] == 0x43C00004
-    flags = f"-march=rv32im -mabi=ilp32 -ffreestanding -Wall -Werror -I{firmware.SOURCES}/platform/libc"
+    flags = f"-march=rv32im -mabi=ilp32 -ffreestanding -Wall -Werror {firmware.PICOLIBC}"
     (out / "Makefile").write_text(
         f"include litepqc.mk\nCC = {firmware.compiler()}\nCFLAGS = $(LITEPQC_CFLAGS) {flags}\n"
-        "all.o: $(LITEPQC_OBJECTS)\n\t$(CC) $(CFLAGS) -nostdlib -r $^ -o $@\n"
+        "all.o: $(LITEPQC_OBJECTS)\n\t$(CC) -march=rv32im -mabi=ilp32 -nostdlib -r $^ -o $@\n"
     )
     tools.run(["make"], out)
     undefined = tools.run([firmware.compiler().removesuffix("gcc") + "nm", "-u", "all.o"], out).splitlines()
@@ -101,7 +101,7 @@ def test_a_custom_set_reaches_c_and_an_older_library_leaves_no_source_behind(tmp
         '_Static_assert(PQC_RLWE_CUSTOM == PQC_SET_LAST && PQC_RLWE_CUSTOM_PK_BYTES == 1792 + 32, "");\n'
         '_Static_assert(PQC_MAX_CT_BYTES == 2 * 1792 && PQC_MAX_MSG_BYTES == 128, "");\n'
     )
-    include = ["-Iinclude", f"-I{firmware.SOURCES}/platform/libc"]
+    include = ["-Iinclude", firmware.PICOLIBC]
     tools.run([firmware.compiler(), "-ffreestanding", "-fsyntax-only", *include, "user.c"], out)
 
 

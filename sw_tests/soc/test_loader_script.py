@@ -13,8 +13,9 @@ OWN = firmware.SOURCES / "boot"
 def link(folder, declaration):
     (folder / "main.c").write_text(f"{declaration}\nint main(void) {{ return x; }}\n")
     symbols = f"-Wl,--defsym=ROM_ORIGIN={hardware.ROM_ORIGIN},--defsym=IMAGE_CAPACITY={image.CAPACITY}"
-    compiler = [firmware.compiler(), "-march=rv32i2p0_m", "-mabi=ilp32", symbols]
-    tools.run([*compiler, OWN / "start.S", "main.c", *firmware.link_flags(folder, OWN / "loader.ld")], folder)
+    compiler = [firmware.compiler(), *firmware.COMMON_FLAGS, symbols]
+    options = firmware.Build(folder, [], script=OWN / "loader.ld").link_flags(folder)
+    tools.run([*compiler, OWN / "start.S", "main.c", *options], folder)
 
 
 def test_an_ordinary_variable_is_in_the_rom(tmp_path):

@@ -25,21 +25,6 @@ PROGRAMS = Path(__file__).with_name("programs")
 ENDINGS = PROGRAMS / "endings"
 
 
-@pytest.fixture
-def command(tmp_path, monkeypatch, capfdbinary):
-    """Runs `litepqc` with this input, and returns its status, its output and its messages."""
-
-    def command(*arguments, typed=b""):
-        (tmp_path / "typed").write_bytes(typed)
-        with (tmp_path / "typed").open() as source:
-            monkeypatch.setattr(sys, "stdin", source)
-            status = cli.main(list(map(str, arguments)))
-        output, messages = capfdbinary.readouterr()
-        return status, output, messages.decode()
-
-    return command
-
-
 def test_the_first_example_draws_a_new_secret_each_time():
     first, second = (litepqc("run", "examples/hello", cwd=ROOT, input="") for _ in range(2))
     assert first.returncode == 0, first.stderr
@@ -66,6 +51,8 @@ def test_the_status_is_what_main_returns(command, typed, status):
         ("I", r"illegal instruction\) at 0x\w+, in main"),
         ("M", r"misaligned load\) at 0x\w+, in main"),
         ("N", r"store to invalid address 0x00000000 by the instruction at 0x\w+, in main"),
+        ("S", r"assert\(one == 2\) failed, in main \(main.c:\d+\)"),
+        ("B", r"abort at 0x\w+, in main"),
         ("", r"waits for input, and standard input has ended"),
     ],
 )

@@ -98,7 +98,7 @@ def test_building_for_the_simulator_opens_its_console(tmp_path):
 @pytest.mark.full
 def test_the_bios_boots_the_ram_and_litex_term_loads_new_firmware():
     profile = profiles.named()
-    kernel = firmware.build(build.design(profile, bios=True) / "include") / "firmware.bin"
+    kernel = firmware.build(firmware.console(build.design(profile, bios=True) / "include")) / "firmware.bin"
     with Simulator(profile, sources=[PROBE], bios=True, pty=True) as simulator:
         with serial.Serial(simulator.port, timeout=PATIENCE) as port:
             assert b"Liftoff" in port.read_until(b"\x07")

@@ -96,5 +96,5 @@ def test_a_users_firmware_keeps_8_kib_of_stack_where_our_own_keep_5(tmp_path):
         return next(int(line.split()[0], 16) for line in symbols if line.endswith(" __stack_size"))
 
     assert least_stack(application.build(include("nist"), ROOT / "examples/hello", tmp_path)) == 8192
-    assert least_stack(firmware.build(include("nist"))) == 5120
-    assert least_stack(firmware.build(include())) == 8192
+    assert least_stack(firmware.build(firmware.console(include("nist")))) == 5120
+    assert least_stack(firmware.build(firmware.console(include()))) == 8192

@@ -64,7 +64,7 @@ def faulty_console(fault, request):
     """The lines of one reply from a default SoC whose `entropy` source or `hardware` has failed."""
     options = {
         "entropy": {"noise": "stuck"},
-        "hardware": {"flags": [f"-include{_file('other_signature.h', _OTHER_SIGNATURE)}"]},
+        "hardware": {"preludes": [_file("other_signature.h", _OTHER_SIGNATURE)]},
     }[fault]
     with Simulator(profiles.named(), **options) as simulator:
         return list(Client(simulator, _TIMEOUT, "the simulator").send(request.encode()))

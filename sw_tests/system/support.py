@@ -12,11 +12,11 @@ from litepqc.host.device.client import Client, DeviceError
 from litepqc.model.sets import SETS
 from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator
-from litepqc.soc.software.firmware import SOURCES
+from litepqc.soc.software.firmware import units
 
 HERE = Path(__file__).parent
 TIMEOUT = 900
-APP = SOURCES / "app"
+CONSOLE = units("console", "requests")
 KYBER = {f"mlkem{size}": getattr(ml_kem, f"ML_KEM_{size}") for size in (512, 768, 1024)}
 
 
@@ -33,8 +33,8 @@ def booted(profile="default", overrides=None, **options):
 
 def exercising(profile="default", **options):
     """The console with the further requests of firmware/exercise.c."""
-    sources = [HERE / "firmware/exercise.c", *sorted(set(APP.glob("*.c")) - {APP / "main.c"})]
-    return booted(profile, sources=sources, flags=[f"-I{APP}", "-Wl,--wrap=machine_interrupt"], **options)
+    sources = [HERE / "firmware/exercise.c", *(file for file in CONSOLE if file.name != "main.c")]
+    return booted(profile, sources=sources, flags=["-Wl,--wrap=machine_interrupt"], **options)
 
 
 def read_until(link, ending):

@@ -11,7 +11,8 @@ from litepqc.model.schemes.saber import SABER_SETS
 from litepqc.model.sets import SETS
 from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator
-from sw_tests.system.support import APP, HERE, places, read_until
+from litepqc.soc.software import firmware
+from sw_tests.system.support import HERE, places, read_until
 
 
 def secrets(size):
@@ -63,11 +64,8 @@ def test_the_comparison_sees_a_time_that_does_vary(soc):
 
 
 def test_hex_conversion_and_checksums():
-    sources = [
-        HERE / "firmware/hex_timing.c",
-        *(APP / f"{name}.c" for name in ("frame", "reply", "request", "terminal")),
-    ]
-    flags = [f"-I{APP}", "-Wl,--wrap=platform_read,--wrap=platform_write"]
+    sources = [HERE / "firmware/hex_timing.c", *firmware.units("requests")]
+    flags = ["-Wl,--wrap=platform_read,--wrap=platform_write"]
     counts = []
     with Simulator(profiles.named("default"), sources=sources, flags=flags) as simulator:
         for digits in [*(digit * 64 for digit in "0189abfABF"), secrets(32)[2].hex()]:

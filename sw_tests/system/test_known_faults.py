@@ -11,7 +11,7 @@ from litepqc.model.hashes import Hash
 from litepqc.model.schemes.mlkem import MLKEM_SETS
 from litepqc.model.schemes.saber import SABER_SETS
 from litepqc.model.sets import SETS
-from sw_tests.system.support import APP, HERE, KYBER, Runner, booted, flipped, places, rejection_secret
+from sw_tests.system.support import CONSOLE, HERE, KYBER, Runner, booted, flipped, places, rejection_secret
 
 COINS = bytes(range(32))
 
@@ -73,7 +73,7 @@ def test_a_ciphertext_changed_in_one_bit(runner, sample, where, name):
 
 @pytest.mark.full
 def test_a_comparison_that_stops_early_shows_in_the_cycles():
-    sources = [HERE / "firmware/early_exit.c", *sorted(APP.glob("*.c"))]
+    sources = [HERE / "firmware/early_exit.c", *CONSOLE]
     with booted(sources=sources, flags=["-Wl,--wrap=pqc_seed_compare"]) as console:
         console.request("keygen", set="mlkem512", seed=bytes(64))
         sealed, run = console.request("encaps", coins=COINS), Runner(console, "cpu")

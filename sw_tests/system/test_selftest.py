@@ -5,11 +5,11 @@ import re
 from litepqc.host.device.client import PROMPT, Client
 from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator
-from sw_tests.system.support import APP, HERE, TIMEOUT, Runner, read_until
+from sw_tests.system.support import CONSOLE, HERE, TIMEOUT, Runner, read_until
 
 
 def test_operations_are_locked_out_until_it_passes():
-    sources = [HERE / "firmware/spoil.c", *sorted(APP.glob("*.c"))]
+    sources = [HERE / "firmware/spoil.c", *CONSOLE]
     with Simulator(
         profiles.named("default"), sources=sources, flags=["-Wl,--wrap=pqc_hw_polymul"]
     ) as simulator:
@@ -28,7 +28,7 @@ def test_operations_are_locked_out_until_it_passes():
 
 
 def test_firmware_for_another_coprocessor_says_so_at_boot():
-    flags = [f"-include{HERE}/firmware/other_signature.h"]
-    with Simulator(profiles.named("default"), flags=flags) as simulator:
+    preludes = [HERE / "firmware/other_signature.h"]
+    with Simulator(profiles.named("default"), preludes=preludes) as simulator:
         assert re.search(rb"locked out: .* built for a different coprocessor", read_until(simulator, PROMPT))
         assert Runner(Client(simulator, TIMEOUT), "hw").refusal("keygen") == "hardware"

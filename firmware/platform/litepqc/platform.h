@@ -1,8 +1,7 @@
 /* The machine, as firmware on LitePQC's own SoC sees it.
  *
- * Constructors and `int main(void)` start with interrupts on, pqc_init done and the generator seeded. Of the
- * C library there are the compiler's own headers, and the small <stdio.h>, <stdlib.h> and <string.h> in
- * ../libc.
+ * Constructors and `int main(void)` start with interrupts on, pqc_init done and the generator seeded. The
+ * C library is picolibc, whose standard streams are the UART.
  */
 #ifndef LITEPQC_PLATFORM_H
 #define LITEPQC_PLATFORM_H
@@ -11,6 +10,10 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /* ---- The UART ---- */
 
@@ -31,6 +34,9 @@ void platform_write(uint8_t byte);
 /* The CPU's cycle counter, which wraps. */
 uint32_t platform_cycles(void);
 
+/* The time since the last reset. It does not wrap, and needs no interrupt. */
+uint64_t platform_microseconds(void);
+
 uint32_t platform_clock_hz(void);
 
 /* ---- Interrupts and reset ---- */
@@ -43,6 +49,10 @@ void platform_attach(unsigned interrupt, void (*handler)(void));
 bool platform_interrupts(bool on);
 
 /* Finishes sending, then resets the whole SoC. Input that has not been read is lost. */
-_Noreturn void platform_reboot(void);
+__attribute__((noreturn)) void platform_reboot(void);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

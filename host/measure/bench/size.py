@@ -25,7 +25,7 @@ def _image_bytes(include: Path, s: ParameterSet, path: str) -> int:
             include = Path(shutil.copytree(include, Path(folder, "include")))
             for name, text in headers(None, s).items():
                 (include / "generated" / name).write_text(text)
-        built = firmware.build(include, [Path(__file__).with_name("one_set.c")], flags)
+        built = firmware.build(firmware.Build(include, [Path(__file__).with_name("one_set.c")], flags))
     return (built / "firmware.bin").stat().st_size
 
 

@@ -11,7 +11,7 @@ from litepqc.gateware.config import Config, ConfigError
 from litepqc.soc.software import firmware
 from litepqc.soc.system.boot import hardware, image
 from litepqc.soc.system.boot.image import BootKey
-from litepqc.toolchain import cache, tools
+from litepqc.toolchain import cache
 
 _SETTINGS = ("set", "signature_bytes", "min_version")
 """The words between the loader and the key."""
@@ -56,31 +56,25 @@ def build(
     include: Path, config: Config, flags: Sequence[str] = (), ram_bytes: int = firmware.RAM_BYTES
 ) -> Path:
     """The cached folder of the loader, as `firmware.build` makes one. It zeroes `ram_bytes`, and holds no key."""
-    own = firmware.SOURCES / "boot"
-    units = [
-        *sorted(own.glob("*.[cS]")),
-        firmware.SOURCES / "platform/string.c",
-        *sorted((firmware.SOURCES / "lib").rglob("*.c")),
-    ]
-    flags = [
-        "-DPQC_SETS=0",
-        *(flags or ["-DPQC_WITH_CPU=0"] * bool(config.signers)),
-        f"-Wl,--defsym=ROM_ORIGIN={hardware.ROM_ORIGIN:#x},--defsym=IMAGE_CAPACITY={image.CAPACITY}",
-    ]
-    constants, script = header(), own / "loader.ld"
+    constants = header()
 
-    def link(folder: Path) -> None:
+    def write_header(folder: Path) -> None:
         (folder / "generated").mkdir()
         (folder / "generated/pqc_boot.h").write_text(constants)
-        with tools.progress("Compiling the loader"):
-            command = firmware.command(include, [*flags, "-I."])
-            tools.run([*command, *units, *firmware.link_flags(Path(), script, ram_bytes)], folder)
-            firmware.write_binary(folder)
 
-    others = [script, firmware.SOURCES / "runtime/last_words.h"]
-    return cache.cached(
-        "loader", (constants, ram_bytes, firmware.inputs(include, [*units, *others], flags)), link
+    program = firmware.Build(
+        include,
+        firmware.units("boot"),
+        flags=["-DPQC_SETS=0", *(flags or ["-DPQC_WITH_CPU=0"] * bool(config.signers))],
+        source_flags=[
+            f"-I{cache.cached('headers', constants, write_header)}",
+            f"-Wl,--defsym=ROM_ORIGIN={hardware.ROM_ORIGIN:#x},--defsym=IMAGE_CAPACITY={image.CAPACITY}",
+        ],
+        platform=[firmware.SOURCES / "platform/string.c"],
+        script=firmware.SOURCES / "boot/loader.ld",
+        ram_bytes=ram_bytes,
     )
+    return firmware.build(program)
 
 
 def settings(key: BootKey) -> bytes:

@@ -93,7 +93,12 @@ class Host:
             checks = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
             tools.run([*gcc, *checks, *units, "library.o", "-o", "loader"], folder)
 
-        inputs = (tools.version("gcc"), generated, firmware.inputs(own, [*units, *library], ()))
+        read = [
+            file
+            for name in ("boot", "include", "lib")
+            for file in sorted((firmware.SOURCES / name).rglob("*.h"))
+        ]
+        inputs = (tools.version("gcc"), generated, build_cache.contents([*units, *library, *read]))
         self.program = build_cache.cached("host-loader", inputs, link) / "loader"
 
     def code(self, size):

@@ -37,10 +37,11 @@ class Stock:
     def _compile(self, flags, main):
         gcc, software = firmware.compiler(), Path(litex.__file__).parent / "soc/software"
         platform = firmware.SOURCES / "platform"
-        includes = ["include", "litepqc/include", platform / "libc", software / "include", self.facts["cpu"]]
+        includes = ["include", "litepqc/include", software / "include", self.facts["cpu"]]
         sources = [HERE / main, platform / "string.c", *sorted(self.folder.glob("litepqc/lib/**/*.c"))]
         command = [
             *(gcc, *self.facts["flags"].split(), *flags, "-Os", "-ffreestanding", "-nostdlib"),
+            firmware.PICOLIBC,  # For its headers.
             *("-DPQC_SETS=(1<<PQC_MLKEM768)", "-DPQC_WITH_CPU=0", "-ffunction-sections", "-fdata-sections"),
             *(f"-I{folder}" for folder in includes),
             *("-Wl,--gc-sections", "-T", HERE / "main.ld", *sources, "-o", "main.elf"),

@@ -123,11 +123,12 @@ class Serial:
 
 
 @contextmanager
-def on_soc(name="default", flags=(), **overrides):
+def on_soc(name="default", flags=(), preludes=(), **overrides):
     sources = [RIG / "serve.c", RIG / "soc.c", RIG / "registers.S"]
-    if not any(flag.startswith("-DPQC_SETS=") for flag in flags):
-        flags = [*flags, *firmware.CONSOLE_FLAGS]
-    with Simulator(profiles.named(name, **overrides), sources=sources, flags=flags) as simulator:
+    flags = [*flags, *firmware.CONSOLE_FLAGS]
+    with Simulator(
+        profiles.named(name, **overrides), sources=sources, flags=flags, preludes=preludes
+    ) as simulator:
         link = Serial(simulator)
         link.read(1)  # The rig is ready.
         yield Library(link)

@@ -17,20 +17,21 @@ TIMEOUT = 120
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 
 
-def build(compiler="gcc", flags=(), sources=None, app=None, more=()):
+def build(compiler="gcc", flags=(), sources=None, requests=None, more=()):
     """The executable. `sources` stand in for the console's main function and its standard streams.
 
-    `more` are sets beside the built-in ones.
+    `requests` stands in for firmware/requests, and `more` are sets beside the built-in ones.
     """
-    app = app or SOURCES / "app"
+    console, requests = SOURCES / "console", requests or SOURCES / "requests"
     generated = headers(None, *more)
     units = [
-        *sorted(source for source in app.glob("*.c") if source.name != "main.c"),
+        *sorted(source for source in console.glob("*.c") if source.name != "main.c"),
+        *sorted(requests.glob("*.c")),
         *sorted((SOURCES / "lib").rglob("*.c")),
         HERE / "machine.c",
-        *(sources or [app / "main.c", HERE / "streams.c"]),
+        *(sources or [console / "main.c", HERE / "streams.c"]),
     ]
-    folders = [app, *(SOURCES / name for name in ("include", "lib", "platform"))]
+    folders = [console, requests, *(SOURCES / name for name in ("include", "lib", "platform"))]
 
     def link(folder):
         (folder / "generated").mkdir()

@@ -1,4 +1,5 @@
 /* A user's firmware that ends in the way that its first byte of input names. */
+#include <assert.h>
 #include <generated/csr.h>
 #include <limits.h>
 #include <litepqc.h>
@@ -95,6 +96,11 @@ int main(void)
     case 'H':
         hang();
         break;
+    case 'S':
+        assert(one == 2);
+        break;
+    case 'B':
+        abort();
     case 'D':
         return descend(0);
     case 'F':

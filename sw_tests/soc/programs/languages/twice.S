@@ -1,0 +1,4 @@
+    .global twice
+twice:
+    slli a0, a0, 1
+    ret
