@@ -154,6 +154,7 @@ bool run_keygen(struct value values[ARG_COUNT])
         return reply_failure(error);
     reply_value(&job, ARG_PK);
     reply_value(&job, ARG_SK);
+    kept.held = 0; /* A ciphertext or signature belongs to the earlier key. */
     return succeed(&job);
 }
 

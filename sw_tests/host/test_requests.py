@@ -159,6 +159,13 @@ def test_supplied_values_are_remembered(console):
     assert console.request("decrypt").values["text"] == "three"
 
 
+def test_a_new_key_forgets_the_ciphertext_of_the_old_one(console):
+    console.request("keygen", set="mlkem512")
+    console.request("encaps")
+    console.request("keygen")
+    assert code(console, "decaps") == "ciphertext"
+
+
 def test_failed_and_unrelated_requests_change_nothing(console):
     console.request("keygen")
     console.request("encrypt", text="kept")
