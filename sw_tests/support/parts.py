@@ -31,6 +31,7 @@ PARTS = {
     "engines": [r"engines/"],
     "firmware": [r"firmware/"],
     "signatures": [r"signatures/"],
+    "tls": [r"soc/test_tls.py"],
     "soc": [r"soc/"],
     "pins": [r"pins/"],
     "vectors": [r"system/test_vectors.py"],
