@@ -3,15 +3,18 @@
 
 enum { POLYMUL_D = 2 };
 
-/* An operand is overwritten only once the product is known to be good. This is not inlined, so that its stack
- * frame is made while the coprocessor works. */
+PQC_INLINE int polymul_store(uint8_t *d, size_t length)
+{
+    op_store(POLYMUL_D, PQC_CODING_WORDS, NO_ABSORB, d);
+    return op_end(PQC_ERR_RANGE, d, length, NULL, 0);
+}
+
+/* An operand is overwritten only once the product is known to be good. */
 __attribute__((noinline)) static int polymul_end(uint8_t *d, size_t length, bool in_place)
 {
     int error = in_place ? op_sync(PQC_ERR_RANGE) : 0;
-    if (!error) {
-        op_store(POLYMUL_D, PQC_CODING_WORDS, NO_ABSORB, d);
-        return op_end(PQC_ERR_RANGE, d, length, NULL, 0);
-    }
+    if (!error)
+        return polymul_store(d, length);
     op_end(PQC_ERR_RANGE, NULL, 0, NULL, 0);
     return error;
 }
@@ -31,7 +34,11 @@ int ON_PATH(polymul)(const pqc_ring_info *ring, uint8_t *d, const uint8_t *a, co
         op_load(C, PQC_CODING_WORDS, BAD_INPUT, NO_ABSORB, c);
         op_add(D, D, C);
     }
-    return polymul_end(d, pqc_coded_bytes(ring, PQC_CODING_WORDS), pqc_is_operand(d, a, b, c));
+    size_t length = pqc_coded_bytes(ring, PQC_CODING_WORDS);
+    bool in_place = pqc_is_operand(d, a, b, c);
+    if (OP_OVERLAPS && !in_place) /* Fetching more code would take the bus from the DMA. */
+        return polymul_store(d, length);
+    return polymul_end(d, length, in_place);
 }
 
 int ON_PATH(poly_begin)(pqc_ring_id ring)
