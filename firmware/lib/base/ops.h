@@ -9,7 +9,6 @@
  *   OP_TRANSFORMS      1 if it multiplies with ntt, pointwise and intt; 0 if with mul and mul_add.
  *   OP_TWIN_PRODUCTS   1 if it also has mul_add2.
  *   OP_OVERLAPS        1 if its units run at once, so that a second buffer pays.
- *   OP_COPIES          1 if its slots are memory, in which op_copy can keep bytes.
  *
  * Operations may be queued: memory that one names must stay untouched until op_sync or op_end. Slots, seed
  * registers and every other argument are public; only what they hold is secret. Slots start as zero.
@@ -54,9 +53,6 @@ static inline void op_compare(unsigned a, unsigned coding, const uint8_t *data);
 static inline void op_sample(unsigned d, unsigned distribution);
 static inline void op_add(unsigned d, unsigned a, unsigned b);
 static inline void op_sub(unsigned d, unsigned a, unsigned b);
-
-/* Only with OP_COPIES, and no command: copies bytes into the slots from `first` on, and returns the copy. */
-static inline const uint8_t *op_copy(unsigned first, size_t length, const uint8_t *data);
 
 /* Only with OP_TRANSFORMS. */
 static inline void op_ntt(unsigned d, unsigned a);

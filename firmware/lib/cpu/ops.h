@@ -22,7 +22,6 @@ enum {
     OP_TRANSFORMS = 1,
     OP_TWIN_PRODUCTS = 0,
     OP_OVERLAPS = 0,
-    OP_COPIES = 1,
 };
 
 PQC_INLINE uint16_t *slot(unsigned index)
@@ -87,6 +86,7 @@ static inline void op_compare(unsigned a, unsigned coding, const uint8_t *data)
     pqc_machine_compare(a, coding, data);
 }
 
+/* Only this back end has it. It copies bytes into the slots from `first` on, and returns the copy. */
 static inline const uint8_t *op_copy(unsigned first, size_t length, const uint8_t *data)
 {
     return pqc_machine_copy(first, length, data);

@@ -14,7 +14,6 @@ enum {
     OP_TRANSFORMS = PQC_HW_TRANSFORMS,
     OP_TWIN_PRODUCTS = PQC_HW_TWIN_PRODUCTS,
     OP_OVERLAPS = 1,
-    OP_COPIES = 0,
 };
 
 /* An operation that is only a store or two costs less than a call to it. */
@@ -78,13 +77,6 @@ PQC_INLINE int wipe_and_end(int invalid, void *first, size_t first_length, void 
     if (PQC_CPU_HELPS)
         pqc_burn_stack();
     return pqc_driver_end(invalid, first, first_length, second, second_length);
-}
-
-/* This back end lacks OP_COPIES, so no template reaches it. */
-OP const uint8_t *op_copy(unsigned first, size_t length, const uint8_t *data)
-{
-    (void)first, (void)length, (void)data;
-    __builtin_trap();
 }
 
 OP void op_add(unsigned d, unsigned a, unsigned b)

@@ -1,58 +1,12 @@
 /* ML-KEM. Algorithm and line numbers are those of FIPS 203.
  *
- * The matrix is never stored: each entry is sampled while the multiplier takes the one before.
+ * The matrix is never stored: each entry is sampled while the multiplier takes the one before. The
+ * MLKEM_ names are slots: kem_slots_coprocessor.h and kem_slots_cpu.h show what each holds, and when.
  */
 #include "kem_template.h"
 
 _Static_assert(!(OP_SETS & PQC_MLKEM_SETS) || OP_TRANSFORMS,
                "ML-KEM's keys are transforms, so it needs the NTT");
-
-/* A transform keeps its slot's bank busy. So where units overlap, the multiplier writes only to even slots,
- * and the others only to odd ones, in another bank. Where they do not, slots that are not in use at once
- * coincide. */
-enum { MLKEM_STRIDE = 1 + OP_OVERLAPS };
-
-_Static_assert(!(OP_SETS & PQC_MLKEM_SETS) || !OP_OVERLAPS || OP_SLOTS >= 16, "ML-KEM needs more slots");
-
-/* The transform of s[i], y[i] or u[i]. */
-PQC_INLINE unsigned mlkem_factor(unsigned i)
-{
-    return i * MLKEM_STRIDE;
-}
-
-/* t[i] as key generation sums it. */
-PQC_INLINE unsigned mlkem_new_t(unsigned i)
-{
-    return (4 + i) * MLKEM_STRIDE;
-}
-
-/* One of two sums in an encryption, of which the first is v. */
-PQC_INLINE unsigned mlkem_sum(unsigned i)
-{
-    return OP_OVERLAPS ? 8 + 2 * (i % 2) : 8;
-}
-
-/* t[i] as it was loaded. A decapsulation that keeps the ciphertext in slots has only two odd ones left, so
- * the others borrow those of y[3] and of the second sum, which are not needed until they are spent. */
-PQC_INLINE unsigned mlkem_t(unsigned i, bool decapsulating)
-{
-    if (decapsulating && !OP_COPIES && i >= 2)
-        return i == 2 ? mlkem_factor(3) : mlkem_sum(1);
-    return OP_OVERLAPS ? 9 + 2 * i : 4 + i;
-}
-
-/* Where units overlap, one of four buffers. */
-PQC_INLINE unsigned mlkem_nth_buffer(unsigned n)
-{
-    return 1 + 2 * (n % 4);
-}
-
-/* The next of the buffers that take turns to be sampled or loaded into. `otherwise` is a slot that is free.
- */
-PQC_INLINE unsigned mlkem_buffer(unsigned *turn, unsigned otherwise)
-{
-    return OP_OVERLAPS ? mlkem_nth_buffer((*turn)++) : otherwise;
-}
 
 /* SamplePolyCBD(PRF(noise seed, nonce)) */
 PQC_INLINE void mlkem_noise(unsigned d, unsigned distribution, unsigned nonce)
@@ -71,98 +25,123 @@ PQC_INLINE void mlkem_entry(unsigned d, unsigned row, unsigned column)
 /* d = NTT(SamplePolyCBD(PRF(noise seed, nonce))) */
 PQC_INLINE void mlkem_secret(const pqc_params *set, unsigned d, unsigned nonce, unsigned *turn)
 {
-    unsigned drawn = mlkem_buffer(turn, d);
+    unsigned drawn = MLKEM_DRAWN(turn, d);
     mlkem_noise(drawn, set->noise, nonce);
     op_ntt(d, drawn);
 }
 
-/* Algorithms 13 and 16. */
-int ON_PATH(mlkem_keygen)(const pqc_params *set, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
-{
-    unsigned k = set->rank, turn = 0;
-    size_t bytes = set->poly_bytes;
+/* ---- Key generation: algorithms 13 and 16 ---- */
 
-    op_ring(set->ring);
+/* (rho, sigma) = G(d ‖ k), where the seed is d ‖ z. */
+PQC_INLINE void mlkem_expand_seed(unsigned k, const uint8_t *seed)
+{
     op_seed_load(SEED_M, seed);
-    op_hash_seed(PQC_SHA3_512, SEED_M, 1, k); /* 1: (rho, sigma) = G(d ‖ k) */
+    op_hash_seed(PQC_SHA3_512, SEED_M, 1, k);
     op_seed_load(SEED_REJECT, seed + PQC_SEED_BYTES);
     op_squeeze_seed(SEED_RHO);
     op_squeeze_seed(SEED_NOISE);
     op_publish(SEED_RHO);
+}
 
+/* t = A * NTT(s) + NTT(e), for row i. */
+PQC_INLINE void mlkem_make_t(const pqc_params *set, unsigned k, unsigned i, unsigned *turn)
+{
+    unsigned t = MLKEM_NEW_T(i);
+    mlkem_secret(set, t, k + i, turn);
+    for (unsigned j = 0; j < k; j++) {
+        unsigned entry = MLKEM_DRAWN(turn, MLKEM_SUM(0));
+        mlkem_entry(entry, i, j);
+        op_pointwise_add(t, entry, MLKEM_FACTOR(j), t);
+    }
+}
+
+int ON_PATH(mlkem_keygen)(const pqc_params *set, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
+{
+    unsigned k = set->rank, turn = 0, stride = MLKEM_NEW_T(1) - MLKEM_NEW_T(0);
+    size_t bytes = set->poly_bytes;
+
+    op_ring(set->ring);
+    mlkem_expand_seed(k, seed); /* 1 */
     for (unsigned i = 0; i < k; i++) {
-        mlkem_secret(set, mlkem_factor(i), i, &turn);                            /* 9, 16: s */
-        op_store(mlkem_factor(i), PQC_CODING_PACKED, NO_ABSORB, sk + i * bytes); /* 20 */
+        mlkem_secret(set, MLKEM_FACTOR(i), i, &turn);                            /* 9, 16: s */
+        op_store(MLKEM_FACTOR(i), PQC_CODING_PACKED, NO_ABSORB, sk + i * bytes); /* 20 */
     }
     for (unsigned i = 0; i < k; i++) {
-        unsigned t = mlkem_new_t(i);
-        mlkem_secret(set, t, k + i, &turn); /* 13, 17: e */
-        for (unsigned j = 0; j < k; j++) {
-            unsigned entry = mlkem_buffer(&turn, ENTRY);
-            mlkem_entry(entry, i, j);
-            op_pointwise_add(t, entry, mlkem_factor(j), t); /* 18: t = A * s + e */
-        }
+        mlkem_make_t(set, k, i, &turn); /* 5, 13, 17, 18 */
         if (i + 1 < k)
-            op_store(t, PQC_CODING_PACKED, NO_ABSORB, pk + i * bytes); /* 19 */
+            op_store(MLKEM_NEW_T(i), PQC_CODING_PACKED, NO_ABSORB, pk + i * bytes); /* 19 */
     }
-    kem_complete_keys(set, pk, sk, mlkem_new_t(0), MLKEM_STRIDE, PQC_CODING_PACKED, bytes);
+    kem_complete_keys(set, pk, sk, MLKEM_NEW_T(0), stride, PQC_CODING_PACKED, bytes);
     return op_end(PQC_ERR_HARDWARE, pk, set->info.pk_bytes, sk, set->info.sk_bytes);
 }
 
-/* Whether A[0, 0] is sampled ahead of the encryption, into the buffer that follows those of y. Keccak has
- * time for that while a decapsulation decrypts, if y leaves a buffer over. */
-PQC_INLINE bool mlkem_samples_ahead(const pqc_params *set, bool decapsulating)
-{
-    return OP_OVERLAPS && decapsulating && set->rank < 4;
-}
+/* ---- Encryption: algorithm 14 ---- */
 
-/* Algorithm 14, with t in its slots, and m, r and rho in their registers. v comes first: it needs no
- * sampling, so the multiplier makes it while Keccak begins on the matrix. */
-static void mlkem_encrypt(const pqc_params *set, kem_ciphertext ct)
+/* Draws y, and makes v = t * y + e2 + mu. */
+PQC_INLINE void mlkem_make_v(const pqc_params *set, unsigned k, kem_ciphertext ct, unsigned *turn)
 {
-    unsigned k = set->rank, turn = 0, sum = mlkem_sum(0);
     bool decapsulating = !ct.out;
-    unsigned error = mlkem_t(0, decapsulating), mu = mlkem_t(1, decapsulating); /* Once t is spent. */
+    unsigned sum = MLKEM_SUM(0);
+    unsigned v = mlkem_t(0, decapsulating), mu = mlkem_t(1, decapsulating); /* Once t is spent. */
 
     for (unsigned j = 0; j < k; j++) {
-        mlkem_secret(set, mlkem_factor(j), j, &turn); /* 10, 18: y */
-        accumulate(sum, mlkem_t(j, decapsulating), mlkem_factor(j), j == 0);
+        mlkem_secret(set, MLKEM_FACTOR(j), j, turn); /* 10, 18: y */
+        accumulate(sum, mlkem_t(j, decapsulating), MLKEM_FACTOR(j), j == 0);
     }
     op_intt(sum, sum);
-    mlkem_noise(error, PQC_DIST_BINOMIAL2, 2 * k);  /* 17: e2 */
+    mlkem_noise(v, PQC_DIST_BINOMIAL2, 2 * k);      /* 17: e2 */
     op_seed_decode(mu, PQC_CODING_MESSAGE, SEED_M); /* 20 */
-    op_add(error, error, mu);
-    op_add(error, error, sum);  /* 21: v = t * y + e2 + mu */
-    kem_emit_v(set, error, ct); /* 23 */
-
-    for (unsigned i = 0; i < k; i++) {
-        sum = mlkem_sum(i + 1);
-        error = mlkem_t((i + 1) % 2, decapsulating);
-        for (unsigned j = 0; j < k; j++) {
-            unsigned entry = mlkem_buffer(&turn, error);
-            if (i || j || !mlkem_samples_ahead(set, decapsulating))
-                mlkem_entry(entry, j, i);
-            accumulate(sum, entry, mlkem_factor(j), j == 0);
-        }
-        op_intt(sum, sum);
-        mlkem_noise(error, PQC_DIST_BINOMIAL2, k + i); /* 14: e1 */
-        op_add(error, error, sum);                     /* 19: u = transpose(A) * y + e1 */
-        kem_emit_u(set, error, ct, i);                 /* 22 */
-    }
+    op_add(v, v, mu);
+    op_add(v, v, sum);      /* 21 */
+    kem_emit_v(set, v, ct); /* 23 */
 }
 
-/* Algorithm 17. The key is read once: it is hashed, decoded and given the modulus check of section 7.2 at
- * once. */
-int ON_PATH(mlkem_encaps)(const pqc_params *set, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
-                          const uint8_t *coins)
+/* u = transpose(A) * y + e1, for row i. */
+PQC_INLINE void mlkem_make_u(const pqc_params *set, unsigned k, kem_ciphertext ct, unsigned i, unsigned *turn)
 {
-    op_ring(set->ring);
+    bool decapsulating = !ct.out;
+    unsigned sum = MLKEM_SUM(i + 1), u = mlkem_t((i + 1) % 2, decapsulating);
+
+    for (unsigned j = 0; j < k; j++) {
+        unsigned entry = MLKEM_DRAWN(turn, u);
+        if (i || j || !decapsulating || !MLKEM_SAMPLES_AHEAD(k))
+            mlkem_entry(entry, j, i); /* 6 */
+        accumulate(sum, entry, MLKEM_FACTOR(j), j == 0);
+    }
+    op_intt(sum, sum);
+    mlkem_noise(u, PQC_DIST_BINOMIAL2, k + i); /* 14: e1 */
+    op_add(u, u, sum);                         /* 19 */
+    kem_emit_u(set, u, ct, i);                 /* 22 */
+}
+
+/* t is in its slots, and m, r and rho are in their registers. v comes first: it needs no sampling, so the
+ * multiplier makes it while Keccak begins on the matrix. */
+static void mlkem_encrypt(const pqc_params *set, kem_ciphertext ct)
+{
+    unsigned k = set->rank, turn = 0;
+    mlkem_make_v(set, k, ct, &turn);
+    for (unsigned i = 0; i < k; i++)
+        mlkem_make_u(set, k, ct, i, &turn);
+}
+
+/* ---- Encapsulation: algorithm 17 ---- */
+
+/* The key is read once: it is hashed, decoded and given the modulus check of section 7.2 at once. */
+PQC_INLINE void mlkem_load_and_hash_pk(const pqc_params *set, const uint8_t *pk)
+{
     op_hash_begin(PQC_SHA3_256);
     for (unsigned i = 0; i < set->rank; i++)
         op_load(mlkem_t(i, false), PQC_CODING_PACKED, BAD_INPUT, ABSORB, pk + i * set->poly_bytes);
     op_seed_load(SEED_RHO, pk + set->info.pk_bytes - PQC_SEED_BYTES);
     op_absorb_seed(SEED_RHO);
     op_hash_end(0, 0);
+}
+
+int ON_PATH(mlkem_encaps)(const pqc_params *set, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
+                          const uint8_t *coins)
+{
+    op_ring(set->ring);
+    mlkem_load_and_hash_pk(set, pk);
     op_seed_load(SEED_M, coins);
     op_squeeze_seed(SEED_HASH);
     kem_derive(); /* 1 */
@@ -171,49 +150,63 @@ int ON_PATH(mlkem_encaps)(const pqc_params *set, uint8_t *ct, uint8_t *ss, const
     return op_end(PQC_ERR_KEY, ct, set->info.ct_bytes, ss, PQC_SS_BYTES);
 }
 
-/* Algorithms 15 and 18. The ciphertext is hashed for the rejection secret as it is loaded. */
-int ON_PATH(mlkem_decaps)(const pqc_params *set, uint8_t *ss, const uint8_t *sk, const uint8_t *ct,
-                          uint8_t *scratch)
-{
-    /* These borrow slots of the re-encryption. v has the one that y takes last, since it must be stored
-     * first. */
-    unsigned k = set->rank, w = mlkem_sum(0), v = mlkem_nth_buffer(OP_OVERLAPS ? k - 1 : 1),
-             m = mlkem_nth_buffer(0);
-    unsigned u3 = mlkem_nth_buffer(2);
+/* ---- Decapsulation: algorithms 15 and 18 ---- */
 
-    op_ring(set->ring);
-    /* The CPU's memory is sized for Saber's larger slots, so there is room after ML-KEM's. */
-    kem_ciphertext expected = kem_receive(set, &ct, KEM_SLOTS, scratch);
+enum { MLKEM_COPY = MLKEM_SUM(0) + 1 };
+
+/* Loads the ciphertext, and leaves s * u in the first sum. It is read once, so z ‖ c is hashed meanwhile. */
+PQC_INLINE void mlkem_load_and_hash_ct(const pqc_params *set, unsigned k, const uint8_t *sk,
+                                       const uint8_t *ct)
+{
     op_hash_begin(PQC_SHAKE256);
     op_absorb(PQC_SEED_BYTES, sk + kem_z_at(set));
     for (unsigned i = 0; i < k; i++) {
-        unsigned u = OP_COPIES ? mlkem_factor(i) : i == 3 ? u3 : kem_kept(i);
-        unsigned s = OP_OVERLAPS && i % 2 == 0 ? m : mlkem_t(0, true);
+        unsigned u = MLKEM_U(i), s = MLKEM_S(i);
         op_load(u, set->u, UNCHECKED, ABSORB, ct + i * set->u_bytes);
-        op_ntt(mlkem_factor(i), u);
+        op_ntt(MLKEM_FACTOR(i), u);
         op_load(s, PQC_CODING_PACKED, UNCHECKED, NO_ABSORB, sk + i * set->poly_bytes);
-        accumulate(w, s, mlkem_factor(i), i == 0);
+        accumulate(MLKEM_SUM(0), s, MLKEM_FACTOR(i), i == 0);
     }
-    op_intt(w, w);
-    op_load(v, set->v, UNCHECKED, ABSORB, ct + k * set->u_bytes);
+    op_intt(MLKEM_SUM(0), MLKEM_SUM(0));
+    op_load(MLKEM_V(k), set->v, UNCHECKED, ABSORB, ct + k * set->u_bytes);
     op_hash_end(0, 0);
-    op_seed_load(SEED_HASH, sk + kem_hash_at(set));
-    op_seed_load(SEED_RHO, sk + kem_hash_at(set) - PQC_SEED_BYTES);
-    op_squeeze_seed(SEED_REJECT); /* 7: J(z ‖ c) */
-    if (mlkem_samples_ahead(set, true))
-        mlkem_entry(mlkem_nth_buffer(k), 0, 0);
-    op_sub(m, v, w); /* 5: m = Compress(v - s * u) */
-    op_seed_encode(m, PQC_CODING_MESSAGE, SEED_M);
-    if (!OP_COPIES && k == 4) /* u[3] moves to its even slot, which is zero, now that the multiplier rests. */
-        op_add(kem_kept(3), kem_kept(3), u3);
+}
 
-    kem_derive(); /* 6 */
+/* m = Compress(v - s * u) */
+PQC_INLINE void mlkem_decrypt(unsigned k)
+{
+    if (MLKEM_SAMPLES_AHEAD(k))
+        mlkem_entry(MLKEM_AHEAD(k), 0, 0);
+    op_sub(MLKEM_M, MLKEM_V(k), MLKEM_SUM(0));
+    op_seed_encode(MLKEM_M, PQC_CODING_MESSAGE, SEED_M);
+    mlkem_keep_u(k);
+}
+
+/* With the public key that is in the private one. */
+PQC_INLINE void mlkem_reencrypt(const pqc_params *set, unsigned k, const uint8_t *sk, kem_expected expected)
+{
     for (unsigned i = 0; i < k; i++)
         op_load(mlkem_t(i, true), PQC_CODING_PACKED, UNCHECKED, NO_ABSORB,
                 sk + kem_pk_at(set) + i * set->poly_bytes);
-    kem_expect(set, expected, v);
-    mlkem_encrypt(set, expected);     /* 8 */
-    op_select(SEED_KEY, SEED_REJECT); /* 9 to 11 */
+    kem_expect(set, expected, MLKEM_V(k));
+    mlkem_encrypt(set, (kem_ciphertext){.expected = expected});
+}
+
+int ON_PATH(mlkem_decaps)(const pqc_params *set, uint8_t *ss, const uint8_t *sk, const uint8_t *ct,
+                          uint8_t *scratch)
+{
+    unsigned k = set->rank;
+
+    op_ring(set->ring);
+    kem_expected expected = kem_receive(set, &ct, MLKEM_COPY, scratch);
+    mlkem_load_and_hash_ct(set, k, sk, ct);
+    op_seed_load(SEED_HASH, sk + kem_hash_at(set)); /* 3 */
+    op_seed_load(SEED_RHO, sk + kem_hash_at(set) - PQC_SEED_BYTES);
+    op_squeeze_seed(SEED_REJECT);          /* 7: J(z ‖ c) */
+    mlkem_decrypt(k);                      /* 5 */
+    kem_derive();                          /* 6 */
+    mlkem_reencrypt(set, k, sk, expected); /* 8 */
+    op_select(SEED_KEY, SEED_REJECT);      /* 9 to 11 */
     op_seed_store(SEED_KEY, ss);
     return op_end(PQC_ERR_HARDWARE, ss, PQC_SS_BYTES, NULL, 0);
 }

@@ -1,0 +1,95 @@
+/* ML-DSA on the coprocessor. mldsa_template.h says what each step does.
+ *
+ * The matrix goes by rows past a vector that is kept, so that each row's inverse transform overlaps the next
+ * row's hashing. Only its first row goes by columns, beside the vector's transforms.
+ *
+ * A transform takes up all of its slot's bank. So whatever belongs to polynomial i lies in bank i % 2, where
+ * other units can work on it while the multiplier has moved on to the next.
+ *
+ *   Slots       Key generation   Signing                              Verification
+ *   PRODUCT     t                w, then w - c * s2                   A * z, then w1'
+ *   VECTOR      s1               y, then z                            z
+ *   CHALLENGE                    c                                    c
+ *   ENTRIES     A[i, j]          A[i, j]                              A[i, j]
+ *   SPARES      s2[i]            w1[i], c * s2[i], s1[j], c * t0[i]   c * t1[i], h[i]
+ *   KEPT                         s2, through all attempts             t1
+ */
+#include "mldsa_steps.h"
+
+enum {
+    PRODUCT = 0,
+    VECTOR = PRODUCT + PQC_MAX_SIGN_ROWS,
+    CHALLENGE = VECTOR + PQC_MAX_SIGN_COLUMNS,
+    ENTRIES = CHALLENGE + 1,
+    SPARES = ENTRIES + 4,
+    KEPT = SPARES + 4,
+    MLDSA_SLOTS = KEPT + PQC_MAX_SIGN_ROWS,
+};
+
+#define VECTOR_SLOT(j) (VECTOR + (j))
+#define Z_SLOT(j) (VECTOR + (j))
+#define SPARE_SLOT(i) (SPARES + (i) % 4u)
+
+/* A[0, j] is sampled while v[j] is transformed, so it takes the other bank. */
+PQC_INLINE int mldsa_column(const pqc_sign_params *set, unsigned j)
+{
+    (void)set;
+    op_ntt(VECTOR + j, VECTOR + j);
+    return mldsa_entry(PRODUCT, ENTRIES + (j ^ 1) % 4, VECTOR + j, 0, j);
+}
+
+/* Row i is sampled while row i - 1 is transformed, into two slots of its own bank in turn. */
+PQC_INLINE int mldsa_row(const pqc_sign_params *set, unsigned i)
+{
+    for (unsigned j = 0; i > 0 && j < set->columns; j++)
+        TRY(mldsa_entry(PRODUCT + i, ENTRIES + 2 * (j % 2) + i % 2, VECTOR + j, i, j));
+    return 0;
+}
+
+PQC_INLINE void mldsa_keep_s2(const pqc_sign_params *set, const uint8_t *sk)
+{
+    for (unsigned i = 0; i < set->rows; i++)
+        mldsa_key_part(KEPT + i, set->secret, sk + secret_at(set, set->columns + i));
+}
+
+/* The checks that reject most often come first. */
+PQC_INLINE int mldsa_respond(const pqc_sign_params *set, const uint8_t *sk, unsigned kappa)
+{
+    (void)kappa;
+    for (unsigned i = 0; i < set->rows; i++) {
+        op_pointwise(SPARE_SLOT(i), KEPT + i, CHALLENGE); /* 19 */
+        op_intt(SPARE_SLOT(i), SPARE_SLOT(i));
+        TRY(mldsa_check_low(set, PRODUCT + i, SPARE_SLOT(i)));
+    }
+    for (unsigned j = 0; j < set->columns; j++) {
+        unsigned z = Z_SLOT(j);
+        mldsa_key_part(SPARE_SLOT(j), set->secret, sk + secret_at(set, j));
+        op_pointwise_add(z, SPARE_SLOT(j), CHALLENGE, z); /* 18, 20: z = y + c * s1 */
+        op_intt(z, z);
+        TRY(mldsa_check_z(set, z));
+    }
+    /* A hint is more jobs than the adder can queue, so the multiplier is given the next row's first. */
+    for (int i = -1; i < set->rows; i++) {
+        if (i + 1 < set->rows)
+            mldsa_challenge_times(SPARE_SLOT(i + 1), CHALLENGE, set->t0, sk + t0_at(set, i + 1)); /* 25 */
+        if (i >= 0)
+            TRY(mldsa_hint(set, PRODUCT + i, SPARE_SLOT(i)));
+    }
+    return 0;
+}
+
+/* The rows need the hash unit, so they wait until mu is done. */
+PQC_INLINE int mldsa_recover_w1(const pqc_sign_params *set, const uint8_t *pk, const pqc_message *message,
+                                unsigned absorb)
+{
+    mldsa_begin_tr(absorb);
+    for (unsigned i = 0; i < set->rows; i++)
+        mldsa_load_t1(set, KEPT + i, pk, i, absorb);
+    TRY(mldsa_finish_mu(message, absorb));
+    for (unsigned i = 0; i < set->rows; i++) {
+        op_pointwise(SPARE_SLOT(i), KEPT + i, CHALLENGE);
+        TRY(mldsa_row(set, i));
+        mldsa_use_hint(set, PRODUCT + i, SPARE_SLOT(i), SPARE_SLOT(i + 2));
+    }
+    return 0;
+}
