@@ -9,7 +9,7 @@ PQC_APART int keygen_on_cpu(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk
     unsigned on = pqc_choose_for(set, path);
     if (!pqc_enter_cpu(on))
         return pqc_refuse(on, pk, p->info.pk_bytes, sk, p->info.sk_bytes);
-    return PQC_KEM_ON(PQC_PATH_CPU, set, keygen, p, pk, sk, seed);
+    return pqc_cpu_kem_keygen(set, p, pk, sk, seed);
 }
 
 PQC_ALIGNED(PQC_KEM_SETS)
@@ -17,7 +17,7 @@ int pqc_kem_keygen_derand(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk, 
 {
     if (!pqc_enter_coprocessor(set, path, PQC_KEM_SETS))
         return keygen_on_cpu(set, path, pk, sk, seed);
-    return PQC_KEM_ON(PQC_PATH_HW, set, keygen, pqc_params_of(set), pk, sk, seed);
+    return pqc_hw_kem_keygen(set, pqc_params_of(set), pk, sk, seed);
 }
 
 PQC_APART int encaps_on_cpu(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
@@ -29,7 +29,7 @@ PQC_APART int encaps_on_cpu(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss
     unsigned on = pqc_choose_for(set, path);
     if (!pqc_enter_cpu(on))
         return pqc_refuse(on, ct, p->info.ct_bytes, ss, PQC_SS_BYTES);
-    return PQC_KEM_ON(PQC_PATH_CPU, set, encaps, p, ct, ss, pk, coins);
+    return pqc_cpu_kem_encaps(set, p, ct, ss, pk, coins);
 }
 
 PQC_ALIGNED(PQC_KEM_SETS)
@@ -38,7 +38,7 @@ int pqc_kem_encaps_derand(pqc_set set, pqc_path path, uint8_t *ct, uint8_t *ss, 
 {
     if (!pqc_enter_coprocessor(set, path, PQC_KEM_SETS))
         return encaps_on_cpu(set, path, ct, ss, pk, coins);
-    return PQC_KEM_ON(PQC_PATH_HW, set, encaps, pqc_params_of(set), ct, ss, pk, coins);
+    return pqc_hw_kem_encaps(set, pqc_params_of(set), ct, ss, pk, coins);
 }
 
 PQC_APART int decaps_on_cpu(pqc_set set, pqc_path path, uint8_t *ss, const uint8_t *sk, const uint8_t *ct)
@@ -49,7 +49,7 @@ PQC_APART int decaps_on_cpu(pqc_set set, pqc_path path, uint8_t *ss, const uint8
     unsigned on = pqc_choose_for(set, path);
     if (!pqc_enter_cpu(on))
         return pqc_refuse(on, ss, PQC_SS_BYTES, NULL, 0);
-    return PQC_KEM_ON(PQC_PATH_CPU, set, decaps, p, ss, sk, ct, NULL);
+    return pqc_cpu_kem_decaps(set, p, ss, sk, ct, NULL);
 }
 
 PQC_ALIGNED(PQC_KEM_SETS)
@@ -58,7 +58,7 @@ int pqc_kem_decaps(pqc_set set, pqc_path path, uint8_t *ss, const uint8_t *sk, c
     if (!pqc_enter_coprocessor(set, path, PQC_KEM_SETS))
         return decaps_on_cpu(set, path, ss, sk, ct);
     _Alignas(8) uint8_t scratch[PQC_KEM_SCRATCH_BYTES];
-    return PQC_KEM_ON(PQC_PATH_HW, set, decaps, pqc_params_of(set), ss, sk, ct, scratch);
+    return pqc_hw_kem_decaps(set, pqc_params_of(set), ss, sk, ct, scratch);
 }
 
 int pqc_kem_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk)

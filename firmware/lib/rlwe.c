@@ -9,7 +9,7 @@ PQC_APART int keygen_on_cpu(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk
     unsigned on = pqc_choose_for(set, path);
     if (!pqc_enter_cpu(on))
         return pqc_refuse(on, pk, p->info.pk_bytes, sk, p->info.sk_bytes);
-    return PQC_ENCRYPTION_ON(PQC_PATH_CPU, set, keygen, p, pk, sk, seed);
+    return pqc_cpu_encryption_keygen(set, p, pk, sk, seed);
 }
 
 PQC_ALIGNED(PQC_ENCRYPTION_SETS)
@@ -17,7 +17,7 @@ int pqc_rlwe_keygen_derand(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk,
 {
     if (!pqc_enter_coprocessor(set, path, PQC_ENCRYPTION_SETS))
         return keygen_on_cpu(set, path, pk, sk, seed);
-    return PQC_ENCRYPTION_ON(PQC_PATH_HW, set, keygen, pqc_params_of(set), pk, sk, seed);
+    return pqc_hw_encryption_keygen(set, pqc_params_of(set), pk, sk, seed);
 }
 
 PQC_APART int encrypt_on_cpu(pqc_set set, pqc_path path, uint8_t *ct, const uint8_t *pk, const uint8_t *msg,
@@ -29,7 +29,7 @@ PQC_APART int encrypt_on_cpu(pqc_set set, pqc_path path, uint8_t *ct, const uint
     unsigned on = pqc_choose_for(set, path);
     if (!pqc_enter_cpu(on))
         return pqc_refuse(on, ct, p->info.ct_bytes, NULL, 0);
-    return PQC_ENCRYPTION_ON(PQC_PATH_CPU, set, encrypt, p, ct, pk, msg, coins);
+    return pqc_cpu_encryption_encrypt(set, p, ct, pk, msg, coins);
 }
 
 PQC_ALIGNED(PQC_ENCRYPTION_SETS)
@@ -38,7 +38,7 @@ int pqc_rlwe_encrypt_derand(pqc_set set, pqc_path path, uint8_t *ct, const uint8
 {
     if (!pqc_enter_coprocessor(set, path, PQC_ENCRYPTION_SETS))
         return encrypt_on_cpu(set, path, ct, pk, msg, coins);
-    return PQC_ENCRYPTION_ON(PQC_PATH_HW, set, encrypt, pqc_params_of(set), ct, pk, msg, coins);
+    return pqc_hw_encryption_encrypt(set, pqc_params_of(set), ct, pk, msg, coins);
 }
 
 PQC_APART int decrypt_on_cpu(pqc_set set, pqc_path path, uint8_t *msg, const uint8_t *sk, const uint8_t *ct)
@@ -49,7 +49,7 @@ PQC_APART int decrypt_on_cpu(pqc_set set, pqc_path path, uint8_t *msg, const uin
     unsigned on = pqc_choose_for(set, path);
     if (!pqc_enter_cpu(on))
         return pqc_refuse(on, msg, p->info.msg_bytes, NULL, 0);
-    return PQC_ENCRYPTION_ON(PQC_PATH_CPU, set, decrypt, p, msg, sk, ct);
+    return pqc_cpu_encryption_decrypt(set, p, msg, sk, ct);
 }
 
 PQC_ALIGNED(PQC_ENCRYPTION_SETS)
@@ -57,7 +57,7 @@ int pqc_rlwe_decrypt(pqc_set set, pqc_path path, uint8_t *msg, const uint8_t *sk
 {
     if (!pqc_enter_coprocessor(set, path, PQC_ENCRYPTION_SETS))
         return decrypt_on_cpu(set, path, msg, sk, ct);
-    return PQC_ENCRYPTION_ON(PQC_PATH_HW, set, decrypt, pqc_params_of(set), msg, sk, ct);
+    return pqc_hw_encryption_decrypt(set, pqc_params_of(set), msg, sk, ct);
 }
 
 int pqc_rlwe_keygen(pqc_set set, pqc_path path, uint8_t *pk, uint8_t *sk)

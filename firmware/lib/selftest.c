@@ -84,9 +84,6 @@ static int test_ring(const pqc_ring_info *info, unsigned path)
     return error ? error : expect(a, length, ring_answers[info->id.table], PQC_CAUSE_TEST_PRODUCT);
 }
 
-#define ENCRYPTION(operation, ...) PQC_ENCRYPTION_ON(PQC_PATH_HW, answer->set, operation, __VA_ARGS__)
-#define KEM(operation, ...) PQC_KEM_ON(PQC_PATH_HW, answer->set, operation, __VA_ARGS__)
-
 /* The buffer is sk ‖ ct ‖ message. The ciphertext replaces the public key, which is read before that. */
 static int test_encryption(const pqc_params *p, const set_answer *answer)
 {
@@ -96,9 +93,9 @@ static int test_encryption(const pqc_params *p, const set_answer *answer)
     if (error)
         return error;
     uint8_t sk[length], *ct = sk + p->info.sk_bytes, *pk = ct;
-    error = ENCRYPTION(keygen, p, pk, sk, pattern);
-    error = error ? error : ENCRYPTION(encrypt, p, ct, pk, pattern, COINS);
-    error = error ? error : ENCRYPTION(decrypt, p, ct + p->info.ct_bytes, sk, ct);
+    error = pqc_hw_encryption_keygen(answer->set, p, pk, sk, pattern);
+    error = error ? error : pqc_hw_encryption_encrypt(answer->set, p, ct, pk, pattern, COINS);
+    error = error ? error : pqc_hw_encryption_decrypt(answer->set, p, ct + p->info.ct_bytes, sk, ct);
     return error ? error : expect(ct, checked, answer->checksum, PQC_CAUSE_TEST_SCHEME);
 }
 
@@ -116,19 +113,20 @@ static int test_kem(const pqc_params *p, const set_answer *answer)
     const uint8_t *known_sk = answer->sk, *known_pk = known_sk + s_bytes;
 
     /* The private key, with the public key written onto its own copy there. */
-    error = KEM(keygen, p, sk + s_bytes, sk, pattern);
+    error = pqc_hw_kem_keygen(answer->set, p, sk + s_bytes, sk, pattern);
     error = error ? error : expect_key(sk, known_sk, p->info.sk_bytes);
 
     /* The public key, written over s, which comes out first. */
-    error = error ? error : KEM(keygen, p, buffer, sk, pattern);
+    error = error ? error : pqc_hw_kem_keygen(answer->set, p, buffer, sk, pattern);
     error = error ? error : expect_key(buffer, known_pk, p->info.pk_bytes);
 
     /* The ciphertext, and the secret as it is sent, as it is received, and with one bit wrong. */
     uint8_t *ct = buffer, *secrets = ct + p->info.ct_bytes, *scratch = ct + checked;
-    error = error ? error : KEM(encaps, p, ct, secrets, known_pk, COINS);
-    error = error ? error : KEM(decaps, p, secrets + PQC_SS_BYTES, known_sk, ct, scratch);
+    error = error ? error : pqc_hw_kem_encaps(answer->set, p, ct, secrets, known_pk, COINS);
+    error = error ? error : pqc_hw_kem_decaps(answer->set, p, secrets + PQC_SS_BYTES, known_sk, ct, scratch);
     ct[0] ^= 1;
-    error = error ? error : KEM(decaps, p, secrets + 2 * PQC_SS_BYTES, known_sk, ct, scratch);
+    error =
+        error ? error : pqc_hw_kem_decaps(answer->set, p, secrets + 2 * PQC_SS_BYTES, known_sk, ct, scratch);
     ct[0] ^= 1;
     return error ? error : expect(ct, checked, answer->checksum, PQC_CAUSE_TEST_SCHEME);
 }

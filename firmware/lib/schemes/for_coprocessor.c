@@ -9,8 +9,6 @@
 #include "poly_template.h"
 
 #if PQC_HW_LISTS
-#include "../hw/lists.h"
-
 #include <generated/pqc_lists.h>
 #else
 #include <generated/pqc_templates.h>

@@ -5,6 +5,10 @@
 
 #include "../base/sets.h"
 
+#if PQC_HW_LISTS
+#include "../hw/lists.h"
+#endif
+
 /* digest = alg(data). With a prefix, next ‖ digest = alg(prefix ‖ data), where `next` takes one seed. */
 typedef struct {
     pqc_hash_alg alg;
@@ -55,65 +59,24 @@ PQC_INLINE bool pqc_is_operand(const uint8_t *d, const uint8_t *a, const uint8_t
     return d == a || d == b || d == c;
 }
 
-/* A scheme's template has keygen, and either encrypt and decrypt, or encaps and decaps.
- *
- * The self-test has them share a buffer. So encrypt must load pk before it stores any of ct. A KEM's sk must
- * hold its pk, and its keygen must store what comes before that in sk before it stores any of pk. */
-typedef int pqc_keygen_fn(const pqc_params *set, uint8_t *pk, uint8_t *sk, const uint8_t *seed);
-typedef int pqc_encrypt_fn(const pqc_params *set, uint8_t *ct, const uint8_t *pk, const uint8_t *msg,
-                           const uint8_t *coins);
-typedef int pqc_decrypt_fn(const pqc_params *set, uint8_t *msg, const uint8_t *sk, const uint8_t *ct);
-typedef int pqc_encaps_fn(const pqc_params *set, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
-                          const uint8_t *coins);
-
-/* `scratch` is memory that only the library writes, and NULL on the CPU. kem_template.h says what it is for.
- */
-typedef int pqc_decaps_fn(const pqc_params *set, uint8_t *ss, const uint8_t *sk, const uint8_t *ct,
-                          uint8_t *scratch);
-
-/* The generated PQC_EACH_ENCRYPTION(X, ...) and PQC_EACH_KEM(X, ...) are X(scheme, its mask of sets, ...) for
- * each scheme of that kind. */
-#define PQC_DECLARE(scheme, sets, operation)                                                                 \
-    pqc_##operation##_fn pqc_hw_##scheme##_##operation, pqc_cpu_##scheme##_##operation;
-
-PQC_EACH_ENCRYPTION(PQC_DECLARE, keygen);
-PQC_EACH_ENCRYPTION(PQC_DECLARE, encrypt);
-PQC_EACH_ENCRYPTION(PQC_DECLARE, decrypt);
-PQC_EACH_KEM(PQC_DECLARE, keygen);
-PQC_EACH_KEM(PQC_DECLARE, encaps);
-PQC_EACH_KEM(PQC_DECLARE, decaps);
-
 /* Calls pqc_hw_<name> or pqc_cpu_<name>. `possible` is constant, so an absent back end is never linked. */
 #define PQC_ON(path, possible, name, ...)                                                                    \
     (((possible) & PQC_PATH_HW) && (path) == PQC_PATH_HW ? pqc_hw_##name(__VA_ARGS__)                        \
      : ((possible) & PQC_PATH_CPU)                       ? pqc_cpu_##name(__VA_ARGS__)                       \
                                                          : PQC_ERR_UNSUPPORTED)
 
-/* Calls `operation` of the scheme of set number `id`, which must be of this kind, on `path`.
+/* A scheme's template has keygen, and either encrypt and decrypt, or encaps and decaps. The table in
+ * soc/software/codegen/operations.py gives their buffers. The header that is generated from it declares them,
+ * and defines a function for each path, kind and operation, such as
  *
- * They expand to a chain of tests, `is it ML-KEM ? call : is it Saber ? call : ...`. A table of pointers
- * would keep every operation of every scheme in the firmware, and this keeps only those that can be called.
+ *   pqc_hw_kem_encaps(id, set, ct, ss, pk, coins)
+ *
+ * That calls the scheme of set number `id`, or runs its list. The set must be of that kind. The `scratch` of
+ * decaps is memory that only the library writes, and NULL on the CPU.
+ *
+ * The self-test has them share a buffer. So encrypt must load pk before it stores any of ct. A KEM's sk must
+ * hold its pk, and its keygen must store what comes before that in sk before it stores any of pk.
  */
-#define PQC_ENCRYPTION_ON(...) PQC_KIND_ON(PQC_EACH_ENCRYPTION, encryption, __VA_ARGS__)
-#define PQC_KEM_ON(...) PQC_KIND_ON(PQC_EACH_KEM, kem, __VA_ARGS__)
-
-#define PQC_BY_TEMPLATE(each, path, id, operation, ...)                                                      \
-    (each(PQC_IF_SCHEME, path, id, operation, __VA_ARGS__)(__builtin_unreachable(), 0))
-
-#define PQC_IF_SCHEME(scheme, sets, path, id, operation, ...)                                                \
-    pqc_is_among(id, sets) ? PQC_ON(path, PQC_TEMPLATE_PATHS(sets), scheme##_##operation, __VA_ARGS__):
-
-#if PQC_HW_LISTS
-#include "../hw/lists.h"
-
-#define PQC_TEMPLATE_PATHS(sets) (PQC_SET_PATHS(sets) & PQC_PATH_CPU)
-#define PQC_KIND_ON(each, kind, path, id, operation, ...)                                                    \
-    ((path) == PQC_PATH_HW                                                                                   \
-         ? pqc_run_##operation(&pqc_##kind##_##operation##_lists[(id) - PQC_SET_FIRST], __VA_ARGS__)         \
-         : PQC_BY_TEMPLATE(each, path, id, operation, __VA_ARGS__))
-#else
-#define PQC_TEMPLATE_PATHS(sets) PQC_SET_PATHS(sets)
-#define PQC_KIND_ON(each, kind, ...) PQC_BY_TEMPLATE(each, __VA_ARGS__)
-#endif
+#include <generated/pqc_operations.h>
 
 #endif

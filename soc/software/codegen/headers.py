@@ -18,7 +18,7 @@ from litepqc.gateware.isa.commands import (
 from litepqc.gateware.isa.registers import PORT_WORDS
 from litepqc.model.schemes.base import LONGEST_SPELLING, ParameterSet
 from litepqc.model.schemes.mldsa import MldsaSet
-from litepqc.soc.software.codegen import answers, cpu, sets, signatures
+from litepqc.soc.software.codegen import answers, cpu, operations, sets, signatures
 from litepqc.soc.software.codegen.c import defines, mask
 from litepqc.soc.software.codegen.contents import Contents
 
@@ -38,6 +38,7 @@ def headers(config: Config | None, *more: ParameterSet | MldsaSet) -> dict[str, 
             *signatures.constants(contents),
         ],
         "pqc_commands.h": _commands(),
+        "pqc_operations.h": operations.operations(contents),
         "pqc_templates.h": sets.templates(contents),
         "pqc_sets.h": sets.tables(contents),
         "pqc_sign_sets.h": signatures.sets(contents),

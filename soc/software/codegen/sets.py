@@ -48,17 +48,15 @@ def public(contents: Contents) -> Iterable[str]:
 
 
 def schemes(contents: Contents) -> Iterable[str]:
-    """The masks of sets, and the lists of schemes over which `schemes/schemes.h` declares and dispatches."""
+    """The masks of sets, and the sizes that each kind of scheme needs."""
     yield from defines({"KNOWN_SETS": mask(s.id for s in contents.sets)})
     for name, sets in contents.schemes.items():
         yield from defines({f"{name.upper()}_SETS": mask(s.id for s in sets)})
     for kind, is_kem in (("ENCRYPTION", False), ("KEM", True)):
-        names = [name for name, sets in contents.schemes.items() if sets[0].is_kem == is_kem]
-        each = " ".join(f"X({name}, PQC_{name.upper()}_SETS, __VA_ARGS__)" for name in names)
         of_kind = mask(s.id for s in contents.sets if s.is_kem == is_kem)
         longest_seed = max(s.seed_bytes for s in contents.sets if s.is_kem == is_kem)
         yield from defines({f"MAX_{kind}_SEED_BYTES": longest_seed})
-        yield from defines({f"{kind}_SETS": of_kind, f"EACH_{kind}(X, ...)": each})
+        yield from defines({f"{kind}_SETS": of_kind})
     # A decapsulation on the coprocessor needs room for two polynomials of a ciphertext.
     kems = [s for s in contents.sets if s.is_kem]
     parts = [getattr(s, name).size for s in kems for name in ("u", "v") if hasattr(s, name)]

@@ -1,0 +1,93 @@
+"""The operations of the schemes that encrypt or encapsulate, and the C that leads each to its scheme.
+
+The buffers of each are listed here alone. A template's prototype, the bases of a `run` command and the
+recorder's call all come from that list, so they cannot disagree about the order.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from litepqc.soc.software.codegen.contents import Contents
+
+
+@dataclass(frozen=True)
+class Operation:
+    """`outputs` has each one's length in C, since a call that fails zeroes them."""
+
+    kind: str
+    name: str
+    outputs: Mapping[str, str]
+    inputs: tuple[str, ...]
+    scratch: tuple[str, ...] = ()
+
+    @property
+    def buffers(self) -> list[str]:
+        return [*self.outputs, *self.inputs, *self.scratch]
+
+    @property
+    def parameters(self) -> str:
+        return ", ".join(f"{'const ' * (name in self.inputs)}uint8_t *{name}" for name in self.buffers)
+
+
+_KEYS = {"pk": "set->info.pk_bytes", "sk": "set->info.sk_bytes"}
+_CT, _MSG, _SS = {"ct": "set->info.ct_bytes"}, {"msg": "set->info.msg_bytes"}, {"ss": "PQC_SS_BYTES"}
+
+OPERATIONS = (
+    Operation("encryption", "keygen", _KEYS, ("seed",)),
+    Operation("encryption", "encrypt", _CT, ("pk", "msg", "coins")),
+    Operation("encryption", "decrypt", _MSG, ("sk", "ct")),
+    Operation("kem", "keygen", _KEYS, ("seed",)),
+    Operation("kem", "encaps", _CT | _SS, ("pk", "coins")),
+    Operation("kem", "decaps", _SS, ("sk", "ct"), ("scratch",)),
+)
+
+
+def operations(contents: Contents) -> Iterable[str]:
+    """The lines of pqc_operations.h, which `schemes/schemes.h` includes and describes."""
+    for op in OPERATIONS:
+        schemes = [name for name, sets in contents.schemes.items() if sets[0].is_kem == (op.kind == "kem")]
+        for scheme in schemes:
+            for path in ("hw", "cpu"):
+                yield f"int pqc_{path}_{scheme}_{op.name}(const pqc_params *set, {op.parameters});"
+        yield "#if PQC_HW_LISTS"
+        yield f"extern const pqc_list pqc_{op.kind}_{op.name}_lists[];"
+        yield from _function(op, "hw", _run_list(op))
+        yield "#else"
+        yield from _function(op, "hw", _call_template(op, "hw", schemes))
+        yield "#endif"
+        yield from _function(op, "cpu", _call_template(op, "cpu", schemes))
+        yield ""
+    yield "/* For the recorder: X(kind, operation, its mask of sets, BASE(1), BASE(2), ...) for each. */"
+    yield " \\\n    ".join(["#define PQC_EACH_OPERATION(X, BASE)", *map(_recorded, OPERATIONS)])
+
+
+def _recorded(op: Operation) -> str:
+    bases = ", ".join(f"BASE({number + 1})" for number in range(len(op.buffers)))
+    return f"X({op.kind}, {op.name}, PQC_{op.kind.upper()}_SETS, {bases})"
+
+
+def _function(op: Operation, path: str, body: Iterable[str]) -> Iterable[str]:
+    yield f"PQC_INLINE int pqc_{path}_{op.kind}_{op.name}(pqc_set id, const pqc_params *set, {op.parameters})"
+    yield "{"
+    yield from (f"    {line}" for line in body)
+    yield "}"
+
+
+def _run_list(op: Operation) -> Iterable[str]:
+    first, second, *_ = [*(f"{name}, {length}" for name, length in op.outputs.items()), "NULL, 0"]
+    yield f"const pqc_list *list = &pqc_{op.kind}_{op.name}_lists[id - PQC_SET_FIRST];"
+    yield "(void)set;"
+    yield "pqc_put(list->run);"
+    yield from (f"pqc_put(pqc_address({address}));" for address in ("list->words", *op.buffers))
+    yield "PQC_BARRIER(); /* What follows runs beside the list, so none of it should come first. */"
+    yield f"return pqc_driver_end(list->invalid, {first}, {second});"
+
+
+def _call_template(op: Operation, path: str, schemes: list[str]) -> Iterable[str]:
+    """A chain of tests. A table of pointers would link every operation of every scheme, called or not."""
+    for scheme in schemes:
+        sets = f"PQC_{scheme.upper()}_SETS"
+        call = f"pqc_{path}_{scheme}_{op.name}(set, {', '.join(op.buffers)})"
+        yield f"if (pqc_is_among(id, {sets}))"
+        yield f"    return PQC_SET_PATHS({sets}) & PQC_PATH_{path.upper()} ? {call} : PQC_ERR_UNSUPPORTED;"
+    yield "__builtin_unreachable();"
