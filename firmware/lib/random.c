@@ -117,10 +117,10 @@ void pqc_random_source(entropy_source *source)
 static bool ask_hardware(uint8_t fresh[PQC_SEED_BYTES])
 {
     if (!gathered) {
-        uint32_t samples[PQC_ENTROPY_WORDS];
+        _Alignas(4) uint8_t samples[PQC_ENTROPY_BYTES];
         bool is_whole = pqc_entropy_gather(samples);
         pqc_burn_frame();
-        gathered = is_whole && pqc_random_seed((const uint8_t *)samples, sizeof samples) == 0;
+        gathered = is_whole && pqc_random_seed(samples, sizeof samples) == 0;
         pqc_zero(samples, sizeof samples);
     }
     uint32_t latest = pqc_entropy_take();
