@@ -4,7 +4,6 @@
 #include <generated/csr.h>
 #include <generated/pqc_build.h>
 #include <irq.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "platform.h"
@@ -29,7 +28,14 @@ void machine_start(void)
     uart_start();
     irq_setie(1);
     machine_construct();
-    exit(main());
+    machine_end(main());
+}
+
+/* Our own programs do without picolibc's exit, which takes 300 bytes. */
+__attribute__((weak)) void machine_end(int status)
+{
+    __libc_fini_array();
+    _exit(status);
 }
 
 __attribute__((weak)) void _exit(int status)

@@ -8,11 +8,14 @@
 _Noreturn void machine_start(void);
 void machine_interrupt(void);
 
-/* A program ends here or in _exit. For a user's firmware, ../runtime/program.c replaces both. */
+/* A program ends in one of these or in _exit. For a user's firmware, ../runtime/program.c replaces all three.
+ */
+_Noreturn void machine_end(int status);
 _Noreturn void machine_exception(uint32_t return_address);
 
-/* Runs the constructors. */
+/* These run the constructors, and the destructors. */
 void machine_construct(void);
+void __libc_fini_array(void);
 
 /* For reports that must work after a crash, and without printf's size. The second adds `value` in hex. */
 void machine_say(const char *text);

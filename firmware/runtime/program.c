@@ -58,6 +58,11 @@ static void start_library(void)
 __attribute__((used,
                section(".preinit_array"))) static void (*const before_constructors)(void) = start_library;
 
+void machine_end(int status)
+{
+    exit(status);
+}
+
 void _exit(int status)
 {
     begin_last_words();

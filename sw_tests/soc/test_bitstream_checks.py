@@ -198,7 +198,7 @@ def test_a_build_that_fails_a_check_leaves_no_bitstream(
 ):
     netlist, tried = netlist_of(tmp_path, cells), []
 
-    def implement(design, what, device, seed, top):
+    def implement(design, what, device, seed, top, mhz):
         tried.append(seed)
         return xc7.Routed(device, seed, netlist, None, None, None, {"mhz": 99.9})
 
