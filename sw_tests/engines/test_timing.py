@@ -44,15 +44,17 @@ def test_a_design_that_was_not_routed_has_no_clock(product_row, monkeypatch, cap
 
 
 @pytest.mark.parametrize(("limit", "seed"), [(150, 1), (250, 2), (260, 2)])
-def test_routing_afresh_tries_seeds_until_the_limit_is_met(limit, seed, product_row, monkeypatch):
+def test_routing_afresh_tries_seeds_until_the_target_is_met(limit, seed, product_row, monkeypatch):
     clocks, tried = {1: 220, 2: 250, 3: 230}, []
 
     def implement(files, what, device, seed, top, mhz):
+        assert mhz == limit
         tried.append(seed)
         return SimpleNamespace(seed=seed, timing={"mhz": clocks[seed]})
 
     monkeypatch.setattr(xc7, "implement", implement)
     monkeypatch.setattr(area, "resources", lambda design: {"lut": 200})
+    monkeypatch.setattr(timing, "recorded", lambda: {"lpma-2": {"seed": 1, "target": limit}})
     monkeypatch.setitem(DESIGNS["lpma-2"].limits, "mhz", limit)
     row = product_row("--route")
     assert (row["mhz"], row["seed"], row["clock_met"]) == (clocks[seed], seed, limit < 260)
@@ -77,9 +79,6 @@ def test_every_design_has_a_recorded_clock():
 @pytest.mark.timeout(7200)
 @pytest.mark.parametrize("name", timing.recorded())
 def test_a_recorded_clock_still_holds(name):
-    design, entry = DESIGNS[name], timing.recorded()[name]
-    files = area.registered(design)
-    seeds = sorted(timing.SEEDS, key=lambda seed: seed != entry["seed"])
-    clocks = (xc7.implement(files, name, timing.DEVICE, seed).timing["mhz"] for seed in seeds)
-    assert any(mhz >= SPREAD * entry["mhz"] for mhz in clocks)
-    assert entry["lut"] / NOISE <= area.resources(design)["lut"] <= entry["lut"] * NOISE
+    entry, fresh = timing.recorded()[name], timing.route(DESIGNS[name])
+    assert fresh["mhz"] >= SPREAD * entry["mhz"]
+    assert entry["lut"] / NOISE <= fresh["lut"] <= entry["lut"] * NOISE

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from litepqc.toolchain.errors import BuildError
-from litepqc.toolchain.xc7 import fast_pins, numbering, placeholders, rewrite
+from litepqc.toolchain.xc7 import fast_pins, numbering, placeholders, rewrite, spacers
 
 
 def cell(kind, parameters=None, **pins):
@@ -95,6 +95,21 @@ def test_the_luts_of_a_long_path_get_their_latest_input_on_the_fastest_pin():
         before, after, nets = chain[f"l{net}"], design["cells"][f"l{net}"], [net, 50, 51, spare]
         assert inputs_of(after)[:3] == [spare] * 3 and inputs_of(after)[5] == net
         assert list(truth_table(after, nets)) == list(truth_table(before, nets))
+
+
+@pytest.mark.parametrize(("wide", "added"), [(2999, 0), (3000, 1500)])
+def test_only_a_crowded_design_gets_spacers_and_none_stays(wide, added):
+    chain = {f"l{net}": lut(1, [net, 2, 3, 4, 5], net + 1) for net in range(10, 15)}
+    crowd = {f"w{net}": lut(1, [2, 3, 4, 5, 6], net) for net in range(200, 200 + wide)}
+    design = module(**chain, **crowd, f=cell("FDRE", D=15, Q=10))
+    fast_pins.assign(design)
+    before = dict(design["cells"])
+    spacers.add(design)
+    hosts = {design["cells"][name]["connections"]["I5"][0] for name in design["cells"].keys() - before}
+    assert len(hosts) == added
+    assert all(net >= 200 for net in hosts)  # None is on the long path.
+    spacers.remove(design)
+    assert design["cells"] == before
 
 
 def soc(**memories):

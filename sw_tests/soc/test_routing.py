@@ -105,6 +105,17 @@ def test_the_worst_path_goes_through_the_block(name):
     assert timing["mhz"] == pytest.approx(1000 / worst["ns"], abs=0.2)
 
 
+def test_nextpnr_times_a_slice_with_our_delays():
+    """This is also what shows that our changes to its database of the chip take effect."""
+    block = "assign y = x[15:0] & x[31:16];"
+    timing = xc7.implement({"top.v": TEMPLATE.replace("BLOCK", block)}, "logic alone", "xc7a35t").timing
+    hops = [path["hops"] for path in timing["paths"]]
+    assert {path[0]["cell_ns"] for path in hops} == {0.456}
+    setups = {path["end"].rpartition(".")[2]: path["hops"][-1]["cell_ns"] for path in timing["paths"]}
+    assert setups.items() <= {"D": 0, "CE": 0.205, "SR": 0.429}.items()
+    assert max(hop["wire_ns"] for path in hops for hop in path if hop["cell"].startswith("LUT")) > 0.4
+
+
 def test_an_engine_on_the_larger_arty_and_its_estimate():
     def measure(*flags):
         result = litepqc(

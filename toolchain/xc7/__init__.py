@@ -74,7 +74,8 @@ def implement(
     """
     nextpnr.installed()  # Before Yosys takes its minutes.
     netlist = yosys.netlist(design, what, top)
-    placed = nextpnr.place(netlist, design.get(f"{top}.xdc", _CONSTRAINTS), what, device, seed)
+    pins = design.get(f"{top}.xdc", _CONSTRAINTS)
+    placed = nextpnr.place(yosys.with_spacers(netlist), pins, what, device, seed)
     folder = nextpnr.route(placed, what, device, seed, mhz)
     result, numbered = folder / "routed.json.gz", numbering.number(design, top)
 

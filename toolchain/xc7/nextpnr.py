@@ -7,11 +7,13 @@ import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from litepqc.toolchain import router, tools
 from litepqc.toolchain.cache import cached, contents
 from litepqc.toolchain.errors import BuildError
-from litepqc.toolchain.xc7 import blocks, chipdb, debian, slices
+from litepqc.toolchain.xc7 import blocks, chipdb, debian, slices, spacers
+from litepqc.toolchain.xc7.before_routing import LUT, UNTIMED_LUT
 from litepqc.toolchain.xc7.netlist import top_module
 
 DEVICES = {"xc7a35t": "xc7a50t", "xc7a100t": "xc7a100t"}
@@ -108,12 +110,21 @@ def place(netlist: Path, constraints: str, what: str, device: str, seed: int) ->
             if _TOO_LARGE.search(str(error)):
                 raise DoesNotFit(f"{what} does not fit the {device}: {error}") from None
             raise
-        # nextpnr would take these over its new options, and make the pads a second time.
         placed = json.loads((folder / "placed.json").read_text())
+        spacers.remove(top_module(placed))
+        # nextpnr would take its old settings over its new options, and make the pads a second time.
         top_module(placed).update(settings={}, ports={})
+        _hide_oscillators(top_module(placed))
         (folder / "placed.json").write_text(json.dumps(placed))
 
     return cached("xc7-place", (step.key(), pins), build) / "placed.json"
+
+
+def _hide_oscillators(module: dict[str, Any]) -> None:
+    """nextpnr has no false paths, and would try for ever to route a long ring within one cycle."""
+    for cell in module["cells"].values():
+        if cell["type"] == LUT and "keep" in cell["attributes"]:
+            cell["type"] = UNTIMED_LUT
 
 
 def route(placed: Path, what: str, device: str, seed: int, mhz: float) -> Path:

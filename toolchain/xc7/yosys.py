@@ -7,7 +7,7 @@ from pathlib import Path
 
 from litepqc.toolchain import synthesis
 from litepqc.toolchain.cache import cached, contents
-from litepqc.toolchain.xc7 import fast_pins, numbering, placeholders, rewrite
+from litepqc.toolchain.xc7 import fast_pins, numbering, placeholders, rewrite, spacers
 from litepqc.toolchain.xc7.netlist import top_module
 
 _HERE = Path(__file__).parent
@@ -43,6 +43,17 @@ def netlist(design: synthesis.Design, what: str, top: str) -> Path:
 
     sources = contents(sorted(_HERE.glob("*.py")))
     return cached("xc7-netlist", (synthesised.name, sources), build) / "netlist.json"
+
+
+def with_spacers(netlist: Path) -> Path:
+    """The cached netlist.json that is placed."""
+
+    def build(folder: Path) -> None:
+        whole = json.loads(netlist.read_text())
+        spacers.add(top_module(whole))
+        (folder / "netlist.json").write_text(json.dumps(whole))
+
+    return cached("xc7-spaced", netlist.parent.name, build) / "netlist.json"
 
 
 def area(netlist: Path) -> synthesis.Area:

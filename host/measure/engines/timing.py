@@ -14,12 +14,11 @@ from litepqc.host.measure.engines.measurements import Row
 from litepqc.toolchain import xc7
 
 DEVICE = "xc7a35t"
-SEEDS = (1, 2, 3)
 RECORD = Path(__file__).with_name("routed.json")
 
 
 def recorded() -> dict[str, Row]:
-    """By design: `mhz`, the `seed` that gave it, and `lut`. One that was never routed is not here."""
+    """By design: `mhz`, the `seed` and the `target` that gave it, and `lut`. One never routed is not here."""
     record: dict[str, Row] = json.loads(RECORD.read_text())
     return record
 
@@ -34,14 +33,18 @@ def least_mhz(design: Design) -> float | None:
 def route(design: Design) -> Row | None:
     """A fresh entry for the record, or None if the design does not fit.
 
-    The seeds are tried in turn until one meets the design's limit, and the best is kept.
+    It is routed for its recorded target, which may be edited first, or else for its paper's clock. The seeds are
+    tried in turn until one meets that, and the best is kept.
     """
+    entry = recorded().get(design.name, {"target": round(design.published["mhz"]), "seed": 1})
+    seeds = sorted(xc7.seeds.SEEDS, key=lambda seed: seed != entry["seed"])
     try:
-        best = xc7.close_timing(area.registered(design), design.name, DEVICE, least_mhz(design) or 0, SEEDS)
+        best = xc7.close_timing(area.registered(design), design.name, DEVICE, entry["target"], seeds)
     except xc7.DoesNotFit:
         print(f"{design.name} does not fit the {DEVICE}, so it has no clock rate", file=sys.stderr)
         return None
-    return {"mhz": best.timing["mhz"], "seed": best.seed, "lut": area.resources(design)["lut"]}
+    lut = area.resources(design)["lut"]
+    return {"mhz": best.timing["mhz"], "seed": best.seed, "target": entry["target"], "lut": lut}
 
 
 def _in_time(count: float, mhz: float, lut: float | None) -> Row:
