@@ -1,4 +1,4 @@
-"""Counting a SoC's block RAM as the vendor's tool will, and sparing some where it is short.
+"""Counting a SoC's block RAM as the vendor's tool will, and saving some if the part has too little.
 
 For a 7-series part Vivado rounds a memory's depth up to a power of two (AMD's answer record 61995), so
 112 KiB costs as much as 128, unless it is built of pieces whose depths are powers of two.
@@ -19,9 +19,11 @@ _SHAPES = ((1, 16384), (2, 8192), (4, 4096), (9, 2048), (18, 1024), (36, 512))
 _SHALLOWEST = 256  # Anything less goes to LUT RAM, unless it asks for a block.
 _SMALLEST_PIECE = 512
 _ROMS = ["rom", ROM_NAME]
+# A memory in Verilog that migen did not write, such as the CPU's caches.
 _ASKS_FOR_A_BLOCK = re.compile(r'ram_style = "block" \*\) reg \[(\d+):0\] (\w+) \[0:(\d+)\]')
 _COPIES = {"RegFilePlugin_regFile": 2}
-"""A block that is written through one port has one left to read with, and VexRiscv reads two registers at once."""
+"""Memories that are built more than once. VexRiscv reads two registers at a time, and a block that is written
+through one port has only one left for reading."""
 
 
 def blocks(width: int, depth: int, rounded: bool) -> float:
@@ -37,19 +39,19 @@ def count(soc: Any, family: str, in_pieces: bool = False) -> float:
     A ROM counts once it has its contents, since only then does LiteX shrink it.
     """
     rounded = family == "7series"
-    spared = _bus_memories(soc) if in_pieces else []
+    to_split = _bus_memories(soc) if in_pieces else []
     empty_roms = [memory for memory in _memories(soc, _ROMS) if not memory.init]
-    ours = sum(
-        blocks(memory.width, memory.depth, rounded and memory not in spared)
+    in_migen = sum(
+        blocks(memory.width, memory.depth, rounded and memory not in to_split)
         for memory in litex_private.logic(soc).specials
         if isinstance(memory, Memory) and memory not in empty_roms and _takes_blocks(memory)
     )
-    cpus = sum(
+    in_verilog = sum(
         _COPIES.get(name, 1) * blocks(int(top_bit) + 1, int(last_word) + 1, rounded)
         for source in sources.of(soc)
         for top_bit, name, last_word in _ASKS_FOR_A_BLOCK.findall(source.read_text(errors="replace"))
     )
-    return ours + cpus
+    return in_migen + in_verilog
 
 
 def split(soc: Any) -> None:

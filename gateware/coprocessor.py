@@ -1,4 +1,4 @@
-"""The coprocessor, whole."""
+"""The coprocessor with its CSRs."""
 
 from litex.gen import LiteXModule
 

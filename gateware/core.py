@@ -1,4 +1,4 @@
-"""The coprocessor without its registers."""
+"""The coprocessor without its CSRs."""
 
 from litex.gen import LiteXModule
 from migen import If, Signal
@@ -34,7 +34,8 @@ class Core(LiteXModule):
     def __init__(self, config: Config, bursting: bool = True) -> None:
         features.check(config)
         command, ring = Signal(64), Signal(max=max(2, len(config.rings)))
-        # The units lie far from the decoder, and get their first job in a new ring five cycles on.
+        # `ring` is registered again because the units lie far from the decoder. The delay is safe, since their first
+        # job in a new ring comes five cycles after it changes.
         self.datapath = datapath = SpreadReset()(Datapath(config, register(self, ring), bursting))
         geometry = datapath.multiplier.geometry(config)
         self.slots = SlotMemory(geometry, config.banks, datapath.reads, datapath.writes, config.block_ram)
@@ -84,7 +85,7 @@ class Core(LiteXModule):
         ]
 
     def _collect_flags(self) -> None:
-        """They outlast the wipe at the end of an operation, so that the CPU can read them after it."""
+        """Keep the unpacker's flags for invalid input, so that the CPU can read them after an operation's wipe."""
         raised = self.datapath.unpacker.flags
         self.status["flags"] = flags = Signal.like(raised)
         self.sync += [flags.eq(flags | raised), If(self.clear_flags | self.restart, flags.eq(0))]

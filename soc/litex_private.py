@@ -1,6 +1,7 @@
-"""Every place where we reach into the internals of LiteX or migen, each with its reason. Private to LitePQC.
+"""Where the SoC's code reaches into the internals of LiteX or migen, each with its reason. Private to LitePQC.
 
-Look here first when a new version of either breaks a build. VexRiscv's Verilog is patched in system/cpu.py.
+Look here first when a new version of either breaks a build. Elsewhere, system/cpu.py patches VexRiscv's Verilog,
+gateware/lib/names.py reads migen's list of submodules, and each board calls its litex-boards target's `_CRG`.
 """
 
 from collections.abc import Callable, Mapping
@@ -62,13 +63,19 @@ def before_interconnect(bus: Any, action: Callable[[], None]) -> None:
 
 
 def timeout_error(bus: Any) -> Any:
-    """The signal of a finalized bus that LiteX gives only to `ctrl.bus_error`. Its crossbars have no time-out."""
+    """High when a transfer on a finalized bus times out. LiteX connects this only to `ctrl.bus_error`.
+
+    LiteX's crossbars have no time-out, so for one of those it is always 0.
+    """
     timeout = getattr(bus._interconnect, "timeout", None)
     return Constant(0) if timeout is None else timeout.error
 
 
 def free_io_region(soc: Any, name: str, size: int) -> Any:
-    """An uncached place. `alloc_region` alone could pick that of the CSRs, which LiteX adds only at the end."""
+    """Find an unused, uncached region.
+
+    `alloc_region` alone could pick the CSRs' addresses, since LiteX adds their region only when it finalizes.
+    """
     regions = soc.bus.regions
     regions["pqc_reserved"] = SoCRegion(soc.mem_map["csr"], 4 << soc.csr.address_width, cached=False)
     try:

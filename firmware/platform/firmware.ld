@@ -1,6 +1,8 @@
 /* The whole firmware in one RAM: code, constants, variables, heap and stack, in that order.
  *
- * The build defines the names in capitals. The symbols that begin with two underscores are picolibc's.
+ * The names in capitals come from --defsym, in soc/software/firmware.py and application.py. The symbols that begin
+ * with two underscores are named as picolibc names them. __stack_size is the stack's minimum: application.py sets it
+ * for a user's firmware, and machine.c has the default.
  *
  * A section that no pattern here matches becomes an output section of its own, with __start_NAME and __stop_NAME
  * if its name is a C identifier. The linker puts it right behind the standard section of its kind: .text, .rodata,
@@ -28,7 +30,7 @@ SECTIONS
     .text : {
         KEEP(*(.text.start))
         _sbrk_start = .;
-        *(.text.sbrk) /* It is kept only in a program that allocates. */
+        *(.text.sbrk) /* Linked only if the program allocates, so its size tells whether .heap is needed. */
         _sbrk_end = .;
         INPUT_SECTION_FLAGS(SHF_EXECINSTR & !SHF_WRITE) *(.*)
     } >RAM :code
@@ -54,7 +56,7 @@ SECTIONS
         LONG(0)
 
         /* A section named like an identifier may hold constants from one file and variables from another, and the
-         * linker goes by the first that it meets. So those that it puts behind .rodata count as variables too. */
+         * linker goes by the first that it meets. So those that it puts behind .rodata are saved and restored too. */
         _data_start = .;
     } >RAM :code
 
@@ -80,8 +82,9 @@ SECTIONS
         *(.sbss .sbss.* .bss .bss.* COMMON)
     } >RAM
 
-    /* The heap has a fixed end, so neither it nor the stack can grow into the other. A program that allocates has
-     * what the stack leaves: all but __stack_size with EXACT_STACK, and otherwise up to three quarters. */
+    /* The heap has a fixed end, so it cannot grow into the stack. It is empty unless the program allocates. Then the
+     * stack gets __stack_size, or without EXACT_STACK a quarter of the free RAM if that is more, and the heap gets
+     * the rest. */
     .heap (NOLOAD) : ALIGN(16) {
         __heap_start = .;
         _free_bytes = ABSOLUTE(_stack_top - MIN(_stack_top, ABSOLUTE(.) + STACK_GUARD_BYTES));
@@ -101,7 +104,7 @@ SECTIONS
 _ebss = _stack_bottom; /* The library checks the stack against this, which is LiteX's name. */
 PROVIDE(_stack_limit = _stack_bottom + SPARE_STACK_BYTES);
 
-/* For starting further threads. */
+/* What picolibc's _init_tls needs, for a program that sets up more threads. */
 PROVIDE(__tdata_source = _data_end + (__tls_base - _data_start));
 PROVIDE(__tdata_size = SIZEOF(.tdata));
 PROVIDE(__tls_size = SIZEOF(.tdata));

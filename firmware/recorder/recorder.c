@@ -1,7 +1,8 @@
 /* Runs on the build machine, and prints generated/pqc_lists.h: the commands that each template issues.
  *
- * A template is a straight sequence, whatever its buffers hold. So it is run once for each set, on buffers
- * whose addresses are the numbers of a list's bases.
+ * A template issues the same commands whatever its buffers hold. So it is run once for each set, with a
+ * driver that prints each command word. Its nth buffer is the false pointer BASE(n), which is never read. An
+ * address in that buffer comes out as the base number n and an offset, which is the form that a list takes.
  */
 #include "../lib/base/options.h"
 
@@ -24,6 +25,7 @@ int main(void)
 
 static uint32_t count, run_command[2], *next_of_run;
 
+/* From here to pqc_driver_end: stand-ins for hw/driver.c and the command register. */
 uint8_t pqc_checks_issued;
 
 void pqc_command_write(uint32_t word)
@@ -31,7 +33,7 @@ void pqc_command_write(uint32_t word)
     printf("%s%#x,", count++ % 8 ? " " : "\n    ", (unsigned)word);
 }
 
-/* The queue of a build is never full here. */
+/* Nothing is queued here, so there is always room. */
 bool pqc_driver_drain(unsigned level)
 {
     (void)level;
@@ -60,6 +62,7 @@ static void begin_list(const char *operation, unsigned set)
     count = 0;
 }
 
+/* Also keeps the first word of the `run` command that starts this list, for its entry in the table. */
 static void end_list(unsigned set, unsigned bases, int invalid)
 {
     printf("\n};\n");
@@ -69,7 +72,7 @@ static void end_list(unsigned set, unsigned bases, int invalid)
     recorded[set].invalid = invalid;
 }
 
-/* Prints the table of the lists since the last one. */
+/* Prints one operation's table, of the lists that were recorded since the previous table. */
 static void tabulate(const char *kind, const char *operation)
 {
     bool is_empty = true;

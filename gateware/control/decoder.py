@@ -62,7 +62,7 @@ class Decoder(LiteXModule):
     Attributes:
         operands:       Every operand's bits of `command`, by name, whether this command has that operand or not.
         fault:          Why the command cannot run, or NONE.
-        objects:        Whether it cannot, which is known sooner.
+        objects:        Whether the decoder objects to it: `fault` is not NONE. This takes less logic than comparing.
         wanted, jobs:   For each unit, whether it takes part, and its job.
         reads, writes:  The slots used, one bit each.
         accept:         An input: the command is being issued.
@@ -159,7 +159,7 @@ class Decoder(LiteXModule):
         )
 
     def _take_turns(self) -> Signal:
-        """Whether the command's hash is the second sponge's. Each new hash goes to the one that the last did not."""
+        """Whether the command's hash runs on the second sponge. Successive hashes alternate between the two."""
         was_second = Signal(reset=1)
         second = wire(self, was_second ^ self.has("hash"))
         self.sync += If(self.accept, was_second.eq(second))
@@ -201,6 +201,7 @@ class Decoder(LiteXModule):
         # By count: a suffix must be zero past its 0, 1 or 2 bytes, and there is no room for 3.
         overlong = self.has("count") & choose(count, [suffix != 0, suffix[8:] != 0, 0, 1])
         needs_keccak = 0 if self._config.keccak else self._also_absorbs()
+        # By size: 48 and 64 bytes take an even seed register and the next, and 3 means nothing.
         size, is_odd = self.operands["size"], self.operands["seed"][0]
         no_pair = is_odd if self._config.signers else 1
         bad_size = self.has("size") & choose(size, [0, no_pair, no_pair, 1])
@@ -212,7 +213,7 @@ class Decoder(LiteXModule):
         missing = any_of(
             self.has(name) & (slot[name] >= self._config.slots) for name in SLOTS_WRITTEN + SLOTS_READ
         )
-        # A whole product still reads its factors when it begins to write, so a result may lie only on its addend.
+        # These commands are still reading their factors when they begin to write. So `d` may be `c`, but no factor.
         is_product = self.is_any("mul", "mul_add", "mul_add2")
         over_factor = is_product & any_of(slot["d"] == slot[factor] for factor in ("a", "b"))
         # mul_add2 computes d = a * b + c and d2 = a2 * b + c2 at once, so neither may lie on the other's slots.

@@ -23,7 +23,7 @@ class Fetcher(LiteXModule):
     | WAIT   | Waits until the queue has room for another piece.               |
 
     Parameters:
-        receiver:  The switch's way here.
+        receiver:  The port of the switch (units/bus/switch.py) through which the list's bytes arrive.
 
     Attributes:
         start, address, length:  In. Fetch this list. Its length is a multiple of 4, and not 0, and comes a cycle early.
@@ -104,9 +104,9 @@ class Fetcher(LiteXModule):
 class Interleaver(LiteXModule):
     """Gives the mover its `queued` jobs, and between them the fetcher's pieces.
 
-    A job cannot be interrupted, and a store may wait long for its slot. So while a list is still being fetched,
-    only a load starts before its bytes are `awaited`. A job that can start goes before a piece, unless the
-    sequencer is starved.
+    A job cannot be interrupted, and a store may wait long for its slot, which would hold up the fetching. So while
+    a list is being fetched, a store or a comparison starts only when `awaited` says that a unit has its first word
+    ready. A load may start at once. A job that can start goes before a piece, unless the sequencer is starved.
 
     It is a pipeline of two steps, since the mover's adders come right behind it:
 
@@ -151,8 +151,8 @@ class Bases(LiteXModule):
         count:         How many there are.
         operand:       In. An `address` operand of the list.
         resolved:      A cycle later, the address that it stands for.
-        unknown:       Then also, whether it names no base.
-        wraps:         Or whether it lies past the last address.
+        unknown:       With `resolved`: the operand names no base.
+        wraps:         With `resolved`: the base plus the offset overflows 32 bits.
     """
 
     def __init__(self) -> None:

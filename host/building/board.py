@@ -38,7 +38,8 @@ def _parser(board: Board, defaults: dict[str, Any]) -> Any:
         help="With --toolchain openxc7, the placer's seed. Without it, up to three are tried.",
     )
     profiles.add_arguments(parser)
-    # The RAM's size has no default here, so that litepqc.yml can give it.
+    # Our SoCCore arguments become the defaults of LiteX's flags. The first two of these have no flag of their name,
+    # and the RAM's size is left unset so that litepqc.yml can give it.
     flagless = ("with_timer", "integrated_main_ram_init", "integrated_main_ram_size")
     with_flags = {name: value for name, value in defaults.items() if name not in flagless}
     parser.set_defaults(**with_flags, no_timer=not defaults["with_timer"], no_ident_version=True)
@@ -72,7 +73,7 @@ def _check_flags(args: argparse.Namespace, board: Board) -> None:
 
 
 def _check_ram(contents: common.Contents) -> None:
-    """Whether a firmware of the user's fits, only the linker knows."""
+    """Refuse a RAM that is too small for the console. For a user's firmware, the linker checks that."""
     if not contents.folder and contents.settings.ram_bytes < firmware.RAM_BYTES:
         raise UsageError(f"the console needs --integrated-main-ram-size {firmware.RAM_BYTES:#x} or more")
 
@@ -98,7 +99,7 @@ def main(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
         contents.profile,
         bool(contents.key),
         contents.settings,
-        toolchain=board.toolchain if open_tools else args.toolchain,  # They read the project made for Vivado.
+        toolchain=board.toolchain if open_tools else args.toolchain,  # openxc7 reads Vivado's project.
         sys_clk_freq=args.sys_clk_freq,
         **options,
     )
@@ -107,6 +108,7 @@ def main(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
     fit.ensure(soc, board, args.variant, may_split=not open_tools)
     builder = Builder(soc, **parser.builder_argdict)
 
+    # Report a missing tool before any long step.
     if args.build and builder.compile_software:
         firmware.compiler()
     if args.build and builder.compile_gateware:
@@ -126,7 +128,10 @@ def main(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
 
 
 def _check_loaders(bitstreams: set[str], key: BootKey | None) -> None:
-    """An old bitstream would go on running what a new key or a higher --min-version is meant to stop."""
+    """Refuse a bitstream whose loader has other settings, and warn if they are unknown.
+
+    An old bitstream would go on running what a new key or a higher --min-version is meant to stop.
+    """
     for bitstream in map(Path, sorted(bitstreams)):
         if not loader_record.confirms(bitstream, key) and bitstream.exists():
             print(
@@ -142,7 +147,7 @@ def _make_bitstream(
     options: dict[str, Any],
 ) -> None:
     """Write the project, run it unless the user said not to, and print where the result is."""
-    if board.toolchain == "trellis":
+    if board.toolchain == "trellis":  # By default LiteX lets nextpnr miss the clock.
         options |= {"timingstrict": True}
     project.write(
         builder, contents.profile, contents.folder, contents.key, contents.settings, run=False, **options

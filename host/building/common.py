@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import litex.soc.integration.builder  # noqa: F401  The parser's import is circular, if it is LiteX's first.
+import litex.soc.integration.builder  # noqa: F401  Without this first, importing LiteX's parser is circular.
 
 # isort: split
 from litex.build.parser import LiteXArgumentParser
@@ -35,7 +35,7 @@ class _LiteXParser(flags.Parser, LiteXArgumentParser):
 
 
 def add_choices(parser: Any) -> None:
-    """The options that decide what the others are, and their defaults."""
+    """The flags that are parsed first, since they decide which others exist and what their defaults are."""
     parser.add_argument("--board", choices=["sim", *BOARDS], help="the target; give it with --help for more")
     parser.add_argument("--with-bios", action="store_true", help="boot through LiteX's BIOS")
     parser.add_argument("--with-dram", action="store_true", help="the BIOS, and firmware in the board's DRAM")
@@ -58,7 +58,11 @@ def parser_for(platform: Any = None) -> Any:
 
 @dataclass(frozen=True)
 class Contents:
-    """What the flags put into the SoC."""
+    """What the flags put into the SoC.
+
+    folder:  The user's firmware, or None for the console.
+    key:     The loader's key, or None for a SoC without a loader.
+    """
 
     profile: profiles.Profile
     folder: Path | None

@@ -18,7 +18,7 @@ from litepqc.soc.system.cpu import CACHE_LINE_BYTES
 
 
 class _Rule(NamedTuple):
-    """`otherwise` follows the flag's name in the message."""
+    """A flag may differ from its default if `holds`. If not, the error is the flag's name and then `otherwise`."""
 
     holds: bool
     otherwise: str = ""

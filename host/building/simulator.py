@@ -37,7 +37,7 @@ def main(argv: list[str]) -> int:
         raise UsageError("the simulator has no DRAM; try --with-bios")
     contents = common.contents_from(parser, args)
     guard = common.guard_for(args, contents)
-    runs = parser.builder_argdict["compile_gateware"]
+    runs = parser.builder_argdict["compile_gateware"]  # With --no-compile-gateware, only write the files.
     if args.with_bios and runs and not args.pty:
         raise UsageError("the simulator's BIOS is for litex_term; add --pty")
     if args.image and not contents.key:
@@ -69,7 +69,7 @@ def main(argv: list[str]) -> int:
 def _simulate(args: argparse.Namespace, contents: common.Contents, image: bytes) -> int:
     has_console = not (args.pty or contents.folder or contents.key)
     if has_console:
-        files.Guard(args, [files.STREAM])
+        files.Guard(args, [files.STREAM])  # Refuses a --trace file that standard input comes from.
     with Simulator(
         contents.profile,
         folder=None if contents.key else contents.folder,

@@ -12,7 +12,7 @@ _REMOVE_AT_END_OF_INPUT = 'read -r nothing; rm -f -- "$0"'
 
 @contextmanager
 def staged(path: Path, data: bytes | bytearray, mode: int) -> Iterator[Callable[[], None]]:
-    """Put `data` on the disk of `path`, and give a function that names it `path`.
+    """Write `data` to a file with no name beside `path`, and yield a function that gives it the name `path`.
 
     That function raises FileExistsError if the name is taken. If it is not called, nothing stays.
     """
@@ -46,7 +46,8 @@ def staged(path: Path, data: bytes | bytearray, mode: int) -> Iterator[Callable[
 def _hidden_name(path: Path) -> Iterator[Path]:
     """A name beside `path`, for FAT, NFS and others that cannot hold a file with no name.
 
-    Another process removes the file when its input ends, which it does however this process ends.
+    A shell waits on a pipe from this process, and removes the file when the pipe closes. So the file is removed even
+    if this process is killed.
     """
     hidden = path.with_name(f".litepqc-{os.urandom(8).hex()}")
     command = ["sh", "-c", _REMOVE_AT_END_OF_INPUT, str(hidden)]

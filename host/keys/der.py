@@ -13,6 +13,7 @@ from litepqc.host.keys.material import FormatError, Kind, Material, StandardSet
 from litepqc.model.schemes.mldsa import MLDSA_SETS
 from litepqc.model.schemes.mlkem import MLKEM_SETS
 
+# NIST's object identifiers: id-alg-ml-kem-512, -768 and -1024, and id-ml-dsa-44, -65 and -87.
 _SETS: dict[str, StandardSet] = {
     **{f"2.16.840.1.101.3.4.4.{i}": s for i, s in enumerate(MLKEM_SETS, 1)},
     **{f"2.16.840.1.101.3.4.3.{i}": s for i, s in enumerate(MLDSA_SETS, 17)},
@@ -24,6 +25,7 @@ class OtherAlgorithm(FormatError):
     """A sound key, but not of ML-KEM or ML-DSA."""
 
 
+# The standard content of PKCS#8's `privateKey`: the seed, the expanded key, or both.
 _BOTH = NamedTypes(NamedType("seed", univ.OctetString()), NamedType("expanded", univ.OctetString()))
 _SEED_TAG = tag.Tag(tag.tagClassContext, tag.tagFormatSimple, 0)
 _FORMS = univ.Choice(
@@ -51,7 +53,7 @@ def public_key(info: Any) -> Material:
 
 
 def _untagged(s: StandardSet, data: bytes) -> Material | None:
-    """A private key that is told by its size: the seed, the expanded key, or that and then the public key."""
+    """Raw bytes, identified by their size: a seed, an expanded key, or an expanded key and then the public key."""
     if len(data) == s.seed_bytes:
         return Material(Kind.PRIVATE, s, seed=data)
     if len(data) in (s.sk_bytes, s.sk_bytes + s.pk_bytes):
@@ -62,8 +64,8 @@ def _untagged(s: StandardSet, data: bytes) -> Material | None:
 def _private_key(s: StandardSet, content: bytes) -> Material:
     """The three standard forms, and what Bouncy Castle and the OQS provider wrote before there was a standard.
 
-    They put an untagged key here, bare or in an OCTET STRING. Sizes go first, since a bare key may pass for DER,
-    but no tagged form has the size of a bare one.
+    Those wrote raw bytes, bare or in an OCTET STRING. Sizes are tried before DER, since raw bytes may happen to be
+    valid DER, while no standard form has the size of a bare key.
     """
     if key := _untagged(s, content):
         return key
@@ -78,7 +80,7 @@ def _private_key(s: StandardSet, content: bytes) -> Material:
     return Material(Kind.PRIVATE, s, parts.get("expanded", b""), parts.get("seed", b""))
 
 
-def _private(info: Any) -> Material:
+def _from_pkcs8(info: Any) -> Material:
     s = _set(info["privateKeyAlgorithm"])
     if info["version"] not in (0, 1):
         raise FormatError("holds a private key in an unknown version of PKCS#8")
@@ -91,7 +93,7 @@ def read(data: bytes) -> Material | None:
     if (info := asn1.whole_file(data, rfc5280.SubjectPublicKeyInfo())) is not None:
         return public_key(info)
     if (info := asn1.whole_file(data, rfc5958.OneAsymmetricKey())) is not None:
-        return _private(info)
+        return _from_pkcs8(info)
     return None
 
 

@@ -48,6 +48,7 @@ class Attachment(LiteXModule):
         litex_private.before_interconnect(soc.bus, self._route)
 
     def _route(self) -> None:
+        """Tell the DMA which addresses it may read and write, and connect it to them."""
         soc, bus, dma = self._parts
         cpu = getattr(soc, "cpu", None)
         if bus is soc.bus and (hasattr(cpu, "dma_bus") or (self._check_cpu and coherence.obstacle(cpu))):
@@ -68,7 +69,8 @@ class Attachment(LiteXModule):
     def _bypass_l2(self) -> None:
         """Give the DMA a DRAM port of its own, as the CPU has.
 
-        The bus gets to DRAM through LiteX's L2 cache. That writes back, and such a CPU can neither see nor flush it.
+        The bus reaches DRAM through LiteX's write-back L2 cache. A CPU with its own port bypasses that cache and
+        cannot flush it, so it would not see what the DMA wrote.
         """
         from litedram.frontend.wishbone import LiteDRAMWishbone2Native
 
@@ -98,7 +100,8 @@ class Attachment(LiteXModule):
         soc, bus, dma = self._parts
         buses = [bus] if bus is soc.bus else [bus, soc.bus]
 
-        # Every master may use the bus's whole time-out before our turn comes, and then so may we.
+        # `patience` is how many cycles the DMA waits for an answer. Each other master may hold the bus for a whole
+        # time-out before the DMA's turn, and its own transfer may take another.
         longest = sum(len(b.masters) * max(int(b.timeout or 0), _LITEX_TIMEOUT) for b in buses)
         self.patience = min(1 << longest.bit_length(), 1 << 31)
         self.may_withdraw = bus is soc.bus and _forgets(bus)
@@ -110,7 +113,7 @@ class Attachment(LiteXModule):
         # On Wishbone, LiteX's time-out is an ordinary acknowledgement. Only its `error` tells the two apart.
         timed_out = litex_private.timeout_error(bus) & self._port.ack & self._on_bus
         if bus is not soc.bus:
-            # Behind the CPU, there is no telling whose transfer it was.
+            # `dma_bus` leads through the CPU to the main bus, where a time-out could be anyone's. Assume the DMA's.
             timed_out |= litex_private.timeout_error(soc.bus)
         self.comb += dma.timed_out.eq(timed_out)
 

@@ -19,7 +19,10 @@ _OWN_MODULE = (
 
 
 def noise_for(platform: Any, entropy: Any) -> Any:
-    """The module that `add_litepqc` was asked for. Raises ConfigError, and changes nothing."""
+    """The noise source for `add_litepqc(entropy=...)`: ring oscillators for True, or else the user's own module.
+
+    Raises ConfigError if that cannot be used. The SoC is not changed.
+    """
     if entropy is not True:
         signals = all(hasattr(entropy, name) for name in ("valid", "sample"))
         if not (isinstance(entropy, Module) and signals and len(entropy.valid) == len(entropy.sample) == 1):
@@ -48,7 +51,7 @@ def add(soc: Any, noise: Any) -> None:
 
 
 def connect(soc: Any, noise: Any, tests: Entropy) -> None:
-    """Wire a source to its health tests. LitePQC's own SoC has both under other names."""
+    """Wire a source to its health tests. LitePQC's own SoC adds both itself, and calls only this."""
     soc.comb += [tests.valid.eq(noise.valid), tests.sample.eq(noise.sample)]
     if isinstance(noise, RingOscillators):
         _allow_loops(soc.platform, noise)

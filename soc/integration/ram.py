@@ -12,17 +12,17 @@ from litepqc.gateware.lib.logic import choose, register, split, wire
 from litepqc.soc import litex_private
 
 MEMORY_NAME = "MainRam"
-"""It sorts before "VexRiscv". nextpnr hands out block RAM sites from the last name to the first, and the CPU's
-caches and registers, which bound the clock, need theirs close by more than this RAM does."""
+"""Chosen to sort before "VexRiscv". nextpnr hands out block RAM sites from the last name to the first, so the CPU's
+caches and registers choose before this RAM. They limit the clock, and need the nearest sites more."""
 
 
 class Ram(LiteXModule):
-    """As LiteX's `wishbone.SRAM`, cycle for cycle, but with less logic in front of the memory.
+    """A Wishbone RAM with the timing of LiteX's `wishbone.SRAM`, but less logic in front of the memory.
 
     The RAM is dozens of blocks all over the chip, so its address and enables spend half of a 100 MHz cycle in
-    wires. LiteX's derives them from the bus's address decoder and `cti` in that same cycle. Here registers decide:
-    a word is written in the cycle of its acknowledgement, and a burst's next read is addressed by a counter.
-    A wrapping burst is answered as single transfers.
+    wires. LiteX's SRAM derives them from the bus's address decoder and `cti` in that same cycle. Here they depend
+    on registers instead: a word is written in the cycle of its acknowledgement, and a burst's next read is addressed
+    by a counter. A wrapping burst is answered as single transfers.
 
     Parameters:
         bus:     The Wishbone slave.
@@ -68,7 +68,7 @@ def image(words: Sequence[int], word_bytes: int) -> list[int]:
 def replace_main_ram(soc: Any, word_bytes: int = 4) -> None:
     """Put a `Ram` in the place of a SoCCore's bursting Wishbone main RAM, if it has one.
 
-    One of 8 bytes a word has a second port, to which `add_litepqc` joins a DMA of that width.
+    If `word_bytes` is 8, `add_litepqc` can connect a DMA of that width to a second port of the memory.
     """
     old = getattr(soc, "main_ram", None)
     if not isinstance(old, wishbone.SRAM) or not old.bus.bursting:

@@ -12,9 +12,9 @@ from litepqc.toolchain import cache
 from litepqc.toolchain.errors import BuildError
 
 SPARE_STACK_BYTES = 1024
-"""What the user's functions must leave, for the library, picolibc and an interrupt."""
+"""The stack that a user's function must leave free, for the library, picolibc and an interrupt."""
 STACK_GUARD_BYTES = 1024
-"""Unused RAM below the stack. Some of picolibc's mathematics goes deeper than the spare, and checks nothing."""
+"""Unused RAM below the stack. Some of picolibc's maths functions take more than SPARE_STACK_BYTES, unchecked."""
 STACK_BYTES = 8 * 1024
 """The least that a user's firmware must leave for its stack, unless it sets a size."""
 
@@ -28,7 +28,8 @@ LANGUAGES = {".c": ("-std=gnu11",), ".cpp": _CXX, ".cc": _CXX, ".S": ()}
 
 _FOUND_BY_DEFAULT = (".c", ".cpp", ".S")
 _QUIET = "-Wno-format-truncation"  # Truncating is what snprintf is for.
-_STACK_CHECK = ("-pg", "-fstack-limit-symbol=_stack_limit")  # See runtime/stack_check.S.
+# -pg makes each function call the check in runtime/stack_check.S. The other flag checks variable-length arrays.
+_STACK_CHECK = ("-pg", "-fstack-limit-symbol=_stack_limit")
 
 
 def sources(folder: Path, settings: Settings = DEFAULTS) -> list[Path]:
@@ -46,7 +47,7 @@ def sources(folder: Path, settings: Settings = DEFAULTS) -> list[Path]:
 
 
 def build(include: Path, folder: Path, output: Path, settings: Settings = DEFAULTS) -> Path:
-    """Fill `output` as `firmware.build` does. The compiler's messages go to standard error."""
+    """Write firmware.elf, .bin and .map to `output`. The compiler's messages go to standard error."""
     program = _describe(include, folder, settings)
     library = sorted(program.library().glob("*.o"))
     home = folder.absolute()  # The compiler runs there, so that paths in `cflags` are relative to it.
@@ -85,7 +86,10 @@ def _describe(include: Path, folder: Path, settings: Settings) -> firmware.Build
 
 
 def _settled(include: Path) -> Path:
-    """The same headers at a path that depends on nothing else, so that it does not outdate the objects."""
+    """A copy of the generated headers, at a path that depends only on their contents.
+
+    The path is part of each compile command, so a temporary one would recompile the user's files every time.
+    """
 
     def copy(folder: Path) -> None:
         shutil.copytree(include / "generated", folder / "generated")
@@ -94,7 +98,10 @@ def _settled(include: Path) -> Path:
 
 
 def _library_options(sets: Sequence[str], cpu_path: bool) -> list[str]:
-    """The ML-DSA sets share all their code, so the library keeps or drops them together."""
+    """The options of base/options.h that keep only these sets, or all if none is named.
+
+    The ML-DSA sets share all their code, so the library keeps or drops them together.
+    """
     options = [] if cpu_path else ["-DPQC_WITH_CPU=0"]
     if sets:
         mask = sum({1 << find(name).id for name in sets if name not in SIGNATURE_SETS})

@@ -8,11 +8,12 @@ from litepqc.soc.software.firmware import RAM_BYTES
 
 @dataclass(frozen=True)
 class Settings:
-    """Paths are as the user would give them from the current folder.
+    """The file's settings. A path here is absolute, or relative to the current folder and not to the firmware's.
 
     soc:          A Python file that defines `extend(soc)`.
     ram_bytes:    The size of the on-chip RAM, or where there is DRAM, how much of it the firmware has.
-    stack_bytes:  The least size of the stack, and its exact size beside a heap. By default the linker chooses.
+    stack_bytes:  The stack's size if the program has a heap, and otherwise its minimum. With None, firmware.ld
+                  divides the free RAM.
     sources:      The files to compile. If there are none, the folder's own.
     include:      Folders of headers.
     cflags:       More arguments for compiling and linking the sources.

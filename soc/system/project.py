@@ -28,7 +28,10 @@ from litepqc.toolchain.errors import BuildError
 
 @contextmanager
 def litex_errors() -> Iterator[None]:
-    """Undo what LiteX leaves behind when it fails: another current folder, and no `sys.stderr`."""
+    """Turn LiteX's SoCError into ConfigError.
+
+    When LiteX fails it may leave the current folder changed and `sys.stderr` set to None, so both are restored.
+    """
     stderr = sys.stderr
     try:
         with chdir("."):
@@ -41,7 +44,7 @@ def litex_errors() -> Iterator[None]:
 
 @contextmanager
 def _bios_tools(folder: str) -> Iterator[None]:
-    """LiteX's makefiles find python3, meson and ninja on PATH."""
+    """Put our python3, meson and ninja on PATH, where LiteX's makefiles look for them to build the BIOS."""
     if " " in folder:
         raise BuildError(f"LiteX cannot build its BIOS in {folder}, which has a space; choose another folder")
     for program in ("make", "meson", "ninja"):
@@ -59,7 +62,7 @@ def _bios_tools(folder: str) -> Iterator[None]:
 def _start_afresh(builder: Any, bios: bool) -> None:
     """Remove what LiteX compiled before, and its record of the settings.
 
-    If it found other settings there, it would delete the whole software folder, with any file of the user's.
+    If that record differed from this build, LiteX would delete the whole software folder, the user's files included.
     """
     Path(builder.generated_dir, "variables.mak").unlink(missing_ok=True)
     if bios:
@@ -120,7 +123,7 @@ def write(
 
 
 def _gather(files: list[Path], gateware: Path, top: str) -> None:
-    """Copy the sources beside the top module, and have the toolchain's scripts name them and it without a folder."""
+    """Copy the sources beside the top module, and strip their folders from the scripts, so the project can move."""
     scripts = [file for file in gateware.glob(f"{top}.*") if file.suffix in (".tcl", ".ys")]
     for source in (*files, gateware / f"{top}.v"):
         if source.parent.resolve() != gateware.resolve():

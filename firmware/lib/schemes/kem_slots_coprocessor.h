@@ -6,8 +6,9 @@
 
 _Static_assert(!(OP_SETS & PQC_KEM_SETS) || OP_SLOTS >= 16, "a KEM needs more slots");
 
-/* A decapsulation keeps u[i] as it was loaded. The order suits ML-KEM, whose multiplier holds up the even
- * slots: u[0] is loaded and stored while that is idle, and only the largest set has a u[3]. */
+/* The slot in which a decapsulation keeps u[i] for the comparison. In ML-KEM the multiplier keeps the even
+ * slots' bank busy. So those go to u[0], which is loaded and stored while the multiplier is idle, and to
+ * u[3], which only the largest set has. */
 PQC_INLINE unsigned kem_kept(unsigned i)
 {
     static const uint8_t slots[] = {14, 13, 15, 12};
@@ -29,14 +30,14 @@ PQC_INLINE unsigned kem_kept(unsigned i)
  */
 #define MLKEM_FACTOR(i) (2 * (i))        /* The transform of s[i], y[i] or u[i]. */
 #define MLKEM_NEW_T(i) (8 + 2 * (i))     /* t[i] as key generation sums it. */
-#define MLKEM_SUM(i) (8 + 2 * ((i) % 2)) /* An encryption's sum number i, of which the first is v's. */
+#define MLKEM_SUM(i) (8 + 2 * ((i) % 2)) /* An encryption's sum: 0 for v, and i + 1 for u[i]. */
 
-/* Four buffers take turns to be drawn into. `otherwise` is a free slot, for a back end that has none. */
+/* The sampler fills four buffers in turn. The CPU has no such buffers, and uses the slot `otherwise`. */
 #define MLKEM_BUFFER(n) (1 + 2 * ((n) % 4))
 #define MLKEM_DRAWN(turn, otherwise) MLKEM_BUFFER((*(turn))++)
 
-/* t[i] as it was loaded. In a decapsulation u has the slots of t[2] and t[3], so those borrow two that are
- * not needed until they are spent. */
+/* The slot into which t[i] is loaded. In a decapsulation u occupies those of t[2] and t[3]. They then borrow
+ * the slots of y[3] and of the second sum, which are not written until t[2] and t[3] have been used. */
 PQC_INLINE unsigned mlkem_t(unsigned i, bool decapsulating)
 {
     if (decapsulating && i >= 2)
@@ -44,7 +45,7 @@ PQC_INLINE unsigned mlkem_t(unsigned i, bool decapsulating)
     return 9 + 2 * i;
 }
 
-/* Decrypting. v has the buffer that y takes last, since it must be stored first. */
+/* Decrypting. v must be stored before y overwrites it, so it has the buffer that y takes last. */
 #define MLKEM_U(i) ((i) == 3 ? MLKEM_BUFFER(2) : kem_kept(i))
 #define MLKEM_S(i) ((i) % 2 ? 9 : 1)
 #define MLKEM_V(k) MLKEM_BUFFER((k) - 1)
@@ -54,7 +55,7 @@ PQC_INLINE unsigned mlkem_t(unsigned i, bool decapsulating)
 #define MLKEM_SAMPLES_AHEAD(k) ((k) < 4)
 #define MLKEM_AHEAD(k) MLKEM_BUFFER(k)
 
-/* u[3] moves to its even slot, which is zero, once the multiplier rests. */
+/* Moves u[3] to its even slot once the multiplier is idle. That slot is still zero, so adding copies. */
 PQC_INLINE void mlkem_keep_u(unsigned k)
 {
     if (k == 4)

@@ -32,7 +32,7 @@ PQC_INLINE void kem_derive(void)
     op_squeeze_seed(SEED_NOISE);
 }
 
-/* A secret key is s ‖ pk ‖ H(pk) ‖ z. These are the offsets of its parts. */
+/* A private key is s ‖ pk ‖ H(pk) ‖ z. These are the offsets of its parts. */
 PQC_INLINE size_t kem_pk_at(const pqc_params *set)
 {
     return (size_t)set->rank * set->poly_bytes;
@@ -75,9 +75,10 @@ PQC_INLINE void kem_complete_keys(const pqc_params *set, uint8_t *pk, uint8_t *s
  *
  * Each back end sees to that in its own way, behind these calls:
  *
- *   kem_receive   Comes first, and points `ct` at the bytes to load. It may take the slots from `spare` on.
- *   kem_expect    Comes before the re-encryption, while slot `v` still holds what was loaded.
- *   kem_emit_v    Compares v, and comes before any kem_emit_u.
+ *   kem_receive     Comes first, and points `ct` at the bytes to load. It may use slots from `spare` on.
+ *   kem_expect      Comes before the re-encryption, while slot `v` still holds what was loaded.
+ *   kem_compare_v   Compares v, and comes before any u.
+ *   kem_compare_u   Compares u[i], in the order of i.
  */
 
 /* Where an encryption goes: written to `out`, or, if that is NULL, compared. */

@@ -68,7 +68,8 @@ PQC_INLINE int mldsa_respond(const pqc_sign_params *set, const uint8_t *sk, unsi
         op_intt(z, z);
         TRY(mldsa_check_z(set, z));
     }
-    /* A hint is more jobs than the adder can queue, so the multiplier is given the next row's first. */
+    /* mldsa_hint has more jobs than the adder can queue, which holds up later commands. So the product for
+     * row i + 1 is issued before the hint of row i, and the multiplier stays busy. */
     for (int i = -1; i < set->rows; i++) {
         if (i + 1 < set->rows)
             mldsa_challenge_times(SPARE_SLOT(i + 1), CHALLENGE, set->t0, sk + t0_at(set, i + 1)); /* 25 */

@@ -102,7 +102,7 @@ PQC_INLINE void mldsa_challenge_times(unsigned d, unsigned c, unsigned coding, c
     op_intt(d, d);
 }
 
-/* Asks about every check but the last, which keeps the units busy and still ends an attempt early. */
+/* Waits for all checks but the latest. So the units stay busy, and a rejected attempt still ends early. */
 PQC_INLINE int mldsa_verdict_so_far(void)
 {
     return op_verdict(1, PQC_ERR_KEY);
@@ -149,7 +149,7 @@ PQC_INLINE void mldsa_begin_tr(unsigned absorb)
     }
 }
 
-/* d = the transform of t1[i] * 2^d. The coding multiplies. */
+/* d = the transform of t1[i] * 2^13. The coding does that multiplication. */
 PQC_INLINE void mldsa_load_t1(const pqc_sign_params *set, unsigned d, const uint8_t *pk, unsigned i,
                               unsigned absorb)
 {
@@ -169,7 +169,7 @@ PQC_INLINE int mldsa_finish_mu(const pqc_message *message, unsigned absorb)
     return mldsa_mu(message);
 }
 
-/* Lines 9 and 10: w1' replaces a row of A * z, in w. That and c * t1 * 2^d, in ct1, are transforms. */
+/* Lines 9 and 10: w1' replaces a row of A * z, in w. That and c * t1 * 2^13, in ct1, are transforms. */
 PQC_INLINE void mldsa_use_hint(const pqc_sign_params *set, unsigned w, unsigned ct1, unsigned h)
 {
     op_sub(w, w, ct1);

@@ -1,10 +1,11 @@
 /* ML-DSA, over base/ops.h and base/sign_ops.h. Algorithm and line numbers are those of FIPS 204.
  *
- * A private key does not fit the slots, so each attempt loads s1, t0 and perhaps s2 anew, once. A signature
- * depends only on what its accepted attempt read. Every other input is read once in a call.
+ * A private key does not fit the slots, so each attempt loads s1 and t0 again, and on the CPU s2 as well. An
+ * attempt reads them once, and a signature depends only on what its accepted attempt read of them. Every
+ * other input is read once in a call.
  *
- * The matrix is never stored, and each back end walks it in its own way. Its file has the table of slots, and
- * the steps whose order depends on them:
+ * The matrix is never stored, and each back end walks it in its own way. The back end's file, included below,
+ * has its table of slots and the steps whose order depends on them. mldsa_steps.h has TRY and the rest.
  *
  *   mldsa_column, mldsa_row   The product with the matrix is mldsa_column for each j, once VECTOR_SLOT(j) is
  *                             filled, and then mldsa_row for each i. That leaves row i in PRODUCT + i.
@@ -58,7 +59,7 @@ PQC_INLINE int mldsa_make_t(const pqc_sign_params *set, uint8_t *sk)
         op_intt(PRODUCT + i, PRODUCT + i);
         mldsa_secret(set, SPARE_SLOT(i), set->columns + i, sk);
         op_add(PRODUCT + i, PRODUCT + i, SPARE_SLOT(i));
-        op_store(PRODUCT + i, set->t0, NO_ABSORB, sk + t0_at(set, i)); /* The coding rounds. */
+        op_store(PRODUCT + i, set->t0, NO_ABSORB, sk + t0_at(set, i)); /* The coding does Power2Round. */
     }
     return 0;
 }
@@ -151,13 +152,13 @@ PQC_INLINE int mldsa_attempt(const pqc_sign_params *set, const uint8_t *sk, unsi
 {
     TRY(mldsa_make_w(set, kappa));      /* 11, 12 */
     TRY(mldsa_commit(set));             /* 13 to 15 */
-    op_attempt(set->omega);             /* It waits for all before it, and so does the challenge. */
+    op_attempt(set->omega);             /* Clears the verdict. It and the challenge wait for all before. */
     mldsa_challenge(set);               /* 16, 17 */
     TRY(mldsa_respond(set, sk, kappa)); /* 18 to 28 */
     return op_verdict(0, PQC_ERR_KEY);
 }
 
-/* Only a key that was not generated runs out of attempts. */
+/* Only a malformed or crafted key runs out of attempts, so that gives PQC_ERR_KEY. */
 PQC_INLINE int mldsa_attempt_until_accepted(const pqc_sign_params *set, const uint8_t *sk)
 {
     unsigned attempts = 0;
@@ -235,6 +236,7 @@ PQC_INLINE int mldsa_recommit(const pqc_sign_params *set, mldsa_commitments *com
 {
     unsigned absorb = message->mu ? NO_ABSORB : ABSORB;
 
+    /* The checks of z and of the hints report through the verdict, as in an attempt at signing. */
     op_attempt(set->omega);
     op_seed_load(SEED_RHO, pk);  /* 1 */
     TRY(mldsa_load_z(set, sig)); /* 2, 13 */
@@ -247,7 +249,7 @@ PQC_INLINE int mldsa_recommit(const pqc_sign_params *set, mldsa_commitments *com
     return op_verdict(0, PQC_ERR_HARDWARE);
 }
 
-/* Both are public. */
+/* Whether c~ = c~'. Both are public. */
 PQC_INLINE bool mldsa_agree(const pqc_sign_params *set, const mldsa_commitments *commitments)
 {
     uint32_t difference = 0;
@@ -259,7 +261,7 @@ PQC_INLINE bool mldsa_agree(const pqc_sign_params *set, const mldsa_commitments 
 int ON_PATH(mldsa_verify)(const pqc_sign_params *set, const uint8_t *sig, const uint8_t *pk,
                           const pqc_message *message)
 {
-    /* They start out unequal, so that stale bytes cannot pass if the CPU misses the new ones. */
+    /* They start out unequal, so verification fails if a stale cache hides what the coprocessor wrote. */
     mldsa_commitments commitments;
     commitments.claimed[0] = 0;
     commitments.implied[0] = 1;

@@ -2,6 +2,8 @@
  *
  * The matrix is never stored: each entry is sampled while the multiplier takes the one before. The
  * MLKEM_ names are slots: kem_slots_coprocessor.h and kem_slots_cpu.h show what each holds, and when.
+ * `turn` counts the polynomials sampled so far, by which MLKEM_DRAWN rotates through its buffers.
+ * backend.h explains ON_PATH, and base/ops.h the op_ functions.
  */
 #include "kem_template.h"
 
@@ -68,6 +70,7 @@ int ON_PATH(mlkem_keygen)(const pqc_params *set, uint8_t *pk, uint8_t *sk, const
     }
     for (unsigned i = 0; i < k; i++) {
         mlkem_make_t(set, k, i, &turn); /* 5, 13, 17, 18 */
+        /* kem_complete_keys stores the last one. */
         if (i + 1 < k)
             op_store(MLKEM_NEW_T(i), PQC_CODING_PACKED, NO_ABSORB, pk + i * bytes); /* 19 */
     }
@@ -82,7 +85,7 @@ PQC_INLINE void mlkem_make_v(const pqc_params *set, unsigned k, kem_ciphertext c
 {
     bool decapsulating = !ct.out;
     unsigned sum = MLKEM_SUM(0);
-    unsigned v = mlkem_t(0, decapsulating), mu = mlkem_t(1, decapsulating); /* Once t is spent. */
+    unsigned v = mlkem_t(0, decapsulating), mu = mlkem_t(1, decapsulating); /* They reuse t's slots. */
 
     for (unsigned j = 0; j < k; j++) {
         mlkem_secret(set, MLKEM_FACTOR(j), j, turn); /* 10, 18: y */
@@ -104,6 +107,7 @@ PQC_INLINE void mlkem_make_u(const pqc_params *set, unsigned k, kem_ciphertext c
 
     for (unsigned j = 0; j < k; j++) {
         unsigned entry = MLKEM_DRAWN(turn, u);
+        /* mlkem_decrypt may have sampled A[0, 0] into this buffer already. */
         if (i || j || !decapsulating || !MLKEM_SAMPLES_AHEAD(k))
             mlkem_entry(entry, j, i); /* 6 */
         accumulate(sum, entry, MLKEM_FACTOR(j), j == 0);
@@ -114,8 +118,8 @@ PQC_INLINE void mlkem_make_u(const pqc_params *set, unsigned k, kem_ciphertext c
     kem_emit_u(set, u, ct, i);                 /* 22 */
 }
 
-/* t is in its slots, and m, r and rho are in their registers. v comes first: it needs no sampling, so the
- * multiplier makes it while Keccak begins on the matrix. */
+/* t is in its slots, and m, r and rho are in their registers. v comes first: it needs no matrix, so the
+ * multiplier makes it while Keccak begins to sample that. */
 static void mlkem_encrypt(const pqc_params *set, kem_ciphertext ct)
 {
     unsigned k = set->rank, turn = 0;
@@ -126,7 +130,7 @@ static void mlkem_encrypt(const pqc_params *set, kem_ciphertext ct)
 
 /* ---- Encapsulation: algorithm 17 ---- */
 
-/* The key is read once: it is hashed, decoded and given the modulus check of section 7.2 at once. */
+/* The key is read once. One pass hashes it, decodes it, and makes the modulus check of section 7.2. */
 PQC_INLINE void mlkem_load_and_hash_pk(const pqc_params *set, const uint8_t *pk)
 {
     op_hash_begin(PQC_SHA3_256);
@@ -152,6 +156,7 @@ int ON_PATH(mlkem_encaps)(const pqc_params *set, uint8_t *ct, uint8_t *ss, const
 
 /* ---- Decapsulation: algorithms 15 and 18 ---- */
 
+/* The first slot for the CPU's copy of the ciphertext. The coprocessor makes none. */
 enum { MLKEM_COPY = MLKEM_SUM(0) + 1 };
 
 /* Loads the ciphertext, and leaves s * u in the first sum. It is read once, so z ‖ c is hashed meanwhile. */
@@ -172,7 +177,7 @@ PQC_INLINE void mlkem_load_and_hash_ct(const pqc_params *set, unsigned k, const 
     op_hash_end(0, 0);
 }
 
-/* m = Compress(v - s * u) */
+/* m = Compress(v - s * u). Keccak is idle meanwhile, so it may start on the re-encryption's matrix. */
 PQC_INLINE void mlkem_decrypt(unsigned k)
 {
     if (MLKEM_SAMPLES_AHEAD(k))
@@ -182,7 +187,7 @@ PQC_INLINE void mlkem_decrypt(unsigned k)
     mlkem_keep_u(k);
 }
 
-/* With the public key that is in the private one. */
+/* Encrypts m under the public key that `sk` holds, and compares the result with the ciphertext. */
 PQC_INLINE void mlkem_reencrypt(const pqc_params *set, unsigned k, const uint8_t *sk, kem_expected expected)
 {
     for (unsigned i = 0; i < k; i++)

@@ -1,8 +1,8 @@
 /* R-LWE encryption. The comments on the right are the steps of docs/schemes.md.
  *
  * This is compiled once for each path, so ON_PATH(f) is pqc_hw_f or pqc_cpu_f. base/ops.h declares the op_
- * functions, which work on slots, of a polynomial each, and on seed registers, of 32 bytes. op_sample is the
- * specification's "Sampling". op_end waits, wipes, and zeroes the outputs on an error.
+ * functions. They work on slots, which hold a polynomial each, and on seed registers of 32 bytes. op_sample
+ * is that page's "Sampling". op_end waits, wipes, and zeroes the outputs on an error.
  *
  * An enum in each function names its slots, and another its seed registers. Operations are queued and
  * overlap, so a step starts as early as it can: a factor is prepared while the next polynomial is sampled.
@@ -20,7 +20,7 @@ PQC_INLINE void rlwe_uniform(unsigned d, unsigned rho)
 PQC_INLINE void rlwe_gaussian(const pqc_params *set, unsigned d, unsigned seed, unsigned nonce)
 {
     op_hash_seed(PQC_SHAKE256, seed, 1, nonce); /* SHAKE256(seed ‖ nonce), with a suffix of 1 byte */
-    op_sample(d, set->noise);                   /* The set's Gaussian, not the seed of that name. */
+    op_sample(d, set->noise);                   /* `noise` is the set's distribution, not the seed. */
 }
 
 int ON_PATH(rlwe_keygen)(const pqc_params *set, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
@@ -87,8 +87,8 @@ PQC_INLINE void rlwe_encrypt_by_transforms(const pqc_params *set, uint8_t *ct, c
     op_store(C1, PQC_CODING_PACKED, NO_ABSORB, ct); /* ct = pack_w(c1) ‖ ... */
 }
 
-/* The same where units overlap and slots are plenty. A transform keeps its slot's bank busy, so those are in
- * odd slots, and Keccak never waits to fill an even one. */
+/* The same, for a coprocessor with 8 slots or more. A transform keeps its slot's bank busy. So the transforms
+ * are in odd slots, and the sampler fills the even ones without waiting. */
 PQC_INLINE void rlwe_encrypt_beside_transforms(const pqc_params *set, uint8_t *ct, const uint8_t *msg)
 {
     enum { A = RLWE_A, P = 3, E1 = 5, C2 = 4, C1 = 6 };

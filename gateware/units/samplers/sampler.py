@@ -34,7 +34,7 @@ SHAPERS: dict[type[Distribution], type[Shaper]] = {
     Bounded: BoundedShaper,
     Challenge: ChallengeShaper,
 }
-"""The circuit for each class of distribution.
+"""The circuit for each class of distribution. A field is the group of random bits that makes one candidate.
 
 A new class in the model, with its `field_bits` and `drops`, needs a `Shaper` and an entry here. One that drops
 fields takes an unknown number of them, so it runs only where Keccak or the LFSR gives the bits.
@@ -58,10 +58,10 @@ class Sampler(FormatUnit[Distribution]):
     `next` for data, and its `flag` for a bit such as `keep`. No part depends on the depth of another.
 
     Attributes:
-        writer:  Its `port` goes to the slots.
-        lanes:   Candidates in a cycle, at most.
-        memories:  Those that a wipe must sweep.
-        flush:   A pulse once the job's last coefficient is in the writer.
+        writer:    Its `port` goes to the slots.
+        lanes:     The most candidates in a cycle.
+        memories:  The shapers' memories, which a wipe must clear.
+        flush:     A pulse once the job's last coefficient is in the writer.
     """
 
     precision: ClassVar[int] = GAUSSIAN_PRECISION
@@ -121,7 +121,7 @@ class Sampler(FormatUnit[Distribution]):
         raise NotImplementedError
 
     def fields_per_cycle(self, distribution: Distribution) -> int:
-        """How many lanes, from the first, get a field."""
+        """How many lanes, from the first, get a field. The fields in 64 bits are rounded down to a power of two."""
         at_hand = 64 // distribution.field_bits
         serial = self.one_field or SHAPERS[type(distribution)].serial
         return 1 if serial else min(self.lanes, 1 << at_hand.bit_length() - 1)

@@ -1,4 +1,13 @@
-"""The project's targets, and whether a benchmark meets them. The worst run counts, except for an average."""
+"""The project's targets, and whether a benchmark meets them.
+
+The worst run counts, except for sign-retry, where the mean does. Each target is of one of these kinds:
+
+    goal      The most cycles for an accelerated call, from the call to its return.
+    baseline  The most cycles on the CPU alone. A speed-up over a slow CPU path would mean little.
+    peer      The cycles of another implementation, for comparison.
+    stack     The most bytes of stack for an accelerated call.
+    code      The most bytes of code for a set's accelerated path.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,7 +15,7 @@ from typing import Any
 from litepqc.host.measure.bench.timing import Row
 from litepqc.model.sets import find
 
-# Call to return, for a set's three operations.
+# By profile and set, for key generation, encryption or encapsulation, and decryption or decapsulation.
 _GOALS = {
     "default": {
         "rlwe256": (1_600, 2_000, 1_200),
@@ -29,11 +38,11 @@ _GOALS = {
         "mlkem1024": (6_388, 7_069, 8_827),
     },
 }
-# Ceilings for the CPU path, without which a speed-up means little.
-_CPU = {"mlkem768": (1_596_000, 1_815_000, 2_214_000)}
-_PERMUTATION = 20_100
+_CPU_BASELINES = {"mlkem768": (1_596_000, 1_815_000, 2_214_000)}
+_PERMUTATION_CYCLES = 20_100
 
-_SIGNING = ("keygen", "sign-once", "sign-retry", "verify")
+# The order of the figures in the three tables below.
+_SIGNING_OPERATIONS = ("keygen", "sign-once", "sign-retry", "verify")
 _SIGNING_GOALS = {
     "mldsa44": (8_500, 16_000, 9_000, 10_000),
     "mldsa65": (14_000, 24_000, 13_000, 15_000),
@@ -46,6 +55,7 @@ _GMU = {
     "mldsa65": (8_291, 16_178, 8_110, 9_724),
     "mldsa87": (14_037, 24_358, 11_060, 14_642),
 }
+# mldsa-native on the same CPU; see docs/performance.md.
 _MLDSA_NATIVE = {
     "mldsa44": (3_130_000, 4_440_000, 1_570_000, 3_270_000),
     "mldsa65": (5_410_000, 6_950_000, 2_160_000, 5_440_000),
@@ -63,25 +73,25 @@ def _signing_limits(row: Row, profile: str, butterflies: int) -> Iterator[Limit]
     name, operation = row["set"], row["operation"]
     retry = operation == "sign-retry"
     tables = [
-        # mldsa-native keeps the matrix between attempts, for which our RAM has no room.
+        # A retry is only compared: mldsa-native keeps the matrix between attempts, and our RAM has no room for it.
         ("peer" if retry else "baseline", "cpu", _MLDSA_NATIVE),
         ("goal", "hw", _SIGNING_GOALS if profile == "nist" else {}),
         ("peer", "hw", _GMU if butterflies >= _GMU_BUTTERFLIES else {}),
     ]
     for target, path, limits in tables:
-        if row[path] and name in limits and operation in _SIGNING:
+        if row[path] and name in limits and operation in _SIGNING_OPERATIONS:
             subject = f"{name} {operation}" + " on the CPU" * (path == "cpu")
             measured = row[path]["mean" if retry else "max"]
-            yield target, subject, measured, limits[name][_SIGNING.index(operation)]
+            yield target, subject, measured, limits[name][_SIGNING_OPERATIONS.index(operation)]
 
 
 def _limits(report: dict[str, Any], butterflies: int) -> Iterator[Limit]:
-    yield "baseline", "Keccak permutation", report["permutation_cycles"], _PERMUTATION
+    yield "baseline", "Keccak permutation", report["permutation_cycles"], _PERMUTATION_CYCLES
     for row in report["operations"]:
         name, subject = row["set"], f"{row['set']} {row['operation']}"
         i = find(name).operations.index(row["operation"])
-        if row["cpu"] and name in _CPU:
-            yield "baseline", subject, row["cpu"]["max"], _CPU[name][i]
+        if row["cpu"] and name in _CPU_BASELINES:
+            yield "baseline", subject, row["cpu"]["max"], _CPU_BASELINES[name][i]
         if row["hw"] and (goals := _GOALS.get(report["profile"], {}).get(name)):
             yield "goal", subject, row["hw"]["max"], goals[i]
     for row in report["signatures"]:
@@ -95,7 +105,7 @@ def _limits(report: dict[str, Any], butterflies: int) -> Iterator[Limit]:
 
 
 def judge(report: dict[str, Any], butterflies: int = 0) -> list[Row]:
-    """`butterflies` is the width of the multiplier, where that is known."""
+    """A row for each target that applies to the report. `butterflies` is the multiplier's width, if known."""
     return [
         {"target": target, "subject": subject, "measured": measured, "limit": limit, "met": measured <= limit}
         for target, subject, measured, limit in _limits(report, butterflies)

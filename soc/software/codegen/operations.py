@@ -1,6 +1,6 @@
-"""The operations of the schemes that encrypt or encapsulate, and the C that leads each to its scheme.
+"""The operations of the schemes that encrypt or encapsulate, and the C that dispatches each to its scheme.
 
-The buffers of each are listed here alone. A template's prototype, the bases of a `run` command and the
+Each operation's buffers are listed only here. A template's prototype, the bases of a `run` command and the
 recorder's call all come from that list, so they cannot disagree about the order.
 """
 
@@ -12,7 +12,12 @@ from litepqc.soc.software.codegen.contents import Contents
 
 @dataclass(frozen=True)
 class Operation:
-    """`outputs` has each one's length in C, since a call that fails zeroes them."""
+    """One operation, and the names of its buffers in the order of its arguments.
+
+    kind:     "encryption" or "kem".
+    outputs:  At most two, each with its length as a C expression, since a call that fails zeroes them.
+    scratch:  Working memory that the library provides.
+    """
 
     kind: str
     name: str
@@ -74,6 +79,7 @@ def _function(op: Operation, path: str, body: Iterable[str]) -> Iterable[str]:
 
 
 def _run_list(op: Operation) -> Iterable[str]:
+    """A body that issues one `run` command: the recorded list's address, and then each buffer as a base."""
     first, second, *_ = [*(f"{name}, {length}" for name, length in op.outputs.items()), "NULL, 0"]
     yield f"const pqc_list *list = &pqc_{op.kind}_{op.name}_lists[id - PQC_SET_FIRST];"
     yield "(void)set;"
@@ -84,7 +90,10 @@ def _run_list(op: Operation) -> Iterable[str]:
 
 
 def _call_template(op: Operation, path: str, schemes: list[str]) -> Iterable[str]:
-    """A chain of tests. A table of pointers would link every operation of every scheme, called or not."""
+    """A body that calls the template of the set's scheme.
+
+    It is a chain of tests, since a table of pointers would link every operation of every scheme, called or not.
+    """
     for scheme in schemes:
         sets = f"PQC_{scheme.upper()}_SETS"
         call = f"pqc_{path}_{scheme}_{op.name}(set, {', '.join(op.buffers)})"
