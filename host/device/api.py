@@ -70,7 +70,7 @@ class Device:
         if "set" not in arguments:
             reply, self._remembered = client.request(command, **arguments), known
             return reply
-        if known.get("set") != arguments["set"]:
+        if command == "keygen" or known.get("set") != arguments["set"]:  # The console forgets the rest then.
             known = {"set": arguments["set"]}
         given = {name: arguments[name] for name in _REMEMBERED if name in arguments}
         omitted = {name: None for name, value in given.items() if known.get(name) == value}
