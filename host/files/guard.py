@@ -82,6 +82,7 @@ class Guard:
 
     def check(self, outputs: Sequence[Output]) -> None:
         _refuse_clashes(outputs)
+        _refuse_shared_secrets(outputs)
         for output in outputs:
             self._refuse_input(output)
             _refuse_bad_place(output)
@@ -143,13 +144,14 @@ class Guard:
             self.write({output: file.read_bytes()})
 
 
-def _identity(name: Name, stream: TextIO) -> tuple[int, int] | None:
-    """What a regular file has in common with every link and redirection to it. None for anything else."""
+def _identity(name: Name, stream: TextIO, pipes: bool = False) -> tuple[int, int] | None:
+    """What a regular file, or if asked a pipe, has in common with every link and redirection to it. Else None."""
     try:
         status = os.stat(stream.fileno() if name == STREAM else name)
     except OSError:
         return None
-    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+    counts = stat.S_ISREG(status.st_mode) or (pipes and stat.S_ISFIFO(status.st_mode))
+    return (status.st_dev, status.st_ino) if counts else None
 
 
 def _append(stream: BinaryIO, data: bytes | bytearray) -> None:
@@ -185,6 +187,14 @@ def _refuse_clashes(outputs: Iterable[Output]) -> None:
         place = _identity(output.name, sys.stdout) or (None if output.streams else output.path)
         first = seen.setdefault(place, output)
         if first is not output and not (first.streams and output.streams):
+            raise UsageError(f"both outputs are {output}; give each its own file")
+
+
+def _refuse_shared_secrets(outputs: Sequence[Output]) -> None:
+    """Whoever reads the other output from a stream would get the secret too, whatever the stream is called."""
+    places = [_identity(output.name, sys.stdout, pipes=True) for output in outputs]
+    for output, place in zip(outputs, places, strict=True):
+        if output.secret and not output.key and place and places.count(place) > 1:
             raise UsageError(f"both outputs are {output}; give each its own file")
 
 

@@ -105,6 +105,18 @@ def test_a_waveform_replaces_no_script_and_no_other_output(litepqc):
     assert "both outputs" in litepqc("keygen --key k.fst --pub p --trace k.fst", 2, board=False)[1]
 
 
+@pytest.mark.parametrize("kind", ["pipe", "file"])
+def test_a_secret_never_follows_its_ciphertext_into_one_stream(litepqc, kind):
+    reader, writer = os.pipe()
+    with open(reader, "rb") as received:
+        with open(writer, "wb") as pipe, open("sent", "wb") as file:
+            descriptor = (pipe if kind == "pipe" else file).fileno()
+            line = f"encaps --pub mlkem512.pub --out /dev/fd/{descriptor} --secret /proc/self/fd/{descriptor}"
+            assert "both outputs" in litepqc(line, 2)[1]
+        assert received.read() == b""
+    litepqc("encaps --pub mlkem512.pub --out /dev/null --secret /dev/null")
+
+
 def test_a_file_that_appears_during_the_work_is_kept(tmp_path):
     plot = Output(tmp_path / "plot.svg")
     guard = Guard(argparse.Namespace(force=False), outputs=[plot])
