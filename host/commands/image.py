@@ -4,7 +4,7 @@ import argparse
 import os
 
 from litepqc.host import files
-from litepqc.host.errors import Failure
+from litepqc.host.errors import Failure, warn
 from litepqc.host.files import Guard, Output
 from litepqc.host.keys import boot, formats, session, signing
 from litepqc.host.keys.material import FormatError, Kind
@@ -31,7 +31,7 @@ def _holds_private_key(data: bytes) -> bool:
         return False
 
 
-def _firmware(name: str, force: bool) -> bytes:
+def _firmware(name: str) -> bytes:
     data, title = files.read(name, image.MAX_FIRMWARE_BYTES), files.title(name)
     if not data:
         raise Failure(f"{title} is empty")
@@ -43,8 +43,6 @@ def _firmware(name: str, force: bool) -> bytes:
         raise Failure(
             f"{title} is a key or a certificate, which the image would give away; sign a firmware.bin"
         )
-    if not force and _holds_private_key(data):
-        raise Failure(f"{title} holds a private key, which the image would give away; use --force to sign it")
     if len(data) > image.MAX_FIRMWARE_BYTES:
         regular = name != files.STREAM and os.path.isfile(name)
         excess = f", by {os.path.getsize(name) - image.MAX_FIRMWARE_BYTES:,} bytes" if regular else ""
@@ -57,7 +55,14 @@ def run(args: argparse.Namespace) -> None:
     guard = Guard(args, [*session.key_files(args), args.in_file], [out])
     key = session.load_private_key(args, "sign")
     assert isinstance(key.set, SignatureSet)
-    message = image.to_sign(_firmware(args.in_file, args.force), args.version, key.set)
+    firmware = _firmware(args.in_file)
+    if _holds_private_key(firmware):
+        danger = f"{files.title(args.in_file)} holds a private key, which the image would give away"
+        if not args.force:
+            raise Failure(f"{danger}; use --force to sign it")
+        warn(f"{danger}; keep it secret")  # --force may have been meant only for replacing the output.
+        out = Output(args.out_file, secret=True)
+    message = image.to_sign(firmware, args.version, key.set)
     with session.connect(args, key.set, key=args.key_file) as soc, session.blaming(args.key_file):
         signature = signing.sign(soc, key, [message], image.CONTEXT, args.path)
     guard.write({out: message + signature})

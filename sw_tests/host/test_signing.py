@@ -198,6 +198,17 @@ def test_a_context_of_256_bytes_is_bad_usage(litepqc, capfdbinary):
     assert b"at most 255 bytes, not 256" in capfdbinary.readouterr().err
 
 
+def test_an_image_that_holds_a_private_key_is_never_made_in_silence(litepqc):
+    """--force may have been given only to replace the last image."""
+    code, line = bytes(range(256)), "image --key mldsa44/key.pem --in firmware.bin --out app.img"
+    Path("firmware.bin").write_bytes(code + Path("mlkem512.key").read_bytes())
+    assert "would give away" in litepqc(line, 1)[1]
+    assert "holds a private key" in litepqc(f"{line} --force")[1]
+    assert mode("app.img") == 0o600
+    Path("firmware.bin").write_bytes(code)
+    assert litepqc(f"{line} --force")[1] == ""
+
+
 def test_a_board_without_signatures_says_so(litepqc):
     with native.board() as other:
         line = f"sign --key mldsa44/expanded.key.pem --in - --out s --port {other}"
