@@ -3,6 +3,8 @@
 #define PQC_PLATFORM_ENTROPY
 #endif
 
+#include <generated/csr.h> /* A library with no coprocessor does not include it. */
+#include <generated/soc.h>
 #include <string.h>
 
 #include "hw/entropy.h"
