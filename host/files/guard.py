@@ -59,7 +59,7 @@ def add_arguments(parser: argparse._ActionsContainer) -> None:
 
 
 class Guard:
-    """A command's files. Make it before any work is done, since that refuses what would lose data.
+    """A command's files. Construct it before any work is done: the constructor refuses outputs that would lose data.
 
     It takes --force from `args`, and also --trace, an output that the simulator writes by itself.
 
@@ -99,13 +99,16 @@ class Guard:
             raise Failure(message)
 
     def refuse_inputs_in(self, folder: Name) -> None:
-        """For a folder that another program fills."""
+        """Refuse any input that lies in `folder`, which another program is about to overwrite."""
         for file in sorted(self._named_inputs):
             if file.is_relative_to(os.path.realpath(folder)):
                 raise UsageError(f"{file} is an input, and the build regenerates {folder}; move it")
 
     def write(self, contents: Mapping[Output, bytes | bytearray]) -> None:
-        """Write all the outputs or none. No file gets its name until all are on the disk."""
+        """Write the outputs. No file gets its name until all are on the disk and the streams are written.
+
+        If naming one fails, those already named are removed again, except with --force.
+        """
         self.check(list(contents))  # Again, since the work may have taken hours.
         with ExitStack() as stack, ExitStack() as undo:
             publishers, streams = {}, {}
@@ -125,7 +128,7 @@ class Guard:
                     if self._force or not output.has_content:
                         output.path.unlink(missing_ok=True)
                     publish()
-                if not self._force:  # With it, the new file is all that is left of either.
+                if not self._force:  # With --force the old file may be gone, so the new one must stay.
                     undo.callback(output.path.unlink)
             undo.pop_all()
 
@@ -145,7 +148,7 @@ class Guard:
 
 
 def _identity(name: Name, stream: TextIO, pipes: bool = False) -> tuple[int, int] | None:
-    """What a regular file, or if asked a pipe, has in common with every link and redirection to it. Else None."""
+    """The device and inode of a regular file, or with `pipes` of a pipe, under any name. Otherwise None."""
     try:
         status = os.stat(stream.fileno() if name == STREAM else name)
     except OSError:
@@ -163,7 +166,7 @@ def _append(stream: BinaryIO, data: bytes | bytearray) -> None:
 
 
 def _refuse_shared_streams(inputs: Sequence[Name]) -> None:
-    """The first to be read would take it all, and leave the other to pass for an empty file."""
+    """Two inputs may not be one stream. The first would read all of it, and the second would seem empty."""
     if list(inputs).count(STREAM) > 1:
         raise UsageError("only one input can come from standard input")
     pipes: dict[tuple[int, int], Name] = {}
