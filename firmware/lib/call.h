@@ -32,6 +32,8 @@ PQC_INLINE bool pqc_enter(unsigned path)
  * saves the call a cache line. */
 PQC_INLINE bool pqc_is_one_of(pqc_set set, unsigned among)
 {
+    if (!__builtin_constant_p(among)) /* Without optimisation, the built-ins below would call libgcc. */
+        return pqc_find_set(set, among);
     unsigned first = among ? (unsigned)__builtin_ctz(among) : 0, run = among >> first;
     if (run & (run + 1))
         return pqc_find_set(set, among);
