@@ -6,7 +6,7 @@ from litepqc.host import files
 from litepqc.host.errors import warn
 from litepqc.host.files import Guard, Output, text
 from litepqc.host.keys import armour, hpke, rlwe_files, rlwe_format1, session, soundness
-from litepqc.host.keys.material import Material
+from litepqc.host.keys.material import FormatError, Material
 from litepqc.model.schemes.mlkem import MlkemSet
 from litepqc.model.schemes.rlwe import RlweSet
 
@@ -18,6 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--out": "the message to write",
     }
     session.add_arguments(parser, flags)
+    about = "with a new R-LWE key, also open the unauthenticated files that release 0.2.0 and earlier write"
+    parser.add_argument("--allow-format-1", action="store_true", help=about)
 
 
 def _read(args: argparse.Namespace, overhead: int) -> bytearray:
@@ -43,6 +45,12 @@ def _with_rlwe(args: argparse.Namespace, key: Material, s: RlweSet) -> bytes:
 
 def _format_1(args: argparse.Namespace, key: Material, data: bytes) -> bytes:
     ciphertext = session.read_ciphertext(data, key)
+    # Otherwise a forger would only have to send the old format.
+    if key.has_key_check and not args.allow_format_1:
+        raise FormatError(
+            "is in R-LWE format 1, which cannot show a forgery, and is older than this key; "
+            "have it sent again with a current litepqc, or pass --allow-format-1"
+        )
     with session.connect(args, key.set, key=args.key_file, ciphertext=args.in_file) as soc:
         message = rlwe_format1.unpad(rlwe_format1.decrypt_block(soc, key, ciphertext.data, args.path))
     warn(

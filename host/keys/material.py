@@ -1,7 +1,7 @@
 """What a key or ciphertext file holds, whatever its format."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
 from litepqc.host.errors import Failure
@@ -43,6 +43,7 @@ class Material:
     seed:    What a private key was made from, if known.
     key_id:  Names the key pair, if the file does so.
     public:  The public key that some forms of a private key carry beside it.
+    has_key_check:  Its file has a Key-Check line, so it was made after R-LWE's format 1 was retired.
     """
 
     kind: Kind
@@ -51,6 +52,7 @@ class Material:
     seed: bytes = b""
     key_id: str = ""
     public: bytes = b""
+    has_key_check: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
         if self.seed and len(self.seed) != self.set.seed_bytes:

@@ -51,9 +51,10 @@ def read(block: armour.Block, kind: Kind) -> Material:
         raise FormatError("has a Key-Id that is not 16 hex digits")
     if (data := text.from_hex(_HEADER.sub("", block.body))) is None:
         raise FormatError("is damaged: its body is not whole bytes of hex")
-    item = Material(kind, s, data, key_id=headers["key-id"])
+    checks = armour.noted("Key-Check", block.below)
+    item = Material(kind, s, data, key_id=headers["key-id"], has_key_check=bool(checks))
     if kind is Kind.PUBLIC and key_id(data) != item.key_id:
         raise FormatError("is damaged: the key does not match its Key-Id")
-    if any(check != _key_check(item) for check in armour.noted("Key-Check", block.below)):
+    if any(check != _key_check(item) for check in checks):
         raise FormatError("is damaged: the key does not match its Key-Check")
     return item

@@ -207,14 +207,16 @@ def test_format_1_opens_and_is_reported_as_unauthenticated(litepqc):
     assert err.startswith("warning: rlwe512r.ct is in R-LWE format 1, which is unauthenticated")
 
 
-def test_a_file_recast_as_format_1_never_passes_unnoticed(litepqc, peer):
+def test_a_new_key_opens_format_1_only_on_request(litepqc, peer):
     block = bytes(range(64))
     ct = peer.encrypted(block)
     Path("c").write_bytes(peer.as_format_1(ct))
     assert litepqc(DECRYPT, 1)[0] == b""
     # Whoever guesses the first byte can make it a length that fits, but cannot choose the text.
     Path("c").write_bytes(peer.as_format_1(peer.with_bits_flipped(ct, bytes([63]))))
-    assert "unauthenticated" in litepqc(DECRYPT)[1]
+    out, err = litepqc(DECRYPT, 1)
+    assert out == b"" and "c is in R-LWE format 1" in err
+    assert "unauthenticated" in litepqc(f"{DECRYPT} --allow-format-1")[1]
 
 
 @pytest.mark.parametrize("block", [b"\x20" + bytes(31), b"\xff" + bytes(31), b"\x01ab" + bytes(29)])
