@@ -12,8 +12,7 @@ from litepqc.gateware.lib.logic import choose, register, split, wire
 from litepqc.soc import litex_private
 
 MEMORY_NAME = "MainRam"
-"""Chosen to sort before "VexRiscv". nextpnr hands out block RAM sites from the last name to the first, so the CPU's
-caches and registers choose before this RAM. They limit the clock, and need the nearest sites more."""
+"""toolchain/xc7 knows the RAM by this name, to give it placeholder contents and to place it beside the CPU."""
 
 
 class Ram(LiteXModule):
