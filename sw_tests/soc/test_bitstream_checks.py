@@ -97,18 +97,23 @@ def test_one_more_than_the_part_has_is_refused(tmp_path, kind, most, message):
         bitstream.check_netlist(netlist_of(tmp_path, [cell(kind)] * (most + 1)), limits)
 
 
-def lut_faults(table, pins, part="A6LUT"):
+def lut_faults(table, pins, part="A6LUT", name="gate"):
     """The netlist wants `a and not b`. `pins` are the nets on A1 to A6."""
     nets = {"a": 1, "b": 2, "y": 3}
     wanted = Cell("gate", "LUT2", {"I0": 1, "I1": 2}, {"O": 3}, {"INIT": "0010"})
-    wired = {f"A{pin}": nets[name] + 10 for pin, name in enumerate(pins, 1) if name != "-"}
+    wired = {f"A{pin}": nets[label] + 10 for pin, label in enumerate(pins, 1) if label != "-"}
     placed = Cell("gate", "LUT2", wired, {"O6": 13}, attributes={"NEXTPNR_BEL": f"X1Y2/SLICE_X1Y0.{part}"})
+    if name != "gate":  # nextpnr's own LUT, with the same function and its notes of the pins.
+        notes = {f"X_ORIG_PORT_A{pins.index(net) + 1}": f"I{index}" for index, net in enumerate("ab")}
+        placed = replace(
+            placed, name=name, parameters=wanted.parameters, attributes=placed.attributes | notes
+        )
     init = sum(table(*(row >> pin & 1 for pin in range(6))) << row for row in range(64))
     return list(
         luts.faults(
             fasm.parse(f"CLBLL_L_X2Y3.SLICEL_X1.ALUT.INIT[63:0] = 64'b{init:064b}"),
-            Cells({"gate": wanted}, nets),
-            Cells({"gate": placed}, {name: net + 10 for name, net in nets.items()}),
+            Cells({"gate": wanted} if name == "gate" else {}, nets),
+            Cells({name: placed}, {label: net + 10 for label, net in nets.items()}),
             SimpleNamespace(tile_at={(1, 2): "CLBLL_L_X2Y3"}),
         )
     )
@@ -120,6 +125,12 @@ def test_a_lut_is_compared_on_the_pins_that_its_nets_reach():
     assert lut_faults(lambda *pin: pin[4] and not pin[1], "-a--b-")
     assert lut_faults(lambda *pin: pin[4] and not pin[1], "-b----")
     assert lut_faults(lambda *pin: pin[4] and not pin[1] and pin[0], "-b--a-")
+
+
+def test_a_lut_that_nextpnr_adds_is_a_wire_unless_it_is_part_of_a_carry_chain():
+    assert not lut_faults(lambda *pin: pin[4] and not pin[1], "-b--a-", name="sum$split$xorcy0")
+    assert lut_faults(lambda *pin: pin[1] and not pin[4], "-b--a-", name="sum$split$xorcy0")
+    assert lut_faults(lambda *pin: pin[4] and not pin[1], "-b--a-", name="y$LUT7")
 
 
 def block_with(words):

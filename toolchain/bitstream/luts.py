@@ -19,6 +19,8 @@ _Function = tuple[int, list[Net]]
 """A table, and the nets that make up the index into it from the lowest bit."""
 _INVERTER, _BUFFER = 0b01, 0b10
 _LEVELS: dict[Net, int] = {LOW: 0, HIGH: 1, "x": 0}
+# nextpnr takes a carry chain apart, and makes LUTs for what it cannot put back into one.
+_CARRY_PARTS = re.compile(r"\$(xorcy\d|muxcy\d|feed\$zero)$")
 
 
 def faults(fasm: Fasm, netlist: Cells, placed: Cells, die: Die) -> Iterator[str]:
@@ -38,19 +40,34 @@ def faults(fasm: Fasm, netlist: Cells, placed: Cells, die: Die) -> Iterator[str]
         if part.endswith("5LUT"):
             pins[5] = LOW  # Its output comes from the lower half of the table.
         for output in cell.outputs.values():
-            net = original.get(output, "unknown")
-            # A LUT that nextpnr adds only passes a net on.
-            function = wanted.get(net) if cell.name in netlist.cells else (_BUFFER, [net])
+            function: _Function | None
+            if cell.name in netlist.cells:
+                function = wanted.get(original[output])
+            elif _CARRY_PARTS.search(cell.name):
+                function = _own_function(cell, original)
+            else:  # Any other LUT that nextpnr adds only passes a net on.
+                function = _BUFFER, [original[output]]
             if not function or not _equal((table, pins), function):
                 yield f"the LUT {cell.name} in {tile} differs from the netlist's"
 
 
 def _original_nets(netlist: Cells, placed: Cells) -> dict[Net, Net]:
-    """The netlist's net for each of nextpnr's, which keeps one of its names, and extends that for a copy."""
+    """The netlist's net for each of nextpnr's, which keeps one of its names, and extends that for a copy.
+
+    A net that is nextpnr's own stands for itself, by its name.
+    """
     names = {net: re.sub(r"(\$legal\d+)+$", "", name) for name, net in placed.nets.items()}
-    # To lead a carry out of its chain, nextpnr adds a stage whose input is a zero.
-    zeros: dict[Net, Net] = {net: LOW for net, name in names.items() if name.endswith("$feed$zero$conn$O")}
-    return zeros | {net: netlist.nets[name] for net, name in names.items() if name in netlist.nets}
+    return {net: netlist.nets.get(name, name) for net, name in names.items()}
+
+
+def _own_function(cell: Cell, original: dict[Net, Net]) -> _Function:
+    """What nextpnr meant a LUT to compute that has no counterpart in the netlist."""
+    nets = {
+        int(index): original[net]
+        for pin, net in cell.inputs.items()
+        for index in re.findall(r"I(\d)", cell.attributes.get(f"X_ORIG_PORT_{pin}", ""))
+    }
+    return cell.number("INIT"), [nets.get(index, LOW) for index in range(int(cell.kind[-1]))]
 
 
 def _function(cell: Cell) -> _Function:
