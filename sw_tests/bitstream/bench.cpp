@@ -1,6 +1,6 @@
 // Runs decoded logic with a flash and a serial line at its pads, and prints what it sends.
 //
-//     bench FLASH_FILE FLASH_OFFSET MOST_CYCLES [SEND AWAIT]...
+//     bench FLASH_FILE FLASH_OFFSET CLOCK_HZ MOST_CYCLES [SEND AWAIT]...
 //
 // It sends each text and waits for the one after it. It stops early, with status 0, if the cycles run out or
 // a pad misbehaves, and says so in brackets: the caller judges what was printed.
@@ -12,14 +12,12 @@
 #include "spi_flash.h"
 #include "uart.h"
 
-static constexpr double CLOCK_HZ = 100e6;
-
 int main(int argc, char **argv)
 {
     std::ifstream file(argv[1], std::ios::binary);
     SpiFlash flash(std::string(std::istreambuf_iterator<char>(file), {}), std::stoul(argv[2]));
-    long cycles_left = std::stol(argv[3]);
-    Uart uart(CLOCK_HZ);
+    Uart uart(std::stod(argv[3]));
+    long cycles_left = std::stol(argv[4]);
 
     Vtop fpga;
     fpga.cpu_reset = fpga.serial_rx = fpga.spiflash_miso = true; // The button is low while it is pressed.
@@ -34,7 +32,7 @@ int main(int argc, char **argv)
     };
 
     try {
-        for (int i = 4; i + 1 < argc; i += 2) {
+        for (int i = 5; i + 1 < argc; i += 2) {
             uart.send(argv[i]);
             for (const size_t from = uart.received.size();
                  uart.received.find(argv[i + 1], from) == uart.received.npos;) {

@@ -28,7 +28,8 @@ def converse(design, turns, most_cycles, flash=b""):
             (folder / file).write_text(text)
         (folder / "flash").write_bytes(flash)
         script = [text for turn in turns for text in turn]
-        return tools.run([program, "flash", BOARDS["arty"].image_offset, most_cycles, *script], folder)
+        numbers = BOARDS["arty"].image_offset, design.clock_hz, most_cycles
+        return tools.run([program, "flash", *numbers, *script], folder)
 
 
 def _dsp_model():

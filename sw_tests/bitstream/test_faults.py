@@ -8,6 +8,7 @@ from litepqc.toolchain.bitstream import xray
 from litepqc.toolchain.errors import BuildError
 from sw_tests.bitstream import console, faults
 from sw_tests.bitstream.decoder import DecodeError, database, decode, read_features, read_frames
+from sw_tests.bitstream.simulation import converse
 
 pytestmark = [pytest.mark.full, pytest.mark.timeout(2 * 3600)]
 
@@ -56,7 +57,7 @@ def changed(features, pattern, replacement):
         (r"(RAMB18_Y.)\.IN_USE", r"\g<0> \1.DOA_REG", "DOA_REG, which is not modelled"),
         (r"(.*)\.ZPREG\[0\]", r"\g<0> \1.USE_SIMD_FOUR12", "FOUR12, which is not modelled"),
         (r"(ILOGIC_Y.)\.ZINV_D", r"\g<0> \1.IDDR.IN_USE", "IDDR.IN_USE, which is not modelled"),
-        (r"(.*\.CLKOUT0_CLKOUT1_LOW_TIME)\[3\]", r"\1[4]", "of the board's clock on CLKOUT0"),
+        (r".*\.CLKOUT0_CLKOUT1_OUTPUT_ENABLE.*", "", "has CLKOUT0 switched off"),
         (r"BUFHCE\..*\.ZINV_CE", "", "does not pass its input"),
         (r"ENABLE_BUFFER\..*", "", "nothing that drives its pin CLK"),
         (r"IOB_Y.\..*\.IN", "", "is read, but is no input"),
@@ -70,6 +71,12 @@ def changed(features, pattern, replacement):
 def test_the_decoder_refuses(features, pattern, replacement, complaint):
     with pytest.raises(DecodeError, match=complaint):
         decode(changed(features, pattern, replacement))
+
+
+def test_the_console_is_garbled_if_the_pll_divides_wrongly(features):
+    slower = changed(features, r"(.*\.CLKOUT0_CLKOUT1_LOW_TIME)\[\d\]", r"\g<0> \1[5]")
+    assert "LitePQC" not in converse(decode(slower), [("", "LitePQC")], 200_000)
+    assert "LitePQC" in converse(decode(features), [("", "LitePQC")], 200_000)
 
 
 def test_the_decoder_takes_a_bitstream_from_vivado_but_not_with_a_stray_bit():

@@ -89,7 +89,7 @@ def with_loader(build, tmp_path_factory):
     key, file = MLDSA44PrivateKey.from_seed_bytes(BOOT_SEED), tmp_path_factory.mktemp("key") / "boot.pub"
     form = serialization.Encoding.PEM, serialization.PublicFormat.SubjectPublicKeyInfo
     file.write_bytes(key.public_key().public_bytes(*form))
-    built = build("nist", "--boot-key", file, "--firmware", FIRMWARE)
+    built = build("nist", "--boot-key", file, "--firmware", FIRMWARE / "small")
     return decoded(built), built.firmware
 
 

@@ -24,6 +24,7 @@ __all__ = ["DecodeError", "Design", "decode", "read_features", "read_frames"]
 INPUTS = (CLOCK, "cpu_reset", "serial_rx", "spiflash_miso")
 OUTPUTS = ("serial_tx", "spiflash_cs_n", "spiflash_clk", "spiflash_mosi", "spiflash_hold")
 
+_OSCILLATOR_HZ = 100_000_000
 _BLOCKS = (slices, block_rams, dsps, clocks, pads)
 _OUTPUT_PINS = {pattern: decode for block in _BLOCKS for pattern, decode in block.OUTPUTS.items()} | {
     "VCC_WIRE": lambda chip, tile: HIGH,
@@ -37,11 +38,13 @@ class Design:
     """verilog:  The module `top`, with the ports INPUTS and OUTPUTS. The block RAMs' contents are not in it.
     netlist:  The same as data, and those contents.
     loops:    How many combinational loops there are.
+    clock_hz: The rate at which the PLL would clock it.
     """
 
     verilog: str
     netlist: Netlist
     loops: int
+    clock_hz: float
 
 
 @cache
@@ -73,4 +76,5 @@ def decode(features):
     outputs = {port: pads.driven_net(chip, balls()[port]) or HIGH for port in OUTPUTS}
     chip.finish()
     loops = chip.netlist.cut_loops()
-    return Design(chip.netlist.verilog(INPUTS, outputs), chip.netlist, loops)
+    clock_hz = float(_OSCILLATOR_HZ * (chip.pll_ratio or 1))
+    return Design(chip.netlist.verilog(INPUTS, outputs), chip.netlist, loops, clock_hz)

@@ -19,6 +19,7 @@ class Chip:
     def __init__(self, features, outputs, inputs):
         self.features, self.inputs = features, inputs
         self.netlist = Netlist()
+        self.pll_ratio = None  # Of the clock in use to the board's, once a PLL has been decoded.
         self._promised, self._builds, self._nets = set(), deque(), {}
 
         @cache

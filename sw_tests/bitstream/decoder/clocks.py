@@ -1,6 +1,7 @@
 """The clock tree and the PLL (Xilinx's UG472).
 
-A run has one clock, the board's. A buffer or a PLL passes it on if it is set to, and any other setting is an error.
+A run has one clock. A buffer or a PLL passes it on if it is set to, and any other setting is an error. Its rate is that
+of the PLL's output, so the few flip-flops on the board's own clock, which delay the PLL's reset, run at that rate too.
 Whether a real PLL would lock with these filter and lock tables is not modelled.
 """
 
@@ -36,7 +37,8 @@ class Pll(Site):
         self._require_running()
         self.require(self.has(f"{name}_CLKOUT1_OUTPUT_ENABLE[0]"), f"has {name} switched off")
         ratio = Fraction(self._divider("CLKFBOUT"), self._divider("DIVCLK") * self._divider(name))
-        self.require(ratio == 1, f"gives {ratio} of the board's clock on {name}, which is not modelled")
+        self.require(self.chip.pll_ratio in (None, ratio), "gives a second clock, which is not modelled")
+        self.chip.pll_ratio = ratio
         return CLOCK
 
     def locked(self):
