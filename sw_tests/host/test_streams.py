@@ -71,7 +71,7 @@ def test_text_reaches_the_console_as_utf_8(litepqc, encoding):
 
 
 def test_bytes_that_are_not_text_pass_as_they_are(litepqc):
-    assert b"\nmsg=e9ff00" in litepqc("console", stdin=b"keygen\nencrypt text=\xe9\xff\ndecrypt\n")[0]
+    assert b"\nmsg=e9fd00" in litepqc("console", stdin=b"keygen\nencrypt text=\xe9\xfd\ndecrypt\n")[0]
 
 
 def test_a_script_that_is_cut_in_a_character(litepqc):
