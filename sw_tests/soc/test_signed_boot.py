@@ -15,7 +15,7 @@ from litepqc.soc.integration.ram import MEMORY_NAME
 from litepqc.soc.software import firmware
 from litepqc.soc.system import project
 from litepqc.soc.system.boot.image import CAPACITY, MAX_FIRMWARE_BYTES
-from litepqc.toolchain import synthesis, tools
+from litepqc.toolchain import tools, xc7
 from litepqc.toolchain.errors import BuildError
 from sw_tests.soc.boot import MIN_VERSION, NIST, boot_key, private_key, signed
 from sw_tests.soc.support import ROOT, litepqc
@@ -210,10 +210,8 @@ def test_nist_with_a_loader_and_the_largest_key_fits_the_small_arty():
     builder, top = Builder(soc, output_dir="out"), soc.get_build_name()
     project.write(builder, NIST, ROOT / "examples/hello", boot_key("mldsa87"), run=False)
     assert block_ram.count(soc, board.family) <= 49
-    area = synthesis.area(
-        design.read_design(top, design.verilog_files(builder)), "the SoC with a loader", top
-    )
-    assert area.lut == pytest.approx(18_700, rel=0.03), "docs/boot.md has this figure"
+    area = xc7.area(design.read_design(top, design.verilog_files(builder)), "the SoC with a loader", top)
+    assert area.lut == pytest.approx(18_400, rel=0.03), "docs/performance.md has this figure"
 
 
 @pytest.mark.full
