@@ -19,6 +19,7 @@ from litepqc.toolchain.bitstream import xray
 DEVICE = "xc7a35t"
 _DIE = "xc7a50t"
 _SEGBITS = {"CLB_IO_CLK": "segbits_{}.db", "BLOCK_RAM": "segbits_{}.block_ram.db"}
+_DSP_TILES = ("DSP_L", "DSP_R")
 WORD_BITS = 32
 
 # Vivado sets these for a DSP's input with one register. Later versions of the database name them, but not Debian's.
@@ -96,7 +97,7 @@ def tile_named(name):
 def features(kind, bus):
     """The features of a type of tile, by name. An index loses its leading zeros."""
     table = {}
-    newer = map(str.split, _NEWER_DSP_ROWS) if kind in ("DSP_L", "DSP_R") else ()
+    newer = map(str.split, _NEWER_DSP_ROWS) if kind in _DSP_TILES else ()
     for name, *words in (*_rows(_SEGBITS[bus].format(kind)), *newer):
         bits = {tuple(map(int, word.lstrip("!").split("_"))): word[0] != "!" for word in words}
         ones = frozenset(bit for bit, is_set in bits.items() if is_set)
@@ -131,7 +132,20 @@ def pips_without_bits(kind, sort):
         if row_sort == sort:
             target, source = name.split(".")
             sources[target].append(source)
+    if kind in _DSP_TILES and sort == "default":
+        sources |= _pre_adder_pips(kind)
     return dict(sources)
+
+
+def _pre_adder_pips(kind):
+    """A DSP's D pin takes the fabric's wire unless a bit ties it to a constant. No table lists those pips."""
+    pips = _json(f"tile_type_{kind}.json")["pips"].values()
+    return {
+        pip["dst_wire"]: [pip["src_wire"]]
+        for pip in pips
+        if re.fullmatch(r"DSP_\d_D\d+", pip["dst_wire"])
+        and pip["src_wire"].startswith(("DSP_BYP", "DSP_FAN"))
+    }
 
 
 @cache

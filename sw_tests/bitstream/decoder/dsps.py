@@ -10,7 +10,7 @@ _ENABLES = ("A1", "A2", "B1", "B2", "C", "D", "AD", "M", "P", "CTRL", "ALUMODE",
 _RESETS = ("A", "B", "C", "D", "M", "P", "CTRL", "ALUMODE", "INMODE", "ALLCARRYIN")
 _OPTIONAL_REGISTERS = ("AD", "ALUMODE", "CARRYIN", "CARRYINSEL", "C", "D", "INMODE", "M", "OPMODE", "P")
 
-# These have no wire from the fabric, but only a choice of two constants.
+# Each of these is tied to a constant inside the tile. A signal from the fabric is not modelled for them.
 TIED_PINS = (*(("INMODE", i) for i in range(5)), ("ALUMODE", 2), ("ALUMODE", 3), ("OPMODE", 6))
 
 

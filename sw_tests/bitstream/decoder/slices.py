@@ -21,6 +21,9 @@ class Slice(Site):
         def build(name):
             address = [self.pin(f"{letter}{i}") for i in range(1, 6)]
             address.append(self.pin(f"{letter}6") if output == "O6" else LOW)
+            if self._is_chained(letter):
+                upper_half_only = self.has(f"{letter}LUT.SMALL") and address[5] == HIGH
+                self.require(upper_half_only, "chains shift registers, which is not modelled")
             if self.has(f"{letter}LUT.RAM") or self.has(f"{letter}LUT.SRL"):
                 self.netlist.wire(name, "{}[{}]", self._memory(letter), concatenation(address))
             else:
@@ -131,10 +134,18 @@ class Slice(Site):
         return self._promise(f"{letter}LUT", build)
 
     def _memory_input(self, letter):
-        if letter == "D" or self.has(f"{letter}LUT.DI1MUX.{letter}I"):
+        if self._has_own_input(letter):
             return self.pin(f"{letter}I")
-        self.require(not self.has(f"{letter}LUT.SRL"), "chains shift registers, which is not modelled")
+        if self._is_chained(letter):
+            return LOW  # `lut` refuses to read the half that this feeds.
         return self._memory_input("B" if letter == "A" else "D")
+
+    def _has_own_input(self, letter):
+        return letter == "D" or self.has(f"{letter}LUT.DI1MUX.{letter}I")
+
+    def _is_chained(self, letter):
+        """Whether it is a shift register that the next LUT feeds, as it is unless its own input is chosen."""
+        return self.has(f"{letter}LUT.SRL") and not self._has_own_input(letter)
 
 
 _PIN = r"CLBL._(LL|L|M)_"
