@@ -99,8 +99,8 @@ def test_an_rlwe_key_whose_wrong_block_passes_for_a_message(litepqc):
         ("c", Kind.CIPHERTEXT, ct),
     ):
         Path(name).write_bytes(formats.write(Material(kind, s, data, key_id=key_id(pk))))
-    assert litepqc("decrypt --key sound --in c --out -")[0] == b"right"
-    assert "do not fit together" in litepqc("decrypt --key damaged --in c --out m", 1)[1]
+    assert litepqc("decrypt --allow-format-1 --key sound --in c --out -")[0] == b"right"
+    assert "do not fit together" in litepqc("decrypt --allow-format-1 --key damaged --in c --out m", 1)[1]
 
 
 @pytest.mark.parametrize("s", RLWE_SETS, ids=lambda s: s.name)
