@@ -205,7 +205,7 @@ def flip_last_digit(match):
             "wiring is wrong: the pin .* has a wrong driver",
         ),
         (r"(?m)^HCLK_\w+\.HCLK_LEAF_CLK\w+\.\w+$", "", "the pin C.*K.* is not driven"),
-        (r"(?m)^DSP_\w+\.DSP_._D7\.DSP_GND_.$", "", "the pin D7 of the DSP48E1 .* is not driven"),
+        (r"(?m)^DSP_\w+\.DSP_._RSTD\.DSP_GND_.$", "", "the pin RSTD of the DSP48E1 .* is not driven"),
         (r"(?m)^\w+\.SLICE._X.\.[A-D]FFMUX\.\w+$", "", "the pin D of the FDRE .* is not driven"),
         (r"(?m)^\w+\.SLICE._X.\.SRUSEDMUX$", "", "the pin SR of the FDRE .* has a wrong driver"),
         (r"(?<=LUT\.INIT\[63:0\] = 64'b)(?=0*1)\d+", "0" * 64, "differs from the netlist's|is not driven"),
@@ -249,7 +249,7 @@ def test_one_wrong_row_of_a_lut_is_found(routed, tmp_path):
 
 def test_the_luts_that_nextpnr_adds_count_against_the_part(routed):
     _, area = bitstream.make(routed, [], 25, LIMITS)
-    assert area.lut == routed.fasm.read_text().count("LUT.INIT") > routed.area.lut
+    assert routed.fasm.read_text().count("LUT.INIT") >= area.lut > routed.area.lut
     with pytest.raises(
         bitstream.TooLarge, match=f"it needs {area.lut} LUTs, and the part has {area.lut - 1}"
     ):

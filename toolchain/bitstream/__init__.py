@@ -63,7 +63,7 @@ def make(routed: xc7.Routed, memories: Sequence[Memory], mhz: float, limits: Are
         raise TooSlow(f"timing is not met: the design reaches {routed.timing['mhz']} of {mhz:g} MHz")
     check_netlist(routed.netlist, limits)
     features = _repaired_and_checked(routed)
-    area = replace(routed.area, lut=resources.occupied_luts(features))
+    area = replace(routed.area, lut=resources.occupied_luts(cells.read(routed.routed)))
     _refuse("the design is too large", resources.faults(area, limits), TooLarge)
     with tools.progress("Writing the bitstream"):
         _refuse("the software cannot be put into its memory", software.replace(features, memories))

@@ -1,6 +1,7 @@
 """Reading Project X-Ray's database: an FPGA's tiles, the wires between them, and the bits of their features."""
 
 import json
+import re
 from collections import defaultdict
 from functools import cache, cached_property
 from typing import Any, NamedTuple
@@ -27,6 +28,7 @@ class Feature(NamedTuple):
     bits: list[Bit]
 
 
+_DSP_TILES = ("DSP_L", "DSP_R")
 # Vivado sets these bits for a DSP input with one register. Later editions of the database have them.
 _MISSING_FROM_DSPS = {
     "DSP48.DSP_0.AREG_1": "27_111",
@@ -45,7 +47,7 @@ def _rows(name: str) -> list[list[str]]:
 @cache
 def features(kind: str) -> dict[tuple[str, int], Feature]:
     """The features of a kind of tile, by their name and the index of the bit in their value."""
-    missing = _MISSING_FROM_DSPS if kind in ("DSP_L", "DSP_R") else {}
+    missing = _MISSING_FROM_DSPS if kind in _DSP_TILES else {}
     found = {(name, 0): Feature("CLB_IO_CLK", [_bit(text)]) for name, text in missing.items()}
     for bus, suffix in (("CLB_IO_CLK", ""), ("BLOCK_RAM", ".block_ram")):
         for indexed, *bits in _rows(f"segbits_{kind}{suffix}.db"):
@@ -65,16 +67,27 @@ def bitless_switches(kind: str) -> dict[str, str]:
 
     That is "always", by "default" if nothing else drives the wire, or "hint" for a path through a site's logic.
     """
-    return {name: when for name, when in _rows(f"ppips_{kind}.db")}
+    switches = {name: when for name, when in _rows(f"ppips_{kind}.db")}
+    if kind in _DSP_TILES:
+        # The table omits the way from the fabric to a DSP's input D, which is open unless the pin is tied.
+        for pip in _described(kind)["pips"].values():
+            if re.fullmatch(r"DSP_\d_D\d+", pip["dst_wire"]) and pip["src_wire"].startswith(
+                ("DSP_BYP", "DSP_FAN")
+            ):
+                switches[f"{pip['dst_wire']}.{pip['src_wire']}"] = "default"
+    return switches
+
+
+def _described(kind: str) -> Any:
+    return json.loads((xray.database() / f"tile_type_{kind}.json").read_text())
 
 
 @cache
 def sites(kind: str) -> dict[str, dict[str, str]]:
     """For each site of a kind of tile, such as "SLICE_X0Y0", the tile's wire at each of its pins."""
-    described = json.loads((xray.database() / f"tile_type_{kind}.json").read_text())["sites"]
     return {
         f"{site['prefix']}_{site['name']}": {pin: at["wire"] for pin, at in site["site_pins"].items() if at}
-        for site in described
+        for site in _described(kind)["sites"]
     }
 
 

@@ -6,15 +6,19 @@ The xc7a35t is the xc7a50t's die, sold with less of it promised. The database an
 from collections.abc import Iterator
 from dataclasses import astuple
 
-from litepqc.toolchain.bitstream.fasm import Fasm
+from litepqc.toolchain.bitstream.cells import Cells
 from litepqc.toolchain.synthesis import Area
 
 _NAMES = ("LUTs", "flip-flops", "DSPs", "block RAMs")
 
 
-def occupied_luts(fasm: Fasm) -> int:
-    """Unlike Yosys's count, this has the LUTs that nextpnr adds, and takes two that share a site as one."""
-    return sum(name.endswith("LUT.INIT") for features in fasm.values() for name in features)
+def occupied_luts(placed: Cells) -> int:
+    """Unlike Yosys's count, this has the LUTs that nextpnr adds, and takes two that share a site as one.
+
+    A free LUT that the router passes a wire through is routing, which the design does not need, so it is not counted.
+    """
+    places = (cell.place for cell in placed.cells.values())
+    return len({(grid, site, part[0]) for grid, site, part in places if part.endswith("LUT")})
 
 
 def faults(needed: Area, limits: Area) -> Iterator[str]:
