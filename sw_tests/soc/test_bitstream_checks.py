@@ -51,6 +51,7 @@ def netlist_of(folder, cells):
         (cell("RAMB18E1", DOA_REG=1), "needs DOA_REG to be 0"),
         (cell("FDRE", IS_R_INVERTED=1), "needs IS_R_INVERTED to be 0"),
         (cell("DSP48E1", USE_SIMD="FOUR12"), "needs USE_SIMD to be ONE48"),
+        (cell("DSP48E1", USE_DPORT="TRUE"), "uses its pre-adder"),
         (cell("DSP48E1", {"OPMODE": [*"101000", 7]}), r"needs a constant on OPMODE\[6\]"),
         (cell("PLLE2_ADV", CLKFBOUT_MULT=16, BANDWIDTH="LOW"), "needs BANDWIDTH to be OPTIMIZED"),
         (cell("PLLE2_ADV", CLKFBOUT_MULT=65), "CLKFBOUT_MULT from 2 to 64"),

@@ -56,6 +56,9 @@ def _faults_of(cell: Cell) -> Iterator[str]:
             if cell.inputs.get(reset, LOW) != LOW and cell.number(parameter):
                 yield f"needs {parameter} to be 0"
     if cell.kind == "DSP48E1":
+        # The only design with a pre-adder that has been decoded and run, nist, gave a wrong result.
+        if cell.text("USE_DPORT", "FALSE") != "FALSE":
+            yield "uses its pre-adder, which has not been shown to work; build this design with --toolchain vivado"
         for bus, index in TIED_DSP_PINS:
             if isinstance(cell.inputs.get(f"{bus}{index}"), int):
                 yield f"needs a constant on {bus}[{index}]"
