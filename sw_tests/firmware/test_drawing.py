@@ -6,6 +6,7 @@ test_leftovers.py looks for what they leave in the CPU.
 import hashlib
 import random
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -247,13 +248,15 @@ def test_a_call_may_sleep_and_no_handler_gets_in(machine):
 
 
 @pytest.mark.parametrize(
-    ("name", "overrides"),
-    [("default", {}), ("nist", {}), slow("nist", {"butterflies": 8})]
-    + [slow(name, {}) for name in ("fast", "mlkem", "saber", "mdf")],
+    ("name", "overrides", "own_clock"),
+    [("default", {}, 0), ("nist", {}, 0), slow("nist", {"butterflies": 8}, 0)]
+    + [slow(name, {}, 0) for name in ("fast", "mlkem", "saber", "mdf")]
+    + [slow(name, {}, 106.7e6) for name in ("default", "fast", "mlkem", "saber", "nist")]
+    + [slow("default", {}, 150e6), slow("fast", {}, 160e6)],
 )
-def test_randomness_costs_at_most_150_cycles(full, name, overrides):
+def test_randomness_costs_at_most_150_cycles(full, name, overrides, own_clock):
     """From cold caches, with the SoC's entropy source, and against the _derand form with the same seed."""
-    profile, extra = profiles.named(name, **overrides), {}
+    profile, extra = replace(profiles.named(name, **overrides), pqc_hz=own_clock), {}
     with calls.calling(profile, PATIENCE) as caller:
         made = [row for s in profile.config.accelerated for row in caller.scheme(s, "hw")]
         made += [row for s in profile.config.signers[: None if full else 1] for row in caller.signer(s, "hw")]

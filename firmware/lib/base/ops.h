@@ -90,6 +90,10 @@ static inline void op_hash_resume(pqc_hash_alg alg, const uint8_t *state);
  * hash. */
 static inline void op_random(unsigned first, unsigned count, const uint8_t *given);
 
+/* op_random for `registers` seed registers, and then op_hash_seed of the first. Together they are quicker. */
+static inline void op_hash_random(pqc_hash_alg alg, unsigned first, unsigned registers, const uint8_t *given,
+                                  unsigned count, unsigned suffix);
+
 static inline void op_seed_load(unsigned seed, const uint8_t *data);
 static inline void op_seed_store(unsigned seed, uint8_t *data);
 static inline void op_seed_decode(unsigned d, unsigned coding, unsigned seed);

@@ -61,6 +61,13 @@ static inline void op_random(unsigned first, unsigned count, const uint8_t *give
         op_seed_load(first + i, given + i * PQC_SEED_BYTES);
 }
 
+static inline void op_hash_random(pqc_hash_alg alg, unsigned first, unsigned registers, const uint8_t *given,
+                                  unsigned count, unsigned suffix)
+{
+    op_random(first, registers, given);
+    op_hash_seed(alg, first, count, suffix);
+}
+
 static inline void op_seed_store(unsigned seed, uint8_t *data)
 {
     pqc_seed_copy(data, pqc_sponge.seeds[seed]);

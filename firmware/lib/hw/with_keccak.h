@@ -97,30 +97,49 @@ OP void op_seed_store(unsigned seed, uint8_t *data)
     collect(data, PQC_SEED_BYTES);
 }
 
-/* Step 2 of draw.h. */
+/* Step 2 of draw.h, up to the receipt. */
 PQC_INLINE void draw(unsigned first, unsigned count)
 {
-    enum { STILL_ZERO = PQC_SEED_REGISTERS - 1 };
-    _Static_assert(offsetof(pqc_generator_state, awaited) ==
-                       offsetof(pqc_generator_state, fresh) + PQC_SEED_BYTES,
-                   "one store zeroes most of `fresh`, and then `awaited`");
     op_hash_begin(PQC_SHAKE256);
     op_absorb(sizeof pqc_generator.prefix + sizeof pqc_generator.fresh, GENERATOR_AT(prefix));
     op_hash_end(0, 0);
     op_squeeze(sizeof pqc_generator.next, GENERATOR_AT(next));
     for (unsigned i = 0; i < count; i++)
         op_squeeze_seed(first + i);
-    op_seed_store(STILL_ZERO, GENERATOR_AT(fresh[1])); /* Its last word is the receipt. */
+}
+
+PQC_INLINE void give_receipt(void)
+{
+    enum { STILL_ZERO = PQC_SEED_REGISTERS - 1 };
+    _Static_assert(offsetof(pqc_generator_state, awaited) ==
+                       offsetof(pqc_generator_state, fresh) + PQC_SEED_BYTES,
+                   "one store zeroes most of `fresh`, and then `awaited`");
+    op_seed_store(STILL_ZERO, GENERATOR_AT(fresh[1]));
 }
 
 OP void op_random(unsigned first, unsigned count, const uint8_t *given)
 {
     if (PQC_HW_DRAWS && !given) {
         draw(first, count);
+        give_receipt();
         return;
     }
     for (unsigned i = 0; i < count; i++)
         op_seed_load(first + i, given + i * PQC_SEED_BYTES);
+}
+
+/* The receipt occupies the seed registers until the bus has taken it, so the hash gets its seed first. */
+OP void op_hash_random(pqc_hash_alg alg, unsigned first, unsigned registers, const uint8_t *given,
+                       unsigned count, unsigned suffix)
+{
+    bool draws = PQC_HW_DRAWS && !given;
+    if (draws)
+        draw(first, registers);
+    else
+        op_random(first, registers, given);
+    op_hash_seed(alg, first, count, suffix);
+    if (draws)
+        give_receipt();
 }
 
 OP void op_seed_decode(unsigned d, unsigned coding, unsigned seed)

@@ -37,8 +37,7 @@ PQC_INLINE void mlkem_secret(const pqc_params *set, unsigned d, unsigned nonce, 
 /* (rho, sigma) = G(d ‖ k), where the seed is d ‖ z. */
 PQC_INLINE void mlkem_expand_seed(unsigned k, const uint8_t *seed)
 {
-    op_random(SEED_NOISE, 2, seed);
-    op_hash_seed(PQC_SHA3_512, SEED_NOISE, 1, k);
+    op_hash_random(PQC_SHA3_512, SEED_NOISE, 2, seed, 1, k);
     op_squeeze_seed(SEED_RHO);
     op_squeeze_seed(SEED_NOISE);
     op_publish(SEED_RHO);

@@ -33,8 +33,7 @@ PQC_INLINE void saber_shared_secret(uint8_t *ss, unsigned ct_hash)
 /* seedA = SHAKE128(x), where the seed is x ‖ noise seed ‖ z. */
 PQC_INLINE void saber_expand_seed(const uint8_t *seed)
 {
-    op_random(SEED_M, 3, seed);
-    op_hash_seed(PQC_SHAKE128, SEED_M, 0, 0);
+    op_hash_random(PQC_SHAKE128, SEED_M, 3, seed, 0, 0);
     op_squeeze_seed(SEED_RHO);
     op_publish(SEED_RHO);
 }
@@ -137,8 +136,7 @@ int ON_PATH(saber_encaps)(const pqc_params *set, uint8_t *ct, uint8_t *ss, const
 {
     op_ring(set->ring);
     saber_load_and_hash_pk(set, pk);
-    op_random(SEED_M, 1, coins);
-    op_hash_seed(PQC_SHA3_256, SEED_M, 0, 0); /* m = H(coins) */
+    op_hash_random(PQC_SHA3_256, SEED_M, 1, coins, 0, 0); /* m = H(coins) */
     op_squeeze_seed(SEED_M);
     kem_derive();
     saber_encrypt(set, (kem_ciphertext){.out = ct}, NULL);
