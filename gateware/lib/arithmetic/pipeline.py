@@ -18,6 +18,7 @@ TILE = (24, 17)
 _LONGEST_IN_FLIP_FLOPS = 10
 _ADDERS_A_CYCLE = 2
 _SHORT_ADDER = 4  # One of at most these bits is as quick as a gate.
+_LONG_ADDER = 64  # One of more bits than these would set the clock of any design.
 
 
 def stage(module: Module, value: Value, width: int | None = None, name: str | None = None) -> Signal:
@@ -89,7 +90,8 @@ def total(module: Module, terms: Sequence[Term], width: int, quick: bool = False
 
     They are added one by one, each adder only as wide as its operands overlap. So shifts must not rise, and the
     last term must be positive and unshifted. Where signs differ, a term must outweigh the sum of those before
-    it, or else reach up to `width`. Two adders share a cycle, unless the sum is to be `quick`.
+    it, or else reach up to `width`. Two adders share a cycle, unless the sum is to be `quick`. Then each has its
+    own, and a very long addition has two.
     """
     so_far, cycles, adders = terms[0], 0, 0
     for term in terms[1:]:
@@ -100,10 +102,23 @@ def total(module: Module, terms: Sequence[Term], width: int, quick: bool = False
         if adders > (1 if quick else _ADDERS_A_CYCLE):
             earlier, cycles, adders = stage(module, earlier), cycles + 1, 1
         value = wire(module, later(module, term.value, cycles), max(len(term.value), gap + 1))
-        upper = value[gap:] + earlier if term.negative == so_far.negative else value[gap:] - earlier
-        upper = wire(module, upper, bits)
+        adds = term.negative == so_far.negative
+        if quick and adds and bits > _LONG_ADDER:
+            upper = _add_in_two_cycles(module, value[gap:], earlier, bits)
+            value, cycles = kept(stage(module, value[: max(gap, 1)])), cycles + 1
+        else:
+            upper = wire(module, value[gap:] + earlier if adds else value[gap:] - earlier, bits)
         so_far = term._replace(value=Cat(value[:gap], upper) if gap else upper)
     return Timed(stage(module, so_far.value, width), cycles + 1)
+
+
+def _add_in_two_cycles(module: Module, a: Value, b: Value, bits: int) -> Value:
+    """a + b modulo 2^`bits`, a cycle later. The low halves are added in this cycle, and the high ones in that."""
+    a, b, half = wire(module, a, bits), wire(module, b, bits), bits // 2
+    low = kept(stage(module, a[:half] + b[:half], half + 1))
+    # The carry goes in as a bit below both, so that synthesis sees one adder, not two.
+    a_high, b_high = (Cat(low[half], kept(stage(module, x[half:]))) for x in (a, b))
+    return wire(module, Cat(low[:half], wire(module, a_high + b_high, bits - half + 1)[1:]))
 
 
 def tiles(bits_a: int, bits_b: int, width: int) -> list[list[tuple[int, int]]]:
@@ -149,4 +164,6 @@ def multiply_add(module: Module, a: Value, b: Value, addend: Value, width: int, 
     longest = chains[0].cycles
     terms = [Term(later(module, c.value, longest - c.cycles), k * TILE[0]) for k, c in enumerate(chains)]
     value, cycles = total(module, terms[::-1], width, quick)
+    if width > _LONG_ADDER:  # Or it would be the start of a shift register, far from its adder.
+        kept(value)
     return Timed(value, longest + cycles)

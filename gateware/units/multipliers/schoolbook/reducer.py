@@ -30,8 +30,8 @@ class ShiftAddReducer(LiteXModule):
 
         Cycle  Register   Holds
         1      quotient   x // q or one less, as a sum of shifts of x
-        2      remainder  x - quotient * q, which is below 2q
-        3      residue    the remainder, less q if that fits
+        2      remainder  x - (quotient + 1) * q, from -q to q - 1
+        3      residue    the remainder, plus q if it is negative
 
     Parameters:
         x:        The number to reduce.
@@ -54,13 +54,13 @@ class ShiftAddReducer(LiteXModule):
             terms = [wire(self, sum(pair[1:], pair[0])) for pair in pairs]
         quotient = register(self, terms[0][guard:], (largest // q).bit_length())
 
-        # Only the remainder's low bits need working out. quotient * q is quotient + (quotient * k << m), and so
-        # few bits of the second term are left that a table gives them.
+        # Only the remainder's low bits need working out. t * q is t + (t * k << m), and so few bits of the second
+        # term are left that a table gives them. Taking off a q too many is free, and saves a multiplexer below.
         low = register(self, x[: bits + 1])
         k, m = split_modulus(q)
         top = bits + 1 - m
-        multiple = choose(quotient[:top], [k * i % (1 << top) for i in range(1 << top)])
+        multiple = choose(quotient[:top], [k * (i + 1) % (1 << top) for i in range(1 << top)])
         upper = wire(self, low[m:] - wire(self, multiple, top), top)
-        remainder = register(self, Cat(low[:m], upper) - quotient, bits + 1)
+        remainder = register(self, Cat(low[:m], upper) + ~wire(self, quotient, bits + 1), bits + 1)
 
-        self.residue = register(self, modular.reduce_once(self, remainder, q, bits))
+        self.residue = register(self, modular.make_positive(self, remainder, q))
