@@ -6,19 +6,23 @@
 #include "mechanisms.h"
 #include "output.h"
 #include "request.h"
+#include "settings.h"
 
 #define MAX_CONTEXT_BYTES 255
-
-/* For a key that another program has deleted. */
-static CK_RV about_key(CK_RV rv)
-{
-    return rv == CKR_OBJECT_HANDLE_INVALID ? CKR_KEY_HANDLE_INVALID : rv;
-}
 
 static CK_RV find_key(CK_OBJECT_HANDLE handle, CK_ATTRIBUTE_TYPE use, struct object **key)
 {
     CK_RV rv = handles_find_key(handle, CKK_ML_DSA, use, key);
-    return rv == CKR_OK ? about_key(keys_fetch_public(*key)) : rv;
+    if (rv == CKR_OK)
+        rv = keys_fetch_public(*key);
+    /* Another program may have deleted the key. */
+    return rv == CKR_OBJECT_HANDLE_INVALID ? CKR_KEY_HANDLE_INVALID : rv;
+}
+
+/* Only the function that begins an operation has return values about its key. */
+static CK_RV key_lost(void)
+{
+    return fail(CKR_FUNCTION_FAILED, "The key has become unusable since the operation began");
 }
 
 static CK_RV read_parameter(const CK_MECHANISM *mechanism, CK_FLAGS use,
@@ -111,18 +115,20 @@ CK_RV sign_update(struct session *session, struct bytes part)
 
 static CK_RV ask_to_sign(struct signing *signing, const struct bytes *message, CK_BYTE *signature)
 {
+    if (!logged_in())
+        return CKR_USER_NOT_LOGGED_IN;
     struct object *key;
-    CK_RV rv =
-        logged_in() ? handles_find_key(signing->key, CKK_ML_DSA, CKA_SIGN, &key) : CKR_USER_NOT_LOGGED_IN;
-    if (rv != CKR_OK)
-        return rv;
+    if (handles_find_key(signing->key, CKK_ML_DSA, CKA_SIGN, &key) != CKR_OK)
+        return key_lost();
     login_request_begin("sign");
     request_number("key", key->key_number);
     request_mu(signing, message);
     if (signing->deterministic)
         request_number("deterministic", 1);
     struct text reply;
-    rv = about_key(login_request_send(&reply));
+    CK_RV rv = login_request_send(&reply);
+    if (rv == CKR_OBJECT_HANDLE_INVALID)
+        return key_lost();
     if (rv == CKR_OK && !text_bytes(text_field(reply, "sig"), signature, signing->signature_bytes))
         return request_bad_reply();
     return rv;
@@ -180,6 +186,8 @@ static CK_RV ask_to_verify(struct signing *signing, const struct bytes *message,
     CK_RV rv = check_signature(signing, signature);
     if (rv == CKR_OK)
         rv = find_key(signing->key, CKA_VERIFY, &key);
+    if (rv == CKR_KEY_HANDLE_INVALID || rv == CKR_KEY_FUNCTION_NOT_PERMITTED || rv == CKR_USER_NOT_LOGGED_IN)
+        return key_lost();
     if (rv != CKR_OK)
         return rv;
     request_begin("verify");

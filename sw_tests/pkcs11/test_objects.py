@@ -158,7 +158,7 @@ def test_searching(session):
 def test_a_search_sees_what_another_program_did(session, port):
     kept, deleted = session.generate(LABEL=b"kept"), session.generate()
     tokens.request(port, "delete", ticket=tokens.TICKET, key=2)
-    with refused("KEY_HANDLE_INVALID"):
+    with refused("FUNCTION_FAILED"):
         session.sign(deleted[1], b"")
     made = tokens.request(port, "keygen", ticket=tokens.TICKET, set="mlkem512", label=b"new")
     assert len(session.find()) == 4

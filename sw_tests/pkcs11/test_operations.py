@@ -91,6 +91,32 @@ def test_what_ends_a_signing_operation(session, pair):
         assert_ended()
 
 
+@pytest.mark.parametrize("loss", ["destroyed", "logged out and in"])
+def test_signing_fails_if_its_key_is_lost(session, pair, loss):
+    session.SignInit(ml_dsa(), pair[1])
+    if loss == "destroyed":
+        session.DestroyObject(pair[1])
+    else:
+        session.Logout()
+        session.login()
+    for result in ("FUNCTION_FAILED", "OPERATION_NOT_INITIALIZED"):
+        with refused(result):
+            session.output("Sign", b"m", 1)
+
+
+@pytest.mark.parametrize("loss", ["destroyed", "barred"])
+def test_verifying_fails_if_its_key_is_lost(session, loss):
+    key = session.create_key(K.CKO_PUBLIC_KEY, "mldsa44", VALUE=bytes(1312))
+    session.VerifyInit(ml_dsa(), key)
+    if loss == "destroyed":
+        session.DestroyObject(key)
+    else:
+        session.set(key, VERIFY=False)
+    for result in ("FUNCTION_FAILED", "OPERATION_NOT_INITIALIZED"):
+        with refused(result):
+            session.Verify(b"m", 1, bytes(SIGNATURE_BYTES), SIGNATURE_BYTES)
+
+
 def test_bad_mechanisms_and_keys(session, pair):
     public, private = pair
     for kind, key, result in (
