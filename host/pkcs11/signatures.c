@@ -174,10 +174,17 @@ CK_RV verify_begin(struct session *session, const CK_MECHANISM *mechanism, CK_OB
     return rv;
 }
 
+/* A call that belongs to the other kind of verification is an error, and any error ends the operation. */
+static void end_other_kind(struct session *session, bool has_signature)
+{
+    if (has_signature != session->has_signature)
+        session->verify.stage = IDLE;
+}
+
 CK_RV verify_update(struct session *session, bool has_signature, struct bytes part)
 {
-    return has_signature == session->has_signature ? update(&session->verify, part)
-                                                   : CKR_OPERATION_NOT_INITIALIZED;
+    end_other_kind(session, has_signature);
+    return update(&session->verify, part);
 }
 
 static CK_RV ask_to_verify(struct signing *signing, const struct bytes *message, struct bytes signature)
@@ -200,11 +207,12 @@ static CK_RV ask_to_verify(struct signing *signing, const struct bytes *message,
 
 CK_RV verify_end(struct session *session, const struct bytes *message, const struct bytes *signature)
 {
-    if (session->has_signature != !signature) /* The other kind of verification is the one that was begun. */
-        return CKR_OPERATION_NOT_INITIALIZED;
+    end_other_kind(session, !signature);
     struct signing *signing = &session->verify;
     struct bytes given_first = {session->signature, signing->signature_bytes};
     CK_RV rv = check_message(signing, message);
+    if (rv == CKR_OPERATION_ACTIVE && !signature) /* Unlike C_Verify, C_VerifySignature lacks this value. */
+        rv = CKR_OPERATION_NOT_INITIALIZED;
     if (rv == CKR_OK)
         rv = ask_to_verify(signing, message, signature ? *signature : given_first);
     signing->stage = IDLE;

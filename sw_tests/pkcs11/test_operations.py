@@ -185,6 +185,30 @@ def test_the_four_ways_to_verify_without_a_login(library):
         session.VerifySignature(b"ab", 2)
 
 
+@pytest.mark.parametrize("mistake", ["Verify", "VerifyUpdate", "VerifySignature", "VerifySignatureUpdate"])
+def test_a_call_for_the_other_kind_of_verification_ends_it(session, pair, mistake):
+    signature = bytes(SIGNATURE_BYTES), SIGNATURE_BYTES
+    if "Signature" in mistake:
+        session.VerifyInit(ml_dsa(), pair[0])
+    else:
+        session.VerifySignatureInit(ml_dsa(), pair[0], *signature)
+    with refused("OPERATION_NOT_INITIALIZED"):
+        getattr(session, mistake)(b"m", 1, *(signature if mistake == "Verify" else ()))
+    session.VerifyInit(ml_dsa(), pair[0])
+
+
+def test_a_verification_in_parts_cannot_end_as_a_whole(session, pair):
+    signature = bytes(SIGNATURE_BYTES), SIGNATURE_BYTES
+    session.VerifySignatureInit(ml_dsa(), pair[0], *signature)
+    session.VerifySignatureUpdate(b"m", 1)
+    with refused("OPERATION_NOT_INITIALIZED"):
+        session.VerifySignature(b"m", 1)
+    session.VerifyInit(ml_dsa(), pair[0])
+    session.VerifyUpdate(b"m", 1)
+    with refused("OPERATION_ACTIVE"):
+        session.Verify(b"m", 1, *signature)
+
+
 def test_encapsulation_gives_a_length_without_making_a_key(session):
     public, _ = session.generate("mlkem512")
     start = mechanism(K.CKM_ML_KEM), public, None, 0
