@@ -12,6 +12,24 @@ static struct bytes given(const CK_ATTRIBUTE *attribute)
     return (struct bytes){attribute->pValue, attribute->ulValueLen};
 }
 
+static bool digits_between(const uint8_t *digits, size_t count, int least, int most)
+{
+    int number = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (digits[i] < '0' || digits[i] > '9')
+            return false;
+        number = 10 * number + (digits[i] - '0');
+    }
+    return number >= least && number <= most;
+}
+
+/* YYYYMMDD. */
+static bool is_date(struct bytes value)
+{
+    return value.length == DATE_BYTES && digits_between(value.data, 4, 1900, 9999) &&
+           digits_between(value.data + 4, 2, 1, 12) && digits_between(value.data + 6, 2, 1, 31);
+}
+
 static bool well_formed(const struct rule *rule, struct bytes value)
 {
     if (value.length && !value.data)
@@ -22,7 +40,7 @@ static bool well_formed(const struct rule *rule, struct bytes value)
     case NUMBER:
         return value.length == sizeof(CK_ULONG);
     case DATE:
-        return value.length == 0 || value.length == DATE_BYTES;
+        return value.length == 0 || is_date(value);
     default:
         return value.length <= MAX_VALUE_BYTES;
     }
@@ -66,7 +84,7 @@ CK_RV template_check(struct template template)
         if (!rule)
             return fail(CKR_ATTRIBUTE_TYPE_INVALID, "Attribute %#lx is not supported", attribute->type);
         if (!well_formed(rule, given(attribute)))
-            return fail(CKR_ATTRIBUTE_VALUE_INVALID, "Attribute %#lx has a wrong length", attribute->type);
+            return fail(CKR_ATTRIBUTE_VALUE_INVALID, "Attribute %#lx is malformed", attribute->type);
         if (!same(rule, given(attribute), given(template_find(template, attribute->type))))
             return fail(CKR_TEMPLATE_INCONSISTENT, "Attribute %#lx has two values", attribute->type);
     }
@@ -125,7 +143,7 @@ CK_RV template_make(struct template template, enum kind kind, const struct set *
     /* A template that does not mention CKA_TOKEN asks for a key that ends with its session. */
     const CK_ATTRIBUTE *stored = template_find(template, CKA_TOKEN);
     if (kind & STORED && !(stored && *given(stored).data))
-        return fail(stored ? CKR_TEMPLATE_INCONSISTENT : CKR_TEMPLATE_INCOMPLETE,
+        return fail(CKR_TEMPLATE_INCONSISTENT,
                     "Key pairs are stored in the token, so they need CKA_TOKEN to be true");
     CK_RV rv = CKR_OK;
     for (CK_ULONG i = 0; rv == CKR_OK && i < template.count; i++)
@@ -150,8 +168,10 @@ CK_RV template_check_changes(struct template template, const struct object *obje
     for (CK_ULONG i = 0; i < template.count; i++) {
         const CK_ATTRIBUTE *attribute = &template.attributes[i];
         const struct rule *rule = rule_find(attribute->type);
+        if (ignored(attribute) && object->kind == SESSION_SECRET)
+            continue;
         if (!rule || !(rule->owners & object->kind))
-            return fail(CKR_ATTRIBUTE_TYPE_INVALID, "Attribute %#lx is not for this class", attribute->type);
+            return fail(CKR_TEMPLATE_INCONSISTENT, "Attribute %#lx is not for this class", attribute->type);
         if (!may_change(rule, object, given(attribute)))
             return fail(CKR_ATTRIBUTE_READ_ONLY, "Attribute %#lx cannot be changed", attribute->type);
     }

@@ -9,7 +9,7 @@ struct template
     CK_ULONG count;
 };
 
-/* Each attribute must be known, and have one value of the right length. The functions below rely on this. */
+/* Each attribute must be known, and have one well-formed value. The functions below rely on this. */
 CK_RV template_check(struct template template);
 
 /* NULL if the template lacks it. */

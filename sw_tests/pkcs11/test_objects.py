@@ -54,7 +54,7 @@ def test_bad_templates_make_no_key(session):
         ({"PARAMETER_SET": 4}, {}, "PARAMETER_SET_NOT_SUPPORTED"),
         ({"PARAMETER_SET": b"\1"}, {}, "ATTRIBUTE_VALUE_INVALID"),
         ({}, {"PARAMETER_SET": 2}, "TEMPLATE_INCONSISTENT"),
-        ({}, {"TOKEN": None}, "TEMPLATE_INCOMPLETE"),
+        ({}, {"TOKEN": None}, "TEMPLATE_INCONSISTENT"),
         ({}, {"TOKEN": False}, "TEMPLATE_INCONSISTENT"),
         ({}, {"CLASS": K.CKO_PUBLIC_KEY}, "TEMPLATE_INCONSISTENT"),
         ({"KEY_TYPE": K.CKK_ML_KEM}, {}, "TEMPLATE_INCONSISTENT"),
@@ -208,6 +208,35 @@ def test_a_secret_that_is_hidden_stays_hidden(session, lock):
     with refused("ATTRIBUTE_READ_ONLY"):
         session.set(secret, **{name: not value for name, value in lock.items()})
     session.has(secret, ALWAYS_SENSITIVE=False, NEVER_EXTRACTABLE=False)
+
+
+def test_a_change_is_checked_like_a_new_template(session):
+    secret = session.create_secret()
+    with refused("TEMPLATE_INCONSISTENT"):
+        session.set(secret, SUBJECT=b"only for the halves of a pair")
+    with refused("ATTRIBUTE_TYPE_INVALID"):
+        session.SetAttributeValue(secret, items((0x80001234, True)), 1)
+
+
+def test_a_secrets_check_value_is_ignored(session):
+    secret = session.create_secret(CHECK_VALUE=b"abc")
+    session.set(secret, CHECK_VALUE=b"", LABEL=b"changed")
+    session.has(secret, LABEL=b"changed")
+
+
+def test_a_secret_has_no_allowed_mechanisms(session):
+    for values in ({}, {"ALLOWED_MECHANISMS": b""}):
+        session.has(session.create_secret(**values), ALLOWED_MECHANISMS=b"")
+
+
+def test_dates(session):
+    for date in (b"", b"19000101", b"99991231"):
+        session.has(secret := session.create_secret(START_DATE=date), START_DATE=date)
+    for date in (bytes(8), b"2030-1-1", b"18991231", b"20300001", b"20301301", b"20300100", b"20300132"):
+        with refused("ATTRIBUTE_VALUE_INVALID"):
+            session.create_secret(START_DATE=date)
+        with refused("ATTRIBUTE_VALUE_INVALID"):
+            session.set(secret, END_DATE=date)
 
 
 def test_objects_that_forbid_changes(session):
