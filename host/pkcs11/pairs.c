@@ -165,7 +165,8 @@ static CK_RV import(const struct session *session, const struct object *draft, C
         return CKR_OK;
     }
     rv = keys_delete(key.number);
-    return rv == CKR_OK ? fail(CKR_ATTRIBUTE_VALUE_INVALID, "CKA_SEED is not the seed of this key") : rv;
+    bool gone = rv == CKR_OK || rv == CKR_OBJECT_HANDLE_INVALID; /* Another program may have been faster. */
+    return gone ? fail(CKR_ATTRIBUTE_VALUE_INVALID, "CKA_SEED is not the seed of this key") : rv;
 }
 
 CK_RV pair_import(const struct session *session, struct template template, const struct set *set,

@@ -76,7 +76,8 @@ static CK_RV compare(struct object *object, struct template template, bool publi
             continue;
         struct bytes value;
         CK_RV rv = reveal(object, wanted->type, &value);
-        if (rv != CKR_OK && !is_partial(rv))
+        bool deleted = rv == CKR_OBJECT_HANDLE_INVALID; /* By another program, since the keys were listed. */
+        if (rv != CKR_OK && !is_partial(rv) && !deleted)
             return rv;
         *matches = rv == CKR_OK && bytes_equal(value, (struct bytes){wanted->pValue, wanted->ulValueLen});
     }

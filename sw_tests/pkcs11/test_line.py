@@ -159,6 +159,41 @@ def test_what_a_killed_program_left_is_skipped(session, port, left):
     assert len(session.random(8)) == 8
 
 
+@contextmanager
+def deleting_cable(port):
+    """Gives its name and a function. After `arm(command)`, key 1 is deleted just after the next such request."""
+    state = {"command": None, "sent": b""}
+
+    def to_token(data, _):
+        if state["command"] and state["command"] in state["sent"] and b"\x03" in data:
+            state["command"] = None
+            tokens.request(port, "delete", ticket=tokens.TICKET, key=1)
+        state["sent"] += data
+        return data
+
+    with cable(port, to_token) as name:
+        yield name, lambda command: state.update(command=command, sent=b"")
+    assert state["command"] is None
+
+
+def test_a_key_that_is_deleted_during_a_search_is_not_found(load, port):
+    made = tokens.request(port, "keygen", ticket=tokens.TICKET, set="mlkem512", label=b"key")
+    with deleting_cable(port) as (name, arm):
+        session = load(name).session()
+        arm(b"info")
+        assert session.find(VALUE=made["pk"]) == []
+
+
+def test_a_bad_import_that_another_program_deletes_first(load, port):
+    with deleting_cable(port) as (name, arm):
+        session = load(name).session(pin=PIN)
+        arm(b"import")
+        with refused("ATTRIBUTE_VALUE_INVALID"):
+            session.create_key(K.CKO_PRIVATE_KEY, "mldsa44", TOKEN=True, SEED=bytes(32), VALUE=bytes(2560))
+        assert session.find() == []
+        session.CloseSession()
+
+
 def test_a_port_that_another_program_holds_keeps_its_sessions(load, port):
     session = load(port, timeout=3).session(pin=PIN)
     with opened(port) as other, refused("DEVICE_ERROR"):
