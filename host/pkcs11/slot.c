@@ -99,12 +99,12 @@ static CK_FLAGS token_flags(const struct status *status)
 
 CK_RV slot_token_info(CK_TOKEN_INFO *info)
 {
-    if (!info)
-        return CKR_ARGUMENTS_BAD;
     struct status status;
     CK_RV rv = look(&status);
     if (rv != CKR_OK)
         return rv;
+    if (!info)
+        return CKR_ARGUMENTS_BAD;
     *info = (CK_TOKEN_INFO){
         .flags = token_flags(&status),
         .ulMaxSessionCount = CK_EFFECTIVELY_INFINITE,
@@ -132,15 +132,16 @@ CK_RV slot_token_info(CK_TOKEN_INFO *info)
 
 CK_RV slot_open_session(CK_FLAGS flags, CK_SESSION_HANDLE *handle)
 {
+    struct status status;
+    CK_RV rv = look(&status); /* In the standard, a missing token outranks a bad argument. */
+    if (rv != CKR_OK)
+        return rv;
     if (!handle)
         return CKR_ARGUMENTS_BAD;
     if (!(flags & CKF_SERIAL_SESSION))
         return CKR_SESSION_PARALLEL_NOT_SUPPORTED;
     if (flags & CKF_ASYNC_SESSION)
         return CKR_SESSION_ASYNC_NOT_SUPPORTED;
-    struct status status;
-    CK_RV rv = look(&status);
-    if (rv == CKR_OK)
-        rv = keys_update(&status);
+    rv = keys_update(&status);
     return rv == CKR_OK ? session_open(flags, handle) : rv;
 }

@@ -55,7 +55,12 @@ def assert_absent(library, cause):
     assert (library.slots(True), library.slots(False)) == ([], [0])
     assert not library.slot().flags & K.CKF_TOKEN_PRESENT
     assert library.slot().description.startswith(cause)
-    for call in (library.token, library.session):
+    for call in (
+        library.token,
+        library.session,
+        lambda: library.GetTokenInfo(0, None),  # The missing token outranks a bad argument.
+        lambda: library.OpenSession(0, 0, None, None, None),
+    ):
         with refused("TOKEN_NOT_PRESENT"):
             call()
 
