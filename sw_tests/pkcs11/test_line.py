@@ -196,7 +196,6 @@ def test_a_bad_import_that_another_program_deletes_first(load, port):
         with refused("ATTRIBUTE_VALUE_INVALID"):
             session.create_key(K.CKO_PRIVATE_KEY, "mldsa44", TOKEN=True, SEED=bytes(32), VALUE=bytes(2560))
         assert session.find() == []
-        session.CloseSession()
 
 
 def test_a_port_that_another_program_holds_keeps_its_sessions(load, port):

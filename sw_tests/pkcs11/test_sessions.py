@@ -179,6 +179,26 @@ def test_a_login_that_the_token_has_dropped(session, port):
     assert session.sign(key, b"")
 
 
+def test_deleting_a_key_with_a_dropped_login_says_so(session, port):
+    _, key = session.generate()
+    tokens.request(port, "pin", ticket=tokens.TICKET, pin=PIN, new=b"next")
+    with refused("USER_NOT_LOGGED_IN"):
+        session.DestroyObject(key)
+
+
+def test_a_locked_token_still_does_what_needs_no_login(library, session):
+    public, _ = session.generate("mlkem512")
+    session.CloseSession()
+    session = library.session()
+    for _ in range(8):
+        with refused("PIN_(INCORRECT|LOCKED)"):
+            session.login(b"wrong")
+    assert library.token().flags & K.CKF_USER_PIN_LOCKED
+    session = library.session()
+    assert session.find() == [public]
+    assert session.encapsulate(public) and session.random(1)
+
+
 def test_a_new_token(load):
     with token.board() as port:
         library = load(port)
