@@ -55,7 +55,12 @@ def assert_absent(library, cause):
     assert (library.slots(True), library.slots(False)) == ([], [0])
     assert not library.slot().flags & K.CKF_TOKEN_PRESENT
     assert library.slot().description.startswith(cause)
-    for call in (library.token, library.session):
+    for call in (
+        library.token,
+        library.session,
+        lambda: library.GetTokenInfo(0, None),  # The missing token outranks a bad argument.
+        lambda: library.OpenSession(0, 0, None, None, None),
+    ):
         with refused("TOKEN_NOT_PRESENT"):
             call()
 
@@ -157,6 +162,40 @@ def test_what_a_killed_program_left_is_skipped(session, port, left):
     with opened(port) as other:
         other.write(left)
     assert len(session.random(8)) == 8
+
+
+@contextmanager
+def deleting_cable(port):
+    """Gives its name and a function. After `arm(command)`, key 1 is deleted just after the next such request."""
+    state = {"command": None, "sent": b""}
+
+    def to_token(data, _):
+        if state["command"] and state["command"] in state["sent"] and b"\x03" in data:
+            state["command"] = None
+            tokens.request(port, "delete", ticket=tokens.TICKET, key=1)
+        state["sent"] += data
+        return data
+
+    with cable(port, to_token) as name:
+        yield name, lambda command: state.update(command=command, sent=b"")
+    assert state["command"] is None
+
+
+def test_a_key_that_is_deleted_during_a_search_is_not_found(load, port):
+    made = tokens.request(port, "keygen", ticket=tokens.TICKET, set="mlkem512", label=b"key")
+    with deleting_cable(port) as (name, arm):
+        session = load(name).session()
+        arm(b"info")
+        assert session.find(VALUE=made["pk"]) == []
+
+
+def test_a_bad_import_that_another_program_deletes_first(load, port):
+    with deleting_cable(port) as (name, arm):
+        session = load(name).session(pin=PIN)
+        arm(b"import")
+        with refused("ATTRIBUTE_VALUE_INVALID"):
+            session.create_key(K.CKO_PRIVATE_KEY, "mldsa44", TOKEN=True, SEED=bytes(32), VALUE=bytes(2560))
+        assert session.find() == []
 
 
 def test_a_port_that_another_program_holds_keeps_its_sessions(load, port):

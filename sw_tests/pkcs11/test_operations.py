@@ -91,6 +91,32 @@ def test_what_ends_a_signing_operation(session, pair):
         assert_ended()
 
 
+@pytest.mark.parametrize("loss", ["destroyed", "logged out and in"])
+def test_signing_fails_if_its_key_is_lost(session, pair, loss):
+    session.SignInit(ml_dsa(), pair[1])
+    if loss == "destroyed":
+        session.DestroyObject(pair[1])
+    else:
+        session.Logout()
+        session.login()
+    for result in ("FUNCTION_FAILED", "OPERATION_NOT_INITIALIZED"):
+        with refused(result):
+            session.output("Sign", b"m", 1)
+
+
+@pytest.mark.parametrize("loss", ["destroyed", "barred"])
+def test_verifying_fails_if_its_key_is_lost(session, loss):
+    key = session.create_key(K.CKO_PUBLIC_KEY, "mldsa44", VALUE=bytes(1312))
+    session.VerifyInit(ml_dsa(), key)
+    if loss == "destroyed":
+        session.DestroyObject(key)
+    else:
+        session.set(key, VERIFY=False)
+    for result in ("FUNCTION_FAILED", "OPERATION_NOT_INITIALIZED"):
+        with refused(result):
+            session.Verify(b"m", 1, bytes(SIGNATURE_BYTES), SIGNATURE_BYTES)
+
+
 def test_bad_mechanisms_and_keys(session, pair):
     public, private = pair
     for kind, key, result in (
@@ -157,6 +183,30 @@ def test_the_four_ways_to_verify_without_a_login(library):
     session.VerifyInit(ml_dsa(b"context"), key)
     with refused("OPERATION_NOT_INITIALIZED"):
         session.VerifySignature(b"ab", 2)
+
+
+@pytest.mark.parametrize("mistake", ["Verify", "VerifyUpdate", "VerifySignature", "VerifySignatureUpdate"])
+def test_a_call_for_the_other_kind_of_verification_ends_it(session, pair, mistake):
+    signature = bytes(SIGNATURE_BYTES), SIGNATURE_BYTES
+    if "Signature" in mistake:
+        session.VerifyInit(ml_dsa(), pair[0])
+    else:
+        session.VerifySignatureInit(ml_dsa(), pair[0], *signature)
+    with refused("OPERATION_NOT_INITIALIZED"):
+        getattr(session, mistake)(b"m", 1, *(signature if mistake == "Verify" else ()))
+    session.VerifyInit(ml_dsa(), pair[0])
+
+
+def test_a_verification_in_parts_cannot_end_as_a_whole(session, pair):
+    signature = bytes(SIGNATURE_BYTES), SIGNATURE_BYTES
+    session.VerifySignatureInit(ml_dsa(), pair[0], *signature)
+    session.VerifySignatureUpdate(b"m", 1)
+    with refused("OPERATION_NOT_INITIALIZED"):
+        session.VerifySignature(b"m", 1)
+    session.VerifyInit(ml_dsa(), pair[0])
+    session.VerifyUpdate(b"m", 1)
+    with refused("OPERATION_ACTIVE"):
+        session.Verify(b"m", 1, *signature)
 
 
 def test_encapsulation_gives_a_length_without_making_a_key(session):
