@@ -62,6 +62,16 @@ def cached(kind: str, inputs: object, build: Callable[[Path], None]) -> Path:
     return entry
 
 
+def folder_with(kind: str, name: str, text: str) -> Path:
+    """A cached folder that holds one file, with `text` in it. `name` is its path within the folder."""
+
+    def write(folder: Path) -> None:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+    return cached(kind, (name, text), write)
+
+
 def _unwritable(cause: str | None) -> BuildError:
     return BuildError(f"cannot write the cache {root()}: {cause}; {_ADVICE}")
 

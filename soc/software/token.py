@@ -29,10 +29,6 @@ def baud_rates(clock_hz: float, fastest: int) -> list[int]:
 
 
 def program(include: Path, ram_bytes: int = firmware.RAM_BYTES) -> firmware.Build:
-    def write(folder: Path) -> None:
-        (folder / "generated").mkdir()
-        (folder / "generated/token_protocol.h").write_text(token_protocol.header())
-
-    protocol = cache.cached("headers", token_protocol.header(), write)
+    protocol = cache.folder_with("headers", "generated/token_protocol.h", token_protocol.header())
     sources = firmware.units("token", "requests")
     return firmware.Build(include, sources, _FLAGS, [f"-I{protocol}"], ram_bytes=ram_bytes)

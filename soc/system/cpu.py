@@ -67,11 +67,7 @@ def _source(variant: str) -> Path:
     """The variant's changed Verilog, under its usual file name."""
     original = Path(get_data_mod("cpu", "vexriscv").data_location, f"{CPU_VARIANTS[variant]}.v")
     verilog = with_permission_ports(original.read_text())
-
-    def write(folder: Path) -> None:
-        (folder / original.name).write_text(verilog)
-
-    return cache.cached("cpu", (original.name, verilog), write) / original.name
+    return cache.folder_with("cpu", original.name, verilog) / original.name
 
 
 class AddressCheck(LiteXModule):

@@ -227,3 +227,11 @@ def test_a_simulator_killed_while_compiling_is_built_by_the_next_two(empty_cache
 
 def test_an_entry_unpacked_from_an_old_archive_is_not_pruned_at_once(empty_cache):
     assert cache.cached("kind", 1, lambda folder: os.utime(folder, (0, 0))).is_dir()
+
+
+def test_a_folder_with_one_file_is_named_by_its_path_and_text(empty_cache):
+    files = [("generated/a.h", "1"), ("generated/a.h", "2"), ("b.h", "1"), ("generated/a.h", "1")]
+    folders = [cache.folder_with("kind", name, text) for name, text in files]
+    assert folders[0] == folders[-1] and len(set(folders)) == 3
+    for folder, (name, text) in zip(folders, files, strict=True):
+        assert (folder / name).read_text() == text

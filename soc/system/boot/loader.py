@@ -54,19 +54,14 @@ def build(
     """
     has_cpu_path = bool(flags) or not config.signers
     most = image.most_firmware_bytes(ram_bytes - _CPU_PATH_RAM_BYTES * has_cpu_path)
-    constants = header(ram_bytes, most)
-
-    def write_header(folder: Path) -> None:
-        (folder / "generated").mkdir()
-        (folder / "generated/pqc_boot.h").write_text(constants)
-
+    constants = cache.folder_with("headers", "generated/pqc_boot.h", header(ram_bytes, most))
     program = firmware.Build(
         include,
         [*firmware.units("boot"), *(firmware.SOURCES / "platform" / name for name in _PLATFORM)],
         flags=["-DPQC_SETS=0", f"-DPQC_WITH_CPU={has_cpu_path:d}", *flags],
         source_flags=[
             *firmware.SMALL_FLAGS,
-            f"-I{cache.cached('headers', constants, write_header)}",
+            f"-I{constants}",
             f"-Wl,--defsym=ROM_ORIGIN={hardware.ROM_ORIGIN:#x}",
             f"-Wl,--defsym=IMAGE_CAPACITY={most + image.MOST_OVERHEAD}",
         ],
