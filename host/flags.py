@@ -1,7 +1,12 @@
-"""The argument parser of every command, and the type of their numbers."""
+"""The argument parser of every command, the type of their numbers, and the refusal of flags that would do nothing."""
 
 import argparse
+from collections.abc import Callable, Collection
 from typing import Any
+
+from litepqc.host.errors import UsageError
+
+_OUTPUTS = ("--out", "--secret", "--trace", "--plot", "--svg", "--vivado")
 
 
 def positive(text: str) -> int:
@@ -14,20 +19,57 @@ def positive(text: str) -> int:
 class Parser(argparse.ArgumentParser):
     """Refuses a flag that is given twice, where argparse would drop the first value in silence.
 
-    A flag with the action `append` may be repeated.
+    A flag with the action `append` may be repeated. In the parsed arguments, `given` lists the flags of the command
+    line, even those with their default values. Each is under its first name, however it was spelt.
     """
 
-    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
-        self._given: set[argparse.Action] = set()
-        return super().parse_known_args(args, namespace)
+    _checks: tuple[Callable[[argparse.Namespace], None], ...] = ()
 
-    def was_given(self, dest: str) -> bool:
-        """Whether a flag was in the last command line, even with its default value."""
-        return any(action.dest == dest for action in self._given)
+    def add_check(self, check: Callable[[argparse.Namespace], None]) -> None:
+        """Have `parse_args` pass its result to `check`, which may raise UsageError."""
+        self._checks += (check,)
+
+    def parse_args(self, args: Any = None, namespace: Any = None) -> Any:
+        parsed = super().parse_args(args, namespace)
+        for check in self._checks:
+            check(parsed)
+        return parsed
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        self._given: list[argparse.Action] = []
+        known, rest = super().parse_known_args(args, namespace)
+        own = [action.option_strings[0] for action in self._given if action.option_strings]
+        known.given = own + getattr(known, "given", [])  # A subcommand's parser has left its flags there.
+        return known, rest
 
     def _get_values(self, action: argparse.Action, arg_strings: list[str]) -> Any:
         """argparse calls this for each use of a flag, however it is spelt, and for the flags that LiteX adds."""
         if action in self._given and not isinstance(action, argparse._AppendAction):
             raise argparse.ArgumentError(action, "is given more than once; give it once")
-        self._given.add(action)
+        self._given.append(action)
         return super()._get_values(action, arg_strings)
+
+
+def added_by(add_arguments: Callable[[argparse.ArgumentParser], None]) -> list[str]:
+    """The flags that this function gives a parser."""
+    parser = argparse.ArgumentParser(add_help=False)
+    add_arguments(parser)
+    return [action.option_strings[0] for action in parser._actions]
+
+
+def refuse(args: argparse.Namespace, flags: Collection[str], reason: str) -> None:
+    """Raise UsageError if one of `flags` was given. The message is its name and then `reason`."""
+    for flag in args.given:
+        if flag in flags:
+            raise UsageError(f"{flag} {reason}")
+
+
+def allow_only(args: argparse.Namespace, flags: Collection[str], reason: str) -> None:
+    """As `refuse`, for every flag but these."""
+    refuse(args, set(args.given) - set(flags), reason)
+
+
+def require_output_for_force(args: argparse.Namespace, outputs: Collection[str] = _OUTPUTS) -> None:
+    """Refuse --force unless one of the flags in `outputs` gives it a file to replace."""
+    if not set(outputs) & set(args.given):
+        refuse(args, ["--force"], "lets an output replace a file, and this command line names no output")

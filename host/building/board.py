@@ -7,17 +7,35 @@ from pathlib import Path
 from typing import Any
 
 from litex.soc.integration.builder import Builder
+from litex.soc.integration.soc import SoC
 
 from litepqc.boards import design, fit, loader_record, openxc7, programmers, toolchains, vivado
 from litepqc.boards.board import Board
+from litepqc.host import flags
 from litepqc.host.building import common, litex_flags
 from litepqc.host.errors import UsageError
-from litepqc.host.flags import positive
 from litepqc.host.keys import boot
 from litepqc.soc import profiles
 from litepqc.soc.software import firmware, token
 from litepqc.soc.system import core_options, project
 from litepqc.soc.system.boot.image import BootKey
+
+_WITHOUT_A_BUILD = (
+    *(
+        "--board",
+        "--variant",
+        "--load",
+        "--flash",
+        "--programmer",
+        "--image",
+        "--output-dir",
+        "--gateware-dir",
+    ),
+    *("--no-compile", "--no-compile-gateware", "--log-filename", "--log-level", "--force"),
+)
+"""The flags for giving a board the last bitstream."""
+_WITH_AN_IMAGE = ("--boot-key", "--min-version", "--profile", "--toolchain")
+"""Those of the build that --image may repeat. The image and the bitstream are checked against the first two."""
 
 
 def _parser(board: Board, defaults: dict[str, Any]) -> Any:
@@ -34,7 +52,7 @@ def _parser(board: Board, defaults: dict[str, Any]) -> Any:
     )
     add(
         "--seed",
-        type=positive,
+        type=flags.positive,
         help="With --toolchain openxc7, the placer's seed. Without it, up to three are tried.",
     )
     profiles.add_arguments(parser)
@@ -49,14 +67,14 @@ def _parser(board: Board, defaults: dict[str, Any]) -> Any:
 def _check_flags(args: argparse.Namespace, board: Board) -> None:
     if not (args.build or args.load or args.flash):
         raise UsageError("nothing to do: give --build, --load or --flash")
-    for flag, value in (
-        ("--firmware", args.firmware),
-        ("--token", args.token),
-        ("--soc", args.soc),
-        ("--with-storage", args.with_storage),
-    ):
-        if value and not args.build:
-            raise UsageError(f"{flag} goes into the bitstream; add --build")
+    if not args.build:
+        allowed = _WITHOUT_A_BUILD + (_WITH_AN_IMAGE if args.image else ())
+        flags.allow_only(
+            args, allowed, "is for a build; add --build, or leave it out to use the last bitstream"
+        )
+        flags.require_output_for_force(args, ["--log-filename"])
+    if not (args.load or args.flash):
+        flags.refuse(args, ["--programmer"], "is for giving the bitstream to a board; add --load or --flash")
     if args.image and not args.flash:
         raise UsageError("--image goes into the board's flash; add --flash, or send it with litex_term")
     if args.image and args.build and not args.boot_key:
@@ -67,14 +85,17 @@ def _check_flags(args: argparse.Namespace, board: Board) -> None:
             "this build makes no bitstream, so the board would get an older one; leave out --no-compile-gateware"
             " and --no-compile, or leave out --build to load the last bitstream"
         )
-    if args.boot_key and not (args.build or args.image):
-        raise UsageError("--boot-key goes into the bitstream; add --build")
     if not 0 < args.sys_clk_freq < math.inf:
         raise UsageError(
             f"--sys-clk-freq must be a positive number of hertz, such as {board.clock_hz / 1e6:g}e6"
         )
-    if args.seed and not (args.build and args.toolchain == openxc7.NAME):
-        raise UsageError(f"--seed is for --build with --toolchain {openxc7.NAME}")
+    if args.toolchain == openxc7.NAME:
+        for_vivado = [flag for flag in args.given if flag.startswith("--vivado-")]
+        flags.refuse(args, for_vivado, f"is for Vivado, which --toolchain {openxc7.NAME} does not run")
+    else:
+        flags.refuse(args, ["--seed"], f"is for --build with --toolchain {openxc7.NAME}")
+    if skips_bitstream:
+        flags.refuse(args, ["--seed"], "is for placing and routing, which this build leaves out")
 
 
 def _check_ram(contents: common.Contents) -> None:
@@ -83,16 +104,18 @@ def _check_ram(contents: common.Contents) -> None:
         raise UsageError(f"the console needs --integrated-main-ram-size {firmware.RAM_BYTES:#x} or more")
 
 
-def _token_baud(args: argparse.Namespace, board: Board, is_given: bool) -> int:
+def _token_baud(args: argparse.Namespace, board: Board) -> int:
     """The rate that --uart-baudrate gives, or else the highest at which a token works."""
     if args.uart_name != "serial" or args.uart_fifo_depth < token.FIFO_DEPTH:
         raise UsageError(f"--token needs the serial port, with a FIFO of at least {token.FIFO_DEPTH} bytes")
     rates = token.baud_rates(args.sys_clk_freq, board.fastest_baud)
     if not rates:
         raise UsageError("--sys-clk-freq is too low for a token's serial line")
-    if is_given and args.uart_baudrate not in rates:
+    if "--uart-baudrate" not in args.given:
+        return rates[0]
+    if args.uart_baudrate not in rates:
         raise UsageError(f"--uart-baudrate must be {' or '.join(map(str, rates))} for this token")
-    return args.uart_baudrate if is_given else rates[0]
+    return args.uart_baudrate
 
 
 def main(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
@@ -108,25 +131,11 @@ def main(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
     _check_ram(contents)
 
     image = boot.sound_image(args.image, contents.key) if args.image else b""
-    options = core_options(bios, dram, contents.settings.ram_bytes) | parser.soc_argdict
-    if args.token:
-        options["uart_baudrate"] = _token_baud(args, board, parser.was_given("uart_baudrate"))
-    open_tools = args.toolchain == openxc7.NAME
-    if open_tools:
-        openxc7.check_options(board, dram)
-    soc = design.make_soc(
-        board,
-        args.variant,
-        contents.profile,
-        bool(contents.key),
-        contents.settings,
-        toolchain=board.toolchain if open_tools else args.toolchain,  # openxc7 reads Vivado's project.
-        sys_clk_freq=args.sys_clk_freq,
-        **options,
-    )
-    if open_tools:
-        openxc7.check_soc(soc)
-    fit.ensure(soc, board, args.variant, may_split=not open_tools)
+    if args.build:
+        options = core_options(bios, dram, contents.settings.ram_bytes) | parser.soc_argdict
+        soc = _make_soc(board, args, contents, options)
+    else:  # The builder needs only the platform to name the last bitstream.
+        soc = SoC(board.platform(), board.clock_hz)
     builder = Builder(soc, **parser.builder_argdict)
 
     # Report a missing tool before any long step.
@@ -146,6 +155,31 @@ def main(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
         _check_loaders(set(bitstreams.values()), contents.key)
     for memory, bitstream in bitstreams.items():
         programmers.program(args.programmer, board, args.variant, bitstream, memory == "flash", image)
+
+
+def _make_soc(
+    board: Board, args: argparse.Namespace, contents: common.Contents, options: dict[str, Any]
+) -> Any:
+    """The finalized SoC, which the toolchain can build and the part can hold."""
+    if args.token:
+        options["uart_baudrate"] = _token_baud(args, board)
+    open_tools = args.toolchain == openxc7.NAME
+    if open_tools:
+        openxc7.check_options(board, args.with_dram)
+    soc = design.make_soc(
+        board,
+        args.variant,
+        contents.profile,
+        bool(contents.key),
+        contents.settings,
+        toolchain=board.toolchain if open_tools else args.toolchain,  # openxc7 reads Vivado's project.
+        sys_clk_freq=args.sys_clk_freq,
+        **options,
+    )
+    if open_tools:
+        openxc7.check_soc(soc)
+    fit.ensure(soc, board, args.variant, may_split=not open_tools)
+    return soc
 
 
 def _check_loaders(bitstreams: set[str], key: BootKey | None) -> None:

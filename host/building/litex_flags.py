@@ -55,6 +55,8 @@ def check_builder(parser: Any, args: argparse.Namespace) -> None:
     for_a_build = _Rule(writes, "is for the files that a build writes; add --build")
     if simulates:
         for_the_bios = _Rule(False, "is for a board; the simulator runs LiteX's default BIOS")
+    elif args.no_compile or args.no_compile_software or getattr(args, "integrated_rom_init", None):
+        for_the_bios = _Rule(False, "is for compiling LiteX's BIOS, which this build does not do")
     else:
         for_the_bios = _Rule(args.with_bios or args.with_dram, "is for LiteX's BIOS; add --with-bios")
     rules = {

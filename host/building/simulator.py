@@ -5,7 +5,7 @@ import sys
 
 from litex.soc.integration.builder import Builder, builder_args
 
-from litepqc.host import files
+from litepqc.host import files, flags
 from litepqc.host.building import common
 from litepqc.host.device import terminal, waveform
 from litepqc.host.device.client import Client
@@ -46,6 +46,11 @@ def main(argv: list[str]) -> int:
         raise UsageError(
             "--storage is for a simulator that runs; to write the files only, use --with-storage"
         )
+    if not runs:
+        reason = "is for a simulator that runs, and this build only writes files"
+        flags.refuse(args, ["--load", "--pty", "--trace", "--image"], reason)
+    elif not args.build:
+        flags.require_output_for_force(args, ["--trace", "--log-filename"])
     if args.image and not contents.key:
         raise UsageError("--image is for the loader; add --boot-key")
     if contents.key and contents.folder and runs and not args.build:

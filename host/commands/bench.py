@@ -25,7 +25,7 @@ FORMAT = 1
 AnySet = ParameterSet | SignatureSet
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: flags.Parser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.add_argument(
         "--set",
@@ -41,7 +41,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--calls", action="store_true", help="instead, give the cycles and stack of every public C function"
     )
+    parser.add_check(_refuse_flags_beside_calls)
     device.add_arguments(parser)
+
+
+def _refuse_flags_beside_calls(args: argparse.Namespace) -> None:
+    if args.calls:
+        reason = "does not go with --calls, which makes each call once, in a simulated firmware of its own"
+        flags.refuse(args, ["--port", "--baud", "--plot", "--trace", "--runs"], reason)
 
 
 def _sets(text: str) -> list[AnySet]:
@@ -135,9 +142,6 @@ def measure(client: Client, chosen: Sequence[AnySet], only: str | None, runs: in
 
 def _run_calls(args: argparse.Namespace, chosen: list[AnySet]) -> None:
     """By default every accelerated set, and on the CPU, which is slow to simulate, one of each scheme."""
-    for flag in ("port", "plot", "trace"):
-        if getattr(args, flag):
-            raise UsageError(f"--calls runs a firmware of its own on the simulator, and takes no --{flag}")
     profile = profiles.from_arguments(args)
     config = profile.config
     encrypting = config.listed_sets if config.signature_sets else config.known_sets

@@ -3,10 +3,11 @@
 import argparse
 
 from litepqc.host.files import Guard, Output
+from litepqc.host.flags import Parser
 from litepqc.host.keys import private, session
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: Parser) -> None:
     flags = {
         "--key": "an ML-KEM or Saber private key",
         "--in": "the ciphertext",

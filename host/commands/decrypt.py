@@ -5,13 +5,14 @@ import argparse
 from litepqc.host import files
 from litepqc.host.errors import warn
 from litepqc.host.files import Guard, Output, text
+from litepqc.host.flags import Parser
 from litepqc.host.keys import armour, hpke, private, rlwe_files, rlwe_format1, session
 from litepqc.host.keys.material import FormatError, Material
 from litepqc.model.schemes.mlkem import MlkemSet
 from litepqc.model.schemes.rlwe import RlweSet
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: Parser) -> None:
     flags = {
         "--key": "an ML-KEM or R-LWE private key",
         "--in": "the ciphertext",

@@ -12,6 +12,7 @@ from litepqc.host.device.api import Device, PathChoice
 from litepqc.host.device.client import Client
 from litepqc.host.device.connection import attach
 from litepqc.host.errors import Failure, UsageError
+from litepqc.host.flags import Parser
 from litepqc.host.measure.reports import tables
 from litepqc.model.schemes.base import SEED_BYTES
 from litepqc.model.schemes.rlwe import RLWE_SETS, RlweSet
@@ -22,7 +23,7 @@ from litepqc.soc.sim import Simulator
 _OPERATIONS = ("keygen", "encrypt", "decrypt")
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: Parser) -> None:
     parser.add_argument("text", nargs="?", default="Hello from LitePQC", metavar="TEXT", help="the message")
     device.add_arguments(parser)
 

@@ -3,11 +3,12 @@
 import argparse
 
 from litepqc.host.files import Guard, Output
+from litepqc.host.flags import Parser
 from litepqc.host.keys import formats, session
 from litepqc.host.keys.material import Kind, Material
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: Parser) -> None:
     flags = {
         "--pub": "an ML-KEM or Saber public key",
         "--out": "the ciphertext to write",

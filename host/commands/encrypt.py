@@ -5,13 +5,14 @@ import os
 
 from litepqc.host import files
 from litepqc.host.files import Guard, Output
+from litepqc.host.flags import Parser
 from litepqc.host.keys import hpke, rlwe_files, session
 from litepqc.host.keys.material import Material
 from litepqc.model.schemes.mlkem import MlkemSet
 from litepqc.model.schemes.rlwe import RlweSet
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: Parser) -> None:
     flags = {
         "--pub": "an ML-KEM or R-LWE public key",
         "--in": "the message, of up to 1 GiB",

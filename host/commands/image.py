@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-from litepqc.host import files
-from litepqc.host.errors import Failure, UsageError, warn
+from litepqc.host import files, flags
+from litepqc.host.errors import Failure, warn
 from litepqc.host.files import Guard, Output
 from litepqc.host.keys import boot, formats, private, session
 from litepqc.host.keys.material import FormatError, Kind
@@ -31,7 +31,8 @@ class _Show(argparse.Action):
             action.required = False
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: flags.Parser) -> None:
+    parser.add_check(_refuse_flags_of_the_other_task)
     private.add_arguments(parser, _FLAGS)
     about = "a device runs no version below its floor, or below --min-version (default: 0)"
     parser.add_argument("--version", type=boot.version, metavar="N", help=about)
@@ -39,6 +40,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     about = "print an image's version, its size and the SoC that it is for"
     group.add_argument("--show", action=_Show, type=Path, metavar="IMAGE", help=about)
     group.add_argument("--pub", metavar="FILE", help="and verify it with this public key")
+
+
+def _refuse_flags_of_the_other_task(args: argparse.Namespace) -> None:
+    if args.show is None:
+        flags.refuse(args, ["--pub"], "is for --show")
+    else:
+        flags.allow_only(args, ["--show", "--pub"], "is for signing, and --show signs nothing")
 
 
 def _holds_private_key(data: bytes) -> bool:
@@ -98,11 +106,7 @@ def _show(file: Path, pub: str | None) -> None:
 
 def run(args: argparse.Namespace) -> None:
     if args.show is None:
-        if args.pub is not None:
-            raise UsageError("--pub is for --show")
         _sign(args)
-    elif any(value is not None for value in (args.key_file, args.in_file, args.out_file, args.version)):
-        raise UsageError("--show signs nothing, so it takes none of --key, --in, --out and --version")
     else:
         _show(args.show, args.pub)
 

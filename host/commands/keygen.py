@@ -5,13 +5,14 @@ import os
 
 from litepqc.host.errors import UsageError
 from litepqc.host.files import Guard, Output
+from litepqc.host.flags import Parser
 from litepqc.host.keys import formats, passphrase, session, tokens
 from litepqc.host.keys.material import Kind, Material, StandardSet, key_id
 
 DEFAULT_SET = "mlkem768"
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: Parser) -> None:
     flags = {"--key": "the private key to write", "--pub": "the public key to write"}
     protects = "encrypt an ML-KEM or ML-DSA private key with this file's first line"
     session.add_arguments(parser, flags, DEFAULT_SET, protects)

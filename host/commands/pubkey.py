@@ -2,7 +2,7 @@
 
 import argparse
 
-from litepqc.host import files
+from litepqc.host import files, flags
 from litepqc.host.errors import Failure
 from litepqc.host.files import Guard, Output
 from litepqc.host.keys import formats, private
@@ -10,12 +10,13 @@ from litepqc.host.keys.material import Kind, Material, key_id
 from litepqc.model.schemes.rlwe import RlweSet
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    flags = {"--key": "an ML-KEM, ML-DSA or Saber private key", "--pub": "the public key to write"}
-    private.add_arguments(parser, flags)
+def add_arguments(parser: flags.Parser) -> None:
+    about = {"--key": "an ML-KEM, ML-DSA or Saber private key", "--pub": "the public key to write"}
+    private.add_arguments(parser, about)
 
 
 def run(args: argparse.Namespace) -> None:
+    flags.refuse(args, ["--pin-file"], "is not needed: a token gives its public keys without the PIN")
     pub = Output(args.pub_file)
     guard = Guard(args, private.inputs(args), [pub])
     key = private.load(args)

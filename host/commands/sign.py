@@ -4,10 +4,11 @@ import argparse
 
 from litepqc.host import files
 from litepqc.host.files import Guard, Output
+from litepqc.host.flags import Parser
 from litepqc.host.keys import private, session
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: Parser) -> None:
     flags = {
         "--key": "an ML-DSA private key",
         "--in": "the file to sign, of any size",

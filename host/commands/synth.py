@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import cast
 
 from litepqc.boards.design import for_synthesis, other_clocks
+from litepqc.host import flags
 from litepqc.host.errors import UsageError
 from litepqc.host.files import STREAM, Guard, Output
-from litepqc.host.flags import positive
 from litepqc.host.measure import parts
 from litepqc.host.measure.engines import area, vivado
 from litepqc.host.measure.engines.designs import DESIGNS, Design
@@ -34,17 +34,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the clock rate").add_argument
     add("--clock", action="store_true", help="also place and route, which is slow")
     add("--device", choices=[ECP5, *xc7.DEVICES], help=f"on this FPGA (default: {ECP5})")
-    add("--seed", type=positive, help="with this seed (default: 1)")
+    add("--seed", type=flags.positive, help="with this seed (default: 1)")
     add(
         "--target",
-        type=positive,
+        type=flags.positive,
         metavar="MHZ",
         help=f"route an Artix-7 for this clock (default: {xc7.USUAL_MHZ})",
     )
     add("--estimate", action="store_true", help="instead guess an Artix-7's from Yosys's netlist")
     add(
         "--paths",
-        type=positive,
+        type=flags.positive,
         metavar="N",
         help=f"list an Artix-7's N worst paths and fan-outs (default: {_LISTED})",
     )
@@ -115,6 +115,12 @@ def _clock_asked_for(args: argparse.Namespace) -> Clock | None:
         raise UsageError(f"--paths can be at most {xc7.MOST_LISTED}")
     if args.clock_only and (args.plot or not (args.clock or args.estimate)):
         raise UsageError("--clock-only needs --clock or --estimate, and leaves nothing for --plot")
+    if args.paths and args.csv:
+        raise UsageError("--paths does not go with --csv, which has no room for paths; use --json")
+    if args.clock and set(args.parts) == {"soc"} and args.device not in xc7.DEVICES:
+        raise UsageError(
+            "--clock routes `soc`, which is the Arty's, only on an Artix-7; use --device xc7a35t"
+        )
     if not (args.clock or args.estimate):
         return None
     return Clock(
@@ -220,16 +226,19 @@ def _run_engines(args: argparse.Namespace, clock: Clock | None) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.engines and args.vivado:
+        reason = "does not go with --vivado, which only writes the projects"
+        flags.allow_only(args, ["--engines", "--vivado", "--force"], reason)
     clock = _clock_asked_for(args)
     if args.with_loader and args.parts != ["soc"]:
         raise UsageError("--with-loader is for the part `soc` alone")
     if args.pqc_clk_freq and args.parts != ["soc"]:
         raise UsageError("--pqc-clk-freq is for the part `soc` alone")
     if args.engines:
-        if profiles.from_arguments(args) != profiles.named():
-            raise UsageError(
-                "--engines measures the papers' configurations; leave out the coprocessor options"
-            )
+        reason = (
+            "does not go with --engines, which has the papers' designs; leave out the coprocessor options"
+        )
+        flags.refuse(args, flags.added_by(profiles.add_arguments), reason)
         _run_engines(args, clock)
         return
     if args.vivado or args.plot:

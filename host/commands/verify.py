@@ -5,10 +5,11 @@ import argparse
 from litepqc.host import files
 from litepqc.host.errors import Failure
 from litepqc.host.files import Guard
+from litepqc.host.flags import Parser
 from litepqc.host.keys import session, signing
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: Parser) -> None:
     flags = {
         "--pub": "an ML-DSA public key, or a certificate for one",
         "--in": "the file that was signed, of any size",

@@ -3,11 +3,11 @@
 import argparse
 from contextlib import AbstractContextManager, suppress
 
+from litepqc.host import flags
 from litepqc.host.device import token, transports, waveform
 from litepqc.host.device.client import Client
 from litepqc.host.device.transports import PORT_TIMEOUT, SIMULATOR_TIMEOUT
 from litepqc.host.errors import UsageError
-from litepqc.host.flags import positive
 from litepqc.model.schemes.base import ParameterSet, SignatureSet
 from litepqc.model.schemes.rlwe import CUSTOM_PREFIX
 from litepqc.model.sets import SETS, SIGNATURE_SETS, find, find_signature
@@ -29,7 +29,7 @@ def any_set(text: str) -> ParameterSet | SignatureSet:
 
 def include_sets(args: argparse.Namespace, *sets: ParameterSet | SignatureSet) -> None:
     """Have the simulator built for these: as if --rlwe had named the custom set, and on `nist` if one signs."""
-    if getattr(args, "port", None):
+    if getattr(args, "port", None) is not None:
         return
     if args.profile is None and any(isinstance(s, SignatureSet) for s in sets):
         args.profile = "nist"
@@ -48,18 +48,29 @@ def sets_in(names: list[str]) -> list[ParameterSet]:
     return [find(name) for name in names if name in SETS or name.startswith(CUSTOM_PREFIX)]
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: flags.Parser) -> None:
     group = parser.add_argument_group("where to run (the simulator, unless --port is given)")
     group.add_argument("--port", metavar="DEVICE", help="a board's serial port, such as /dev/ttyUSB1")
-    group.add_argument("--baud", type=positive, help=_BAUD_HELP)
+    group.add_argument("--baud", type=flags.positive, help=_BAUD_HELP)
     group.add_argument(
         "--timeout",
-        type=positive,
+        type=flags.positive,
         metavar="SECONDS",
         help=f"how long to wait for a reply (default: {PORT_TIMEOUT}, or {SIMULATOR_TIMEOUT} for the simulator)",
     )
     waveform.add_argument(group)
     profiles.add_arguments(parser)
+    parser.add_check(_refuse_flags_of_the_other_place)
+
+
+def _refuse_flags_of_the_other_place(args: argparse.Namespace) -> None:
+    if args.port is None:
+        flags.refuse(
+            args, ["--baud"], "is the rate of a serial port; add --port, or leave it out to simulate"
+        )
+    else:
+        for_the_simulator = [*flags.added_by(profiles.add_arguments), "--trace"]
+        flags.refuse(args, for_the_simulator, "is for the simulator; a board runs what was loaded into it")
 
 
 def add_token_arguments(parser: argparse.ArgumentParser) -> None:
@@ -67,26 +78,15 @@ def add_token_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--port", required=True, metavar="DEVICE", help="its serial port, such as /dev/ttyUSB1"
     )
-    group.add_argument("--baud", type=positive, help=_BAUD_HELP)
+    group.add_argument("--baud", type=flags.positive, help=_BAUD_HELP)
     about = f"how long to wait for a reply (default: {token.TIMEOUT})"
-    group.add_argument("--timeout", type=positive, metavar="SECONDS", help=about)
-
-
-def _refuse_simulator_flags(args: argparse.Namespace) -> None:
-    plain = argparse.ArgumentParser(add_help=False)
-    profiles.add_arguments(plain)
-    waveform.add_argument(plain)
-    if given := [
-        flag.option_strings[0] for flag in plain._actions if getattr(args, flag.dest, None) is not None
-    ]:
-        raise UsageError(f"{given[0]} is for the simulator; a board runs what was loaded into it")
+    group.add_argument("--timeout", type=flags.positive, metavar="SECONDS", help=about)
 
 
 def connect(args: argparse.Namespace) -> AbstractContextManager[Client]:
     """The console that the flags ask for. `api.attach` gives it typed calls."""
     if args.port is None:
         return transports.simulator(profiles.from_arguments(args), args.timeout, args.trace)
-    _refuse_simulator_flags(args)
     return transports.board(args.port, args.baud, args.timeout)
 
 
@@ -95,5 +95,4 @@ def connect_token(args: argparse.Namespace) -> AbstractContextManager[token.Toke
         raise UsageError(
             "a key in a token needs --port; `build.py --board sim --token` makes one with no board"
         )
-    _refuse_simulator_flags(args)
     return token.connect(args.port, args.baud, args.timeout)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from litepqc.host.device.api import Device
 from litepqc.host.errors import Failure, UsageError
+from litepqc.host.flags import Parser
 from litepqc.host.keys import session, signing, soundness, tokens
 
 
@@ -74,7 +75,7 @@ class InToken:
 Key = InFile | InToken
 
 
-def add_arguments(parser: argparse.ArgumentParser, flags: dict[str, str]) -> None:
+def add_arguments(parser: Parser, flags: dict[str, str]) -> None:
     """As session.add_arguments, for a command that uses a private key."""
     session.add_arguments(parser, flags | {"--key": f"{flags['--key']}, or {tokens.PREFIX}LABEL"})
     tokens.add_pin_argument(parser)

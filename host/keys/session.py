@@ -11,6 +11,7 @@ from litepqc.host.device.api import Device
 from litepqc.host.device.client import DeviceError
 from litepqc.host.device.connection import attach
 from litepqc.host.errors import Failure, warn
+from litepqc.host.flags import Parser
 from litepqc.host.keys import formats, passphrase, protection, rlwe_files
 from litepqc.host.keys.material import AnySet, FormatError, Kind, Material
 from litepqc.model.schemes.base import MAX_CONTEXT_BYTES, SignatureSet
@@ -19,7 +20,7 @@ from litepqc.model.schemes.rlwe import RlweSet
 
 
 def add_arguments(
-    parser: argparse.ArgumentParser,
+    parser: Parser,
     flags: dict[str, str],
     default_set: str | None = None,
     passphrase_help: str = "its first line opens an encrypted --key (default: ask at the terminal)",
@@ -77,10 +78,18 @@ def load(
 def load_private_key(args: argparse.Namespace) -> Material:
     """The key in the file that --key names."""
     if args.passphrase_file is None:
-        passphrases = partial(passphrase.from_terminal, args.key_file)
-    else:
-        passphrases = partial(passphrase.from_file, args.passphrase_file)
-    return load(args.key_file, Kind.PRIVATE, args.set, passphrases)
+        return load(args.key_file, Kind.PRIVATE, args.set, partial(passphrase.from_terminal, args.key_file))
+    is_encrypted = False
+
+    def passphrases() -> list[bytes]:
+        nonlocal is_encrypted
+        is_encrypted = True
+        return passphrase.from_file(args.passphrase_file)
+
+    key = load(args.key_file, Kind.PRIVATE, args.set, passphrases)
+    if not is_encrypted:
+        warn(f"{files.title(args.key_file)} is not encrypted, so --passphrase-file was not used")
+    return key
 
 
 def load_public_key(name: str, expected: AnySet | None, command: str) -> Material:

@@ -70,7 +70,8 @@ def stand_in(tmp_path, monkeypatch):
 
 
 def build(folder, flags):
-    return cli.main(["build", *SMALL, *flags.split(), "--output-dir", str(folder / "out")])
+    profile = SMALL if "--build" in flags.split() else []
+    return cli.main(["build", *profile, *flags.split(), "--output-dir", str(folder / "out")])
 
 
 @pytest.mark.parametrize(

@@ -231,6 +231,14 @@ def test_a_bitstream_is_not_flashed_for_settings_that_it_lacks(synthesise, progr
     assert "warning" not in capsys.readouterr().err and len(programmed) == 3
 
 
+@pytest.mark.parametrize("flags", ["--profile nist", "--toolchain openxc7"])
+def test_flashing_an_image_may_repeat_the_profile_and_the_toolchain(synthesise, programmed, flags):
+    """The tutorial of release 0.2.0 has the first, and today's has the second."""
+    assert synthesise("--boot-key boot.pub") == 0
+    assert cli.main(f"{KEYED} {flags} --image good.img --flash".split()) == 0
+    assert len(programmed) == 3
+
+
 def test_vivado_gets_the_image_with_its_address_and_then_restarts_the_fpga(programmed, image):
     programmers.program("vivado", BOARDS["arty"], "a7-35", "firmware.bin", True, image)
     bitstream, records, journal, script = (data for _, data in programmed)
