@@ -168,7 +168,8 @@ def _hertz(text: str) -> float:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("coprocessor options")
-    group.add_argument("--profile", choices=list(PROFILES), help="the build to start from (default: default)")
+    about = "the build to start from; without it, `default`, or `nist` for ML-DSA, --boot-key or --token"
+    group.add_argument("--profile", choices=list(PROFILES), help=about)
     group.add_argument("--multiplier", choices=list(ENGINES), help="the multiplier")
     group.add_argument("--butterflies", type=int, metavar="B", help="butterflies in the NTT multiplier")
     group.add_argument("--schoolbook", choices=VARIANTS, help="the schoolbook multiplier's variant")

@@ -12,7 +12,7 @@ from litex.build.parser import LiteXArgumentParser
 
 from litepqc.boards.catalogue import BOARDS
 from litepqc.host import files, flags
-from litepqc.host.building import litex_flags
+from litepqc.host.building import help_text, litex_flags
 from litepqc.host.errors import UsageError
 from litepqc.host.files import firmware_folder, litex_outputs
 from litepqc.host.keys import boot
@@ -27,6 +27,10 @@ _LOG_LEVELS = ("debug", "info", "warning", "error", "critical")
 
 class _LiteXParser(flags.Parser, LiteXArgumentParser):
     """LiteX's flags, with our rule on repeating one."""
+
+    def format_help(self) -> str:
+        self.formatter_class = help_text.Formatter  # LiteX sets its own as it adds its flags.
+        return super().format_help()
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         known, rest = super().parse_known_args(args, namespace)
@@ -45,11 +49,11 @@ def add_choices(parser: Any) -> None:
 def parser_for(platform: Any = None) -> Any:
     parser = _LiteXParser(platform=platform)  # type: ignore[call-arg]  # mypy sees only our base.
     parser.prog, parser.usage = "litepqc build", "%(prog)s --board BOARD [options]"
-    parser.description = "Build, load and flash the LitePQC SoC."
+    parser.description, parser.epilog = "Build, load and flash the LitePQC SoC.", help_text.EPILOG
     parser.set_defaults(log_level="warning")
     add_choices(parser)
     parser.add_argument(
-        "--firmware", type=Path, metavar="FOLDER", help="your own C files, in place of the console"
+        "--firmware", type=Path, metavar="FOLDER", help="your own firmware, in place of the console"
     )
     parser.add_argument("--token", action="store_true", help="the token, in place of the console")
     firmware_folder.add_arguments(parser)

@@ -28,7 +28,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "config", type=Path, metavar="CONFIG.yml", help="the options; see docs/integration.md"
     )
     parser.add_argument(
-        "--output-dir", type=Path, default=Path("build/gen"), help="where to write (default: %(default)s)"
+        "--output-dir",
+        type=Path,
+        metavar="FOLDER",
+        default=Path("build/gen"),
+        help="where to write (default: %(default)s)",
     )
 
 

@@ -34,7 +34,7 @@ class _Show(argparse.Action):
 def add_arguments(parser: flags.Parser) -> None:
     parser.add_check(_refuse_flags_of_the_other_task)
     private.add_arguments(parser, _FLAGS)
-    about = "a device runs no version below its floor, or below --min-version (default: 0)"
+    about = "the image's version (default: 0); a device runs none below its floor or its --min-version"
     parser.add_argument("--version", type=boot.version, metavar="N", help=about)
     group = parser.add_argument_group("in place of signing")
     about = "print an image's version, its size and the SoC that it is for"

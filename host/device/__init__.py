@@ -56,7 +56,8 @@ def add_arguments(parser: flags.Parser) -> None:
         "--timeout",
         type=flags.positive,
         metavar="SECONDS",
-        help=f"how long to wait for a reply (default: {PORT_TIMEOUT}, or {SIMULATOR_TIMEOUT} for the simulator)",
+        help=f"how long to wait for a reply (default: {PORT_TIMEOUT} for a board, "
+        f"{token.TIMEOUT} for a key in a token, and {SIMULATOR_TIMEOUT} for the simulator)",
     )
     waveform.add_argument(group)
     profiles.add_arguments(parser)

@@ -35,7 +35,9 @@ def add_arguments(
         "--set", type=device.any_set, default=default_set, help=f"the parameter set ({about})"
     )
     parser.add_argument(
-        "--path", choices=("hw", "cpu"), help="default: hw where the build accelerates the set"
+        "--path",
+        choices=("hw", "cpu"),
+        help="the coprocessor or the CPU (default: hw where the build accelerates the set)",
     )
     parser.epilog = "A FILE of - is standard input or output."
     device.add_arguments(parser)
