@@ -12,7 +12,7 @@ from litex.soc.integration.soc import SoC
 from litepqc.boards import design, fit, loader_record, openxc7, programmers, toolchains, vivado
 from litepqc.boards.board import Board
 from litepqc.host import flags
-from litepqc.host.building import common, litex_flags
+from litepqc.host.building import boot_limit, common, litex_flags
 from litepqc.host.errors import UsageError
 from litepqc.host.keys import boot
 from litepqc.soc import profiles
@@ -43,7 +43,7 @@ def _parser(board: Board, defaults: dict[str, Any]) -> Any:
     add = parser.add_target_argument
     add("--flash", action="store_true", help="Write the bitstream to the board's flash.")
     add("--variant", choices=list(board.variants), default=board.default_variant, help="Board variant.")
-    add("--sys-clk-freq", type=float, default=board.clock_hz, help="System clock frequency.")
+    add("--sys-clk-freq", type=float, default=board.clock_hz, metavar="HZ", help="System clock frequency.")
     add(
         "--programmer",
         choices=programmers.PROGRAMMERS,
@@ -131,6 +131,8 @@ def main(board: Board, argv: list[str], bios: bool, dram: bool) -> None:
     _check_ram(contents)
 
     image = boot.sound_image(args.image, contents.key) if args.image else b""
+    if args.build and image:
+        boot_limit.check_image(contents, args.image, image)
     if args.build:
         options = core_options(bios, dram, contents.settings.ram_bytes) | parser.soc_argdict
         soc = _make_soc(board, args, contents, options)
@@ -207,6 +209,7 @@ def _make_bitstream(
     project.write(
         builder, contents.profile, contents.folder, contents.key, contents.settings, run=False, **options
     )
+    boot_limit.check_firmware(contents, builder)
     gateware, name = Path(builder.gateware_dir), builder.soc.get_build_name()
     if board.toolchain == "vivado":
         vivado.read_settings_when_run(gateware / f"build_{name}.sh")

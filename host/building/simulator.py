@@ -6,7 +6,7 @@ import sys
 from litex.soc.integration.builder import Builder, builder_args
 
 from litepqc.host import files, flags
-from litepqc.host.building import common
+from litepqc.host.building import boot_limit, common
 from litepqc.host.device import terminal, waveform
 from litepqc.host.device.client import Client
 from litepqc.host.device.transports import SIMULATOR_TIMEOUT
@@ -75,6 +75,7 @@ def main(argv: list[str]) -> int:
             run=False,
             sim_config=sim_config(soc),
         )
+        boot_limit.check_firmware(contents, builder)
         print(builder.gateware_dir, file=sys.stderr if runs else sys.stdout)
     return _simulate(args, contents, image) if runs else 0
 

@@ -14,7 +14,7 @@ from litepqc.host import cli
 from litepqc.soc.integration.ram import MEMORY_NAME
 from litepqc.soc.software import firmware
 from litepqc.soc.system import project
-from litepqc.soc.system.boot.image import CAPACITY
+from litepqc.soc.system.boot.image import CAPACITY, MOST_OVERHEAD
 from litepqc.toolchain import tools, xc7
 from litepqc.toolchain.errors import BuildError
 from sw_tests.soc.boot import MIN_VERSION, NIST, boot_key, private_key, signed
@@ -237,6 +237,38 @@ def test_flashing_an_image_may_repeat_the_profile_and_the_toolchain(synthesise, 
     assert synthesise("--boot-key boot.pub") == 0
     assert cli.main(f"{KEYED} {flags} --image good.img --flash".split()) == 0
     assert len(programmed) == 3
+
+
+ON_THE_CPU = "--ring 256:3329"
+"""Without ML-DSA's ring, the loader verifies on the CPU."""
+
+
+@pytest.mark.parametrize(("flags", "most"), [("", 100 * 1024), (ON_THE_CPU, 80 * 1024)])
+def test_a_build_flashes_no_image_that_its_loader_would_find_too_large(
+    synthesise, programmed, capsys, flags, most
+):
+    command = f"--boot-key boot.pub {flags} --flash --image new.img"
+    Path("new.img").write_bytes(signed(bytes(most + 4)))
+    assert synthesise(command) == 1
+    assert f"by 4 bytes: this SoC's loader takes {most:,}" in capsys.readouterr().err
+    assert not Path("build").exists() and not programmed
+
+    Path("new.img").write_bytes(signed(bytes(most)))
+    assert synthesise(command) == 0 and len(programmed) == 3
+
+
+@pytest.mark.parametrize("board", ["sim", "arty --build"])
+def test_a_build_leaves_no_firmware_that_its_loader_would_find_too_large(capsys, board):
+    Path("app").mkdir()
+    Path("app/main.c").write_text(
+        "const char table[80 * 1024] = {1};\nvolatile int i;\nint main(void) { return table[i]; }\n"
+    )
+    flags = f"--boot-key boot.pub {ON_THE_CPU} --firmware app --no-compile-gateware --output-dir out"
+    assert cli.main(f"build --board {board} {flags}".split()) == 1
+    assert "loader takes 81,920, since it verifies on the CPU" in capsys.readouterr().err
+    assert not Path("out/software/firmware/firmware.bin").exists()
+    capacity = re.search(r"IMAGE_CAPACITY = (0x\w+)", Path("out/software/loader/firmware.map").read_text())[1]
+    assert int(capacity, 16) == 81_920 + MOST_OVERHEAD
 
 
 def test_vivado_gets_the_image_with_its_address_and_then_restarts_the_fpga(programmed, image):

@@ -29,6 +29,11 @@ def check(config: Config, key: BootKey) -> None:
         raise ConfigError(f"the boot key is for {key.set.name}, which this build lacks; use --profile nist")
 
 
+def firmware_limit(config: Config, ram_bytes: int, with_cpu_path: bool = False) -> int:
+    """The bytes of firmware that the loader takes. It has the CPU path anyway if the coprocessor cannot verify."""
+    return image.most_firmware_bytes(ram_bytes - _CPU_PATH_RAM_BYTES * (with_cpu_path or not config.signers))
+
+
 def header(ram_bytes: int, most_firmware_bytes: int) -> str:
     """generated/pqc_boot.h. The constants of the upload's protocol are litex_term's own."""
     codes = ("cmd_abort", "cmd_load", "cmd_jump", "ack_success", "ack_crcerror", "ack_unknown")
@@ -53,7 +58,7 @@ def build(
     flags:  For tests. With any, the loader keeps the CPU path.
     """
     has_cpu_path = bool(flags) or not config.signers
-    most = image.most_firmware_bytes(ram_bytes - _CPU_PATH_RAM_BYTES * has_cpu_path)
+    most = firmware_limit(config, ram_bytes, has_cpu_path)
     constants = cache.folder_with("headers", "generated/pqc_boot.h", header(ram_bytes, most))
     program = firmware.Build(
         include,
