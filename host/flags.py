@@ -19,6 +19,7 @@ def positive(text: str) -> int:
 class Parser(argparse.ArgumentParser):
     """Refuses a flag that is given twice, where argparse would drop the first value in silence.
 
+    It also refuses an empty value, as from an unset variable, unless that is the flag's default.
     A flag with the action `append` may be repeated. In the parsed arguments, `given` lists the flags of the command
     line, even those with their default values. Each is under its first name, however it was spelt.
     """
@@ -46,6 +47,8 @@ class Parser(argparse.ArgumentParser):
         """argparse calls this for each use of a flag, however it is spelt, and for the flags that LiteX adds."""
         if action in self._given and not isinstance(action, argparse._AppendAction):
             raise argparse.ArgumentError(action, "is given more than once; give it once")
+        if action.option_strings and arg_strings == [""] and action.default not in ("", b""):
+            raise argparse.ArgumentError(action, "has an empty value; give it one, or leave it out")
         self._given.append(action)
         return super()._get_values(action, arg_strings)
 

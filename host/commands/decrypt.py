@@ -2,23 +2,22 @@
 
 import argparse
 
-from litepqc.host import files
+from litepqc.host import files, flags
 from litepqc.host.errors import warn
 from litepqc.host.files import Guard, Output, text
-from litepqc.host.flags import Parser
 from litepqc.host.keys import armour, hpke, private, rlwe_files, rlwe_format1, session
 from litepqc.host.keys.material import FormatError, Material
 from litepqc.model.schemes.mlkem import MlkemSet
 from litepqc.model.schemes.rlwe import RlweSet
 
 
-def add_arguments(parser: Parser) -> None:
-    flags = {
+def add_arguments(parser: flags.Parser) -> None:
+    file_flags = {
         "--key": "an ML-KEM or R-LWE private key",
         "--in": "the ciphertext",
         "--out": "the message to write",
     }
-    private.add_arguments(parser, flags)
+    private.add_arguments(parser, file_flags)
     about = "with a new R-LWE key, also open the unauthenticated files that release 0.2.0 and earlier write"
     parser.add_argument("--allow-format-1", action="store_true", help=about)
 
@@ -68,5 +67,6 @@ def run(args: argparse.Namespace) -> None:
             message = _with_rlwe(args, key.material, s)
         else:
             assert isinstance(s, MlkemSet)
+            flags.refuse(args, ["--allow-format-1"], f"is for an R-LWE key, and this one is for {s.name}")
             message = _with_mlkem(args, key, s)
     guard.write({out: message})

@@ -11,8 +11,8 @@ from litepqc.model.schemes.rlwe import RlweSet
 
 
 def add_arguments(parser: flags.Parser) -> None:
-    about = {"--key": "an ML-KEM, ML-DSA or Saber private key", "--pub": "the public key to write"}
-    private.add_arguments(parser, about)
+    file_flags = {"--key": "an ML-KEM, ML-DSA or Saber private key", "--pub": "the public key to write"}
+    private.add_arguments(parser, file_flags)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -112,3 +112,21 @@ def test_a_passphrase_for_a_key_without_one_is_reported(litepqc):
     assert "mlkem512.key is not encrypted, so --passphrase-file was not used" in warning
     litepqc("keygen --key locked --pub locked.pub --passphrase-file pw")
     assert litepqc("pubkey --key locked --pub again --passphrase-file pw")[1] == ""
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["demo --port=", "build --board arty --load --output-dir=", "build --board sim --no-compile --soc-csv="],
+)
+def test_an_empty_value_is_refused(capsys, line):
+    assert "has an empty value" in refusal(line, capsys)
+
+
+def test_a_context_may_be_empty(capsys):
+    assert "arguments: --other" in refusal("sign --key k --in i --out o --context= --other", capsys)
+
+
+def test_format_1_is_allowed_only_for_an_rlwe_key(litepqc):
+    assert (
+        "is for an R-LWE key" in litepqc("decrypt --key mlkem512.key --in c --out m --allow-format-1", 2)[1]
+    )
