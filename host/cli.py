@@ -43,10 +43,6 @@ COMMANDS: dict[str, str] = {
     "gen": "write the coprocessor alone, as Verilog with its C library",
 }
 
-# Whether any other command writes a file depends on its flags.
-_ALWAYS_WRITE = ("keygen", "pubkey", "gen")
-_NEVER_WRITE = ("params", "update")
-
 
 def _overview() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="litepqc", description="Lattice cryptography on a LiteX SoC.")
@@ -64,11 +60,7 @@ def _dispatch(name: str, argv: Sequence[str]) -> int | None:
         return module.main(list(argv))
     parser = flags.Parser(prog=f"litepqc {name}", description=f"{summary[0].upper()}{summary[1:]}.")
     module.add_arguments(parser)
-    if name in _NEVER_WRITE:
-        return module.run(parser.parse_args(argv))
     files.add_arguments(parser)
-    if name not in _ALWAYS_WRITE:
-        parser.add_check(flags.require_output_for_force)
     args = parser.parse_args(argv)
     files.Guard(args)  # For --trace. A command with more files than that makes its own as well.
     return module.run(args)

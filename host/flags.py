@@ -6,8 +6,6 @@ from typing import Any
 
 from litepqc.host.errors import UsageError
 
-_OUTPUTS = ("--out", "--secret", "--trace", "--plot", "--svg", "--vivado")
-
 
 def positive(text: str) -> int:
     """An argparse type."""
@@ -70,9 +68,3 @@ def refuse(args: argparse.Namespace, flags: Collection[str], reason: str) -> Non
 def allow_only(args: argparse.Namespace, flags: Collection[str], reason: str) -> None:
     """As `refuse`, for every flag but these."""
     refuse(args, set(args.given) - set(flags), reason)
-
-
-def require_output_for_force(args: argparse.Namespace, outputs: Collection[str] = _OUTPUTS) -> None:
-    """Refuse --force unless one of the flags in `outputs` gives it a file to replace."""
-    if not set(outputs) & set(args.given):
-        refuse(args, ["--force"], "lets an output replace a file, and this command line names no output")

@@ -13,29 +13,17 @@ from litepqc.boards import design, fit, loader_record, openxc7, programmers, too
 from litepqc.boards.board import Board
 from litepqc.host import flags
 from litepqc.host.building import boot_limit, common, litex_flags
-from litepqc.host.errors import UsageError
+from litepqc.host.errors import UsageError, warn
 from litepqc.host.keys import boot
 from litepqc.soc import profiles
 from litepqc.soc.software import firmware, token
 from litepqc.soc.system import core_options, project
 from litepqc.soc.system.boot.image import BootKey
 
-_WITHOUT_A_BUILD = (
-    *(
-        "--board",
-        "--variant",
-        "--load",
-        "--flash",
-        "--programmer",
-        "--image",
-        "--output-dir",
-        "--gateware-dir",
-    ),
-    *("--no-compile", "--no-compile-gateware", "--log-filename", "--log-level", "--force"),
-)
-"""The flags for giving a board the last bitstream."""
-_WITH_AN_IMAGE = ("--boot-key", "--min-version", "--profile", "--toolchain")
-"""Those of the build that --image may repeat. The image and the bitstream are checked against the first two."""
+_CONTENTS = ("--firmware", "--token", "--soc", "--with-storage")
+_FOR_THE_LAST_BITSTREAM = {"--board", "--variant", "--toolchain", "--output-dir", "--gateware-dir"}
+_FOR_PROGRAMMING = {"--load", "--flash", "--programmer", "--image", "--boot-key", "--min-version"}
+_GENERAL = {"--no-compile", "--no-compile-gateware", "--log-filename", "--log-level", "--force"}
 
 
 def _parser(board: Board, defaults: dict[str, Any]) -> Any:
@@ -64,15 +52,20 @@ def _parser(board: Board, defaults: dict[str, Any]) -> Any:
     return parser
 
 
+def _check_flags_without_a_build(args: argparse.Namespace) -> None:
+    """A build's command line may be repeated with --load in place of --build, as with any LiteX target."""
+    needs_a_build = _CONTENTS if args.image else (*_CONTENTS, "--boot-key")
+    flags.refuse(args, needs_a_build, "goes into the bitstream; add --build")
+    flags.refuse(args, ["--seed"], f"is for --build with --toolchain {openxc7.NAME}")
+    if unused := sorted(set(args.given) - _FOR_THE_LAST_BITSTREAM - _FOR_PROGRAMMING - _GENERAL):
+        warn(f"without --build the board gets the last bitstream, whatever {' and '.join(unused)} may say")
+
+
 def _check_flags(args: argparse.Namespace, board: Board) -> None:
     if not (args.build or args.load or args.flash):
         raise UsageError("nothing to do: give --build, --load or --flash")
     if not args.build:
-        allowed = _WITHOUT_A_BUILD + (_WITH_AN_IMAGE if args.image else ())
-        flags.allow_only(
-            args, allowed, "is for a build; add --build, or leave it out to use the last bitstream"
-        )
-        flags.require_output_for_force(args, ["--log-filename"])
+        _check_flags_without_a_build(args)
     if not (args.load or args.flash):
         flags.refuse(args, ["--programmer"], "is for giving the bitstream to a board; add --load or --flash")
     if args.image and not args.flash:

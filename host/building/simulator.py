@@ -49,8 +49,6 @@ def main(argv: list[str]) -> int:
     if not runs:
         reason = "is for a simulator that runs, and this build only writes files"
         flags.refuse(args, ["--load", "--pty", "--trace", "--image"], reason)
-    elif not args.build:
-        flags.require_output_for_force(args, ["--trace", "--log-filename"])
     if args.image and not contents.key:
         raise UsageError("--image is for the loader; add --boot-key")
     if contents.key and contents.folder and runs and not args.build:

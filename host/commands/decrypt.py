@@ -67,6 +67,5 @@ def run(args: argparse.Namespace) -> None:
             message = _with_rlwe(args, key.material, s)
         else:
             assert isinstance(s, MlkemSet)
-            flags.refuse(args, ["--allow-format-1"], f"is for an R-LWE key, and this one is for {s.name}")
             message = _with_mlkem(args, key, s)
     guard.write({out: message})

@@ -59,7 +59,6 @@ def _require_token_set(s: AnySet) -> None:
 
 
 def _keygen(args: argparse.Namespace) -> None:
-    flags.require_output_for_force(args, ["--pub"])
     _require_token_set(args.set)
     label, outputs = tokens.label(args.label), [Output(name) for name in _given(args.pub_file)]
     guard = Guard(args, _given(args.pin_file), outputs)

@@ -1,4 +1,4 @@
-"""A flag that is given twice, or that would have no effect, is refused in every command."""
+"""A flag that is given twice, or that asks for what would not be done, is refused in every command."""
 
 from pathlib import Path
 
@@ -14,7 +14,7 @@ def refusal(line, capsys):
     return capsys.readouterr().err
 
 
-@pytest.mark.parametrize("command", [name for name in cli.COMMANDS if name not in ("params", "update")])
+@pytest.mark.parametrize("command", cli.COMMANDS)
 def test_every_command_refuses_a_repeated_flag(capsys, command):
     needed = {"build": "--board sim", "token": "init"}.get(command, "")
     assert "--force: is given more than once" in refusal(f"{command} {needed} --force --force", capsys)
@@ -59,18 +59,10 @@ ON_A_DEVICE = [
     "verify --pub p --in i --sig s",
     "image --key k --in i --out o",
 ]
-WITH_NO_OUTPUT = [
-    *("demo", "console", "bench", "run folder", "reproduce", "sweep", "synth", "profile mlkem768 keygen"),
-    "verify --pub p --in i --sig s",
-    "token keygen --port absent --set mldsa44 --label a",
-    "build --board sim",
-    "build --board arty --load",
-]
 # A command line, what its refusal must say, and the flags that would do nothing in it.
 IDLE = [
     *((line, "add --port", ["--baud 9600"]) for line in ON_A_DEVICE),
     *((f"{line} --port absent", "for the simulator", ["--no-dma", "--trace t.fst"]) for line in ON_A_DEVICE),
-    *((line, "names no output", ["--force"]) for line in WITH_NO_OUTPUT),
     ("bench --calls", "--calls", ["--runs 3", "--port absent", "--baud 9600", "--plot p", "--trace t.fst"]),
     ("pubkey --key token:a --pub p --port absent", "without the PIN", ["--pin-file f"]),
     ("image --show i", "signs nothing", ["--set mldsa44", "--path hw", "--port absent", "--profile nist"]),
@@ -80,9 +72,7 @@ IDLE = [
     ("synth --estimate --csv", "--csv", ["--paths 3"]),
     ("synth soc", "only on an Artix-7", ["--clock", "--clock --device ecp5"]),
     ("build --board sim --no-compile", "only writes", ["--load", "--pty", "--trace t.fst", "--image i"]),
-    ("build --board arty --load", "add --build", ["--profile fast", "--sys-clk-freq 50e6", "--with-bios"]),
-    ("build --board arty --flash", "add --build", ["--uart-baudrate 9600", "--soc-csv c", "--boot-key k"]),
-    ("build --board arty --flash --image i", "add --build", ["--butterflies 4", "--vivado-max-threads 2"]),
+    ("build --board arty --flash", "add --build", ["--token", "--with-storage", "--boot-key k"]),
     ("build --board arty --build", "add --load", ["--programmer vivado"]),
     ("build --board arty --build --no-compile --toolchain openxc7", "leaves out", ["--seed 2"]),
     ("build --board arty --build --toolc openxc7", "is for Vivado", ["--vivado-max-threads 2"]),
@@ -99,11 +89,6 @@ def test_a_flag_that_would_do_nothing_is_refused_at_once(tmp_path, monkeypatch, 
     message = capsys.readouterr().err
     assert message.startswith(f"litepqc {line.split()[0]}: {flag.split()[0]} ") and cause in message
     assert not list(Path().iterdir())
-
-
-@pytest.mark.parametrize("line", ["params saber", "update i --port absent"])
-def test_a_command_that_never_writes_a_file_has_no_force(capsys, line):
-    assert "unrecognized arguments: --force" in refusal(f"{line} --force", capsys)
 
 
 def test_a_passphrase_for_a_key_without_one_is_reported(litepqc):
@@ -124,9 +109,3 @@ def test_an_empty_value_is_refused(capsys, line):
 
 def test_a_context_may_be_empty(capsys):
     assert "arguments: --other" in refusal("sign --key k --in i --out o --context= --other", capsys)
-
-
-def test_format_1_is_allowed_only_for_an_rlwe_key(litepqc):
-    assert (
-        "is for an R-LWE key" in litepqc("decrypt --key mlkem512.key --in c --out m --allow-format-1", 2)[1]
-    )

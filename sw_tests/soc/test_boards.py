@@ -70,8 +70,7 @@ def stand_in(tmp_path, monkeypatch):
 
 
 def build(folder, flags):
-    profile = SMALL if "--build" in flags.split() else []
-    return cli.main(["build", *profile, *flags.split(), "--output-dir", str(folder / "out")])
+    return cli.main(["build", *SMALL, *flags.split(), "--output-dir", str(folder / "out")])
 
 
 @pytest.mark.parametrize(
@@ -107,6 +106,16 @@ def test_a_vivado_project_holds_the_firmware_and_can_be_moved(tmp_path, stand_in
     with pytest.raises(BuildError, match="timing is not met"):
         tools.run(["bash", f"build_{top}.sh"], project, SETUP_SLACK="-0.1")
     assert not list(project.glob("*.bi[tn]"))
+
+
+def test_loading_with_a_builds_flags_warns_that_it_takes_the_last_bitstream(tmp_path, stand_in, capsys):
+    stand_in("vivado", VIVADO)
+    bitstream = tmp_path / "out/gateware/digilent_arty.bit"
+    bitstream.parent.mkdir(parents=True)
+    bitstream.write_bytes(b"built before")
+    assert build(tmp_path, "--board arty --load --programmer vivado") == 0
+    assert re.search("last bitstream, whatever .*--profile", capsys.readouterr().err)
+    assert (tmp_path / "calls").read_text() == f"load {bitstream}\n"
 
 
 def test_vivado_missing_timing_fails_and_leaves_no_bitstream(tmp_path, stand_in, monkeypatch, capsys):

@@ -85,7 +85,7 @@ def test_no_output_may_replace_it(tmp_path, command):
     ("flags", "message"),
     [
         ("--board arty --build --storage f", "--storage is for the simulator"),
-        ("--board arty --flash --with-storage", "--with-storage is for a build"),
+        ("--board arty --flash --with-storage", "--with-storage goes into the bitstream"),
         ("--board sim --no-compile-gateware --storage f", "--storage is for a simulator that runs"),
     ],
 )

@@ -77,6 +77,7 @@ def test_a_flag_that_would_not_work_is_refused_by_name(capsys, flags):
         (f"{ARTY} --vivado-opt-directive [exit]", "must be one word or number"),
         ("--board ulx3s --build --no-compile --ecppack-freq fast", "must be a number"),
         ("--board ulx3s --build --with-jtagbone --jtagbone-chain 2", "a Xilinx board"),
+        ("--board arty --load --csr-csv map.csv", "--soc-csv is for the files that a build writes"),
         (f"{ARTY} --with-bios --bios-lto", "--bios-lto is for compiling LiteX's BIOS"),
         (f"{ARTY} --with-dra --toolchain openxc7", "not supported with DRAM"),
         ("--board sim --output-dir out", "--output-dir is for the files that a build writes"),
