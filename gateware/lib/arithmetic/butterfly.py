@@ -13,6 +13,8 @@ from litepqc.gateware.lib.logic import Value, wire
 FACTOR_CYCLE = 1
 MULTIPLY_CYCLE = 2
 
+_LONGEST_STEERED = 48  # After a longer adder than this, no time is left for a control signal's way to it.
+
 
 class Butterfly(LiteXModule):
     """Cooley-Tukey or Gentleman-Sande, either in any cycle.
@@ -33,6 +35,8 @@ class Butterfly(LiteXModule):
                 u - product                      0 + product
         3 + L   q is added to each, if it is negative
 
+    A butterfly that `is_long` first spends a cycle on choosing the operands of `doubled`.
+
     Parameters:
         multiplier:  Its modular multiplier. If that is `deep`, the butterfly has more registers too, in as many cycles.
         q:           The modulus in use.
@@ -41,13 +45,15 @@ class Butterfly(LiteXModule):
     Attributes:
         u, v, addend:     In cycle 0.
         factor:           In cycle FACTOR_CYCLE.
-        sum, difference:  In cycle `latency`, which is 4 + L.
+        sum, difference:  In cycle `latency`, which is 4 + L, or 5 + L if it `is_long`.
     """
 
     def __init__(self, multiplier: ModularMultiplier, q: Value, inverse: Callable[[int], Value]) -> None:
         self.multiplier = multiplier
         width = multiplier.width
         self.u, self.v, self.addend, self.factor = (Signal(width) for _ in range(4))
+        # The multiplier's `extra` is timed from MULTIPLY_CYCLE, which leaves no room for another cycle.
+        self.is_long = multiplier.deep and multiplier.extra is None and width > _LONGEST_STEERED
 
         # # #
 
@@ -56,12 +62,16 @@ class Butterfly(LiteXModule):
         place, rest = (kept, 1) if multiplier.deep else (lambda register: register, 0)
 
         minus_u = wire(self, ~self.u, width + 2)  # One less than -u; the carry makes up for it.
-        doubled = stage(self, self._add(self.v, Mux(inverse(0), minus_u, self.v), inverse(0), width + 2))
+        operands, factor = [self.v, Mux(inverse(0), minus_u, self.v), inverse(0)], self.factor
+        if self.is_long:
+            *operands, factor = (kept(stage(self, value)) for value in (*operands, factor))
+        v, other, carry = operands
+        doubled = stage(self, self._add(v, other, carry, width + 2))
         half = kept(stage(self, modular.halve(self, doubled, q), width))  # Beside its adder, not in the DSP.
-        self.comb += [multiplier.a.eq(half), multiplier.b.eq(place(stage(self, self.factor)))]
+        self.comb += [multiplier.a.eq(half), multiplier.b.eq(place(stage(self, factor)))]
 
         # These wait beside the multiplier. With q taken off, a sum is corrected just as a difference is.
-        finish = MULTIPLY_CYCLE + multiplier.latency
+        finish = self.is_long + MULTIPLY_CYCLE + multiplier.latency
         lowered = later(self, wire(self, later(self, self.addend, rest) - q, width + 1), finish - rest)
         minuend = later(
             self, wire(self, Mux(inverse(rest), 0, later(self, self.u, rest)), width), finish - rest

@@ -130,12 +130,13 @@ class NttMultiplier(Multiplier):
             if multiplier.extra is not None:
                 factors[Factor.EVEN_U] = self.pairs.even_u[i]
                 self.comb += multiplier.extra.eq(self.pairs.extra[i])
+            control = partial(tokens.beside, i) if butterfly.is_long else tokens.at
             self.comb += [
                 butterfly.u.eq(deal.u[i]),
                 butterfly.v.eq(deal.v[i]),
                 butterfly.addend.eq(choose(tokens.beside(i, COMPUTE, "addend"), list(addends.values()))),
                 butterfly.factor.eq(
-                    choose(tokens.at(COMPUTE + FACTOR_CYCLE, "factor"), list(factors.values()))
+                    choose(control(COMPUTE + FACTOR_CYCLE, "factor"), list(factors.values()))
                 ),
             ]
             self.add_module(f"butterfly{i}", butterfly)
