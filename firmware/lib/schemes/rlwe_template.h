@@ -29,8 +29,8 @@ int ON_PATH(rlwe_keygen)(const pqc_params *set, uint8_t *pk, uint8_t *sk, const 
     enum { SEED, RHO, NOISE };
 
     op_ring(set->ring);
-    /* rho ‖ noise = SHA3-512(seed ‖ id), where id is `tag` */
-    op_hash_random(PQC_SHA3_512, SEED, 1, seed, 1, set->tag);
+    op_random(SEED, 1, seed);
+    op_hash_seed(PQC_SHA3_512, SEED, 1, set->tag); /* rho ‖ noise = SHA3-512(seed ‖ id), where id is `tag` */
     op_squeeze_seed(RHO);
     op_squeeze_seed(NOISE);
     op_publish(RHO); /* It is public, so the time of Uniform may depend on it. */

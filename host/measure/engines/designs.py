@@ -98,7 +98,7 @@ def _ntt() -> list[Design]:
     for ring, (cycles, dsp, bram, period) in _NTT_OTHERS.items():
         published = {"product": cycles, "dsp": dsp, "bram18": bram, "mhz": 1000 / period}
         config = core("ntt", ring, butterflies=4)
-        limits = {"product": cycles - 1, "dsp": dsp}
+        limits = {"product": cycles - 1, "dsp": dsp, "us": cycles * period / 1000}
         designs.append(Design(f"ntt-{ring.n}-{ring.bits}bit", config, published, limits, device="Spartan-6"))
     return designs
 
