@@ -22,6 +22,7 @@ class Core(LiteXModule):
     Parameters:
         bursting:   Whether its DMA uses bursts.
         own_clock:  Leave out the command queue and the mover, which `crossing` then has on the bus's clock.
+                    Also pipeline the longest paths, which costs cycles and so pays only on a faster clock.
 
     Attributes:
         push, word:    In. Add this word to the command queue.
@@ -46,7 +47,9 @@ class Core(LiteXModule):
         self.datapath = datapath = SpreadReset()(Datapath(config, register(self, ring), bursting, own_clock))
         geometry = datapath.multiplier.geometry(config)
         self.slots = SlotMemory(geometry, config.banks, datapath.reads, datapath.writes, config.block_ram)
-        self.dispatcher = dispatcher = SpreadReset()(Dispatcher(config, datapath.units, command, ring))
+        self.dispatcher = dispatcher = SpreadReset()(
+            Dispatcher(config, datapath.units, command, ring, own_clock)
+        )
         queue_words = 0 if own_clock else config.queue_words
         self.sequencer = sequencer = Sequencer(
             config, queue_words, dispatcher, command, ring, datapath.list_words

@@ -14,7 +14,7 @@ from litepqc.gateware.units.bus.switch import ORIGINS, SIGNING_ORIGINS, Origin, 
 from litepqc.gateware.units.codec.packer import Packer
 from litepqc.gateware.units.codec.unpacker import Unpacker
 from litepqc.gateware.units.hashing.comparator import Comparator
-from litepqc.gateware.units.hashing.sponge import Sponge
+from litepqc.gateware.units.hashing.sponge import PipelinedSponge, Sponge
 from litepqc.gateware.units.hints import Hints
 from litepqc.gateware.units.multipliers import engine
 from litepqc.gateware.units.samplers.sampler import Sampler
@@ -63,8 +63,9 @@ class Datapath(LiteXModule):
         self.list_words = Receiver(config.word_bytes) if config.dma else None
         if self.list_words is not None:
             receivers[Target.LIST] = self.list_words
+        sponge_kind = PipelinedSponge if own_clock else Sponge
         if config.keccak:
-            self.sponge = sponge = Sponge(config.word_bytes)
+            self.sponge = sponge = sponge_kind(config.word_bytes)
             self.seeds = seeds = Seeds(config.word_bytes, in_pairs=bool(config.signers))
             self.wiped.append(seeds.memory)
             senders |= {Origin.SPONGE: sponge.sender, Origin.SEEDS: seeds.sender}
@@ -77,7 +78,7 @@ class Datapath(LiteXModule):
             else:
                 receivers[Target.SAMPLER] = sampler.receiver
         if config.has_second_sponge:
-            self.second_sponge = sponge = Sponge(config.word_bytes)
+            self.second_sponge = sponge = sponge_kind(config.word_bytes)
             self.second_sampler = sampler = HashSampler(config, geometry)
             self.comb += [sponge.source.connect(sampler.sink), sponge.release.eq(sampler.release)]
             self.writes.insert(-1, sampler.writer.port)

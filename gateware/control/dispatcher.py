@@ -27,9 +27,14 @@ class Dispatcher(LiteXModule):
     A job leaves its queue when its unit is free and the scoreboard allows. `idle` is high when none is left.
     `activity` is for the profiler. In a build with DMA the mover's jobs leave on `transfers`, to be interleaved
     with the fetching of lists.
+
+    With `pipelined`, each job leaves from a register, since it has far to go and is looked up on arrival. That
+    costs no cycle where the scoreboard takes as long to allow it.
     """
 
-    def __init__(self, config: Config, units: dict[str, LiteXModule], command: Signal, ring: Signal) -> None:
+    def __init__(
+        self, config: Config, units: dict[str, LiteXModule], command: Signal, ring: Signal, pipelined: bool
+    ) -> None:
         self.issue = Signal()
         self.room = Signal()
         self.idle = Signal()
@@ -52,7 +57,9 @@ class Dispatcher(LiteXModule):
         room, idle = [], [scoreboard.empty]
         for name, unit in units.items():
             track = scoreboard.tracks.get(name)
-            queue = stream.SyncFIFO(layouts[name], track.usage.depth if track else _OTHER_DEPTH)
+            queue = stream.SyncFIFO(
+                layouts[name], track.usage.depth if track else _OTHER_DEPTH, buffered=pipelined
+            )
             self.submodules += queue
             allowed, job = track.may_start if track else 1, unit.job
             if name == "mover" and config.dma:
@@ -77,7 +84,7 @@ class Dispatcher(LiteXModule):
                     track.may_follow.eq(queue.source.valid & links[name].safe if name in links else 0),
                 ]
             else:
-                idle.append(~queue.source.valid & ~unit.busy)
+                idle.append((queue.level == 0 if pipelined else ~queue.source.valid) & ~unit.busy)
         self.comb += [self.room.eq(all_of(room)), self.idle.eq(all_of(idle))]
 
     def _running(self, unit: LiteXModule) -> Value:

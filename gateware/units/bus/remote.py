@@ -54,8 +54,9 @@ class RemoteMover(LiteXModule):
             ahead.source.connect(route.job),
         ]
 
-        # The switch's `ready` is on the core's longest paths, so it comes from a register.
-        self.skid = skid = stream.PipeReady(word_layout(4))
+        # The switch's `ready` is on the core's longest paths, so it comes from a register. Its words have
+        # come a long way too, and the LUT RAM that takes them has a long setup time.
+        self.skid = skid = stream.Buffer(word_layout(4), pipe_valid=True, pipe_ready=True)
         self.words_out = skid.source
         sending, receiving = route.busy & route.current.inward, route.busy & ~route.current.inward
         self.comb += [

@@ -27,6 +27,7 @@ class Keccak(LiteXModule):
         function:    The hash function, which sets the size of a block. It may change with `restart`.
         suspended:   The final block gets no closing bit, and the output is the whole state just after it is added.
         word_bytes:  The width of `sink`.
+        shallow:     Whether a round takes three levels of LUTs and not four, at the cost of more long wires.
 
     Attributes:
         restart:  Zero the state and drop both blocks. `sink` may offer a word from the second cycle after.
@@ -35,7 +36,7 @@ class Keccak(LiteXModule):
         running:  A round is being computed.
     """
 
-    def __init__(self, function: Signal, suspended: Signal, word_bytes: int) -> None:
+    def __init__(self, function: Signal, suspended: Signal, word_bytes: int, shallow: bool) -> None:
         self.restart = Signal()
         self.input = InputBlock(function, self.restart, ~suspended, word_bytes)
         self.output = OutputBlock(function, self.restart, suspended)
@@ -50,7 +51,7 @@ class Keccak(LiteXModule):
         clears = copies(self, self.restart, len(PIECES), reset=1)
 
         state = [Signal(LANE_BITS, reset_less=True) for _ in range(25)]
-        result = self._round(state, constant)
+        result = self._round(state, constant, shallow)
         adding = wire(self, Cat(Replicate(add, LANE_BITS // len(PIECES)) for add in adds))
         for i, lane in enumerate(self.input.lanes):
             result[i] ^= lane & adding
@@ -88,14 +89,17 @@ class Keccak(LiteXModule):
         ]
         return step, register(self, Mux(from_zero, 0, choose(upcoming, hashes.round_constants())), LANE_BITS)
 
-    def _round(self, a: list[Signal], constant: Signal) -> list[Value]:
+    def _round(self, a: list[Signal], constant: Signal, shallow: bool) -> list[Value]:
         """FIPS 202, section 3.2. Lane (x, y) is entry x + 5y."""
         parity = [wire(self, a[x] ^ a[x + 5] ^ a[x + 10] ^ a[x + 15] ^ a[x + 20]) for x in range(5)]
         effect = [wire(self, parity[x - 1] ^ _rotate(parity[(x + 1) % 5], 1)) for x in range(5)]
         b = {}
         for i, bits in enumerate(hashes.rotations()):
             x, y = i % 5, i // 5
-            theta = wire(self, a[i] ^ effect[x])
+            if shallow:  # Five bits share an `effect`, so synthesis gives that a level of LUTs to itself.
+                theta = wire(self, wire(self, a[i] ^ parity[x - 1]) ^ _rotate(parity[(x + 1) % 5], 1))
+            else:
+                theta = wire(self, a[i] ^ effect[x])
             b[y, (2 * x + 3 * y) % 5] = wire(self, _rotate(theta, bits))  # rho and pi
         chi = [b[x, y] ^ (~b[(x + 1) % 5, y] & b[(x + 2) % 5, y]) for y in range(5) for x in range(5)]
         return [chi[0] ^ constant, *chi[1:]]  # iota

@@ -68,10 +68,10 @@ class Sponge(Unit):
     | feed    | Gives lanes to the sampler on `source`, one a cycle, until `release`.   |
 
     Once padded, Keccak runs two blocks ahead of its reader. `begin` abandons those, but only a cycle into its job,
-    so that job may not also squeeze or feed.
+    so that job may not also squeeze or feed. `shallow` is as in `Keccak`.
     """
 
-    def __init__(self, word_bytes: int = 4) -> None:
+    def __init__(self, word_bytes: int = 4, shallow: bool = False) -> None:
         steps = [(name, 1) for name in ("begin", "resume", "gather", "suspend", "end", "squeeze", "feed")]
         operands = [(name, FIELDS[name].bits) for name in ("hash", "count", "suffix", "length")]
         super().__init__([*steps, *operands, ORIGIN, TARGETS])
@@ -86,7 +86,7 @@ class Sponge(Unit):
         function = register(self, self.job.hash, enable=begins)
         suspended = register(self, self.job.suspend, enable=begins | (self.start & self.job.suspend))
         self.joiner = joiner = Joiner(word_bytes)
-        self.keccak = keccak = Keccak(function, suspended, word_bytes)
+        self.keccak = keccak = Keccak(function, suspended, word_bytes, shallow)
         self.comb += [
             joiner.restart.eq(begins),
             # The queue lies far from Keccak, and the joiner's two cycles leave one for the way.
@@ -151,4 +151,44 @@ class Sponge(Unit):
             ),
             If(self.start, sender.last.eq(self.job.length <= word_bytes)),
             If(self.release, job.feed.eq(0)),
+        ]
+
+
+class PipelinedSponge(Sponge):
+    """A `Sponge` for a faster clock. Keccak lies far from the switch, so no handshake gets from one to the other
+    in a cycle.
+
+    A word that it gives takes a cycle longer, and carries its `targets`, since its job may have ended by then.
+    """
+
+    def __init__(self, word_bytes: int = 4) -> None:
+        super().__init__(word_bytes, shallow=True)
+        inner_receiver, self.receiver = self.receiver, Receiver(word_bytes)
+        inner_sender, self.sender = self.sender, Sender(word_bytes)
+
+        # # #
+
+        self.inward = inward = stream.PipeReady(word_layout(word_bytes))
+        receiver, receiving = self.receiver, Signal()
+        self.comb += [
+            receiver.origin.eq(inner_receiver.origin),
+            receiver.connect(inward.sink, omit={"ready"}),
+            receiver.ready.eq(receiving & inward.sink.ready),
+            inward.source.connect(inner_receiver, omit={"valid"}),
+            inner_receiver.valid.eq(inward.source.valid & inner_receiver.ready),
+        ]
+        self.sync += [
+            If(receiver.valid & receiver.last, receiving.eq(0)),
+            If(self.start, receiving.eq(self.job.gather)),
+        ]
+
+        layout = [*word_layout(word_bytes), TARGETS]
+        self.skid, self.outward = skid, outward = stream.PipeReady(layout), stream.PipeValid(layout)
+        self.comb += [
+            [inner_sender.connect(skid.sink), skid.sink.targets.eq(inner_sender.targets)],
+            skid.source.connect(outward.sink),
+            [
+                outward.source.connect(self.sender, omit={"targets"}),
+                self.sender.targets.eq(outward.source.targets),
+            ],
         ]
