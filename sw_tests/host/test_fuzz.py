@@ -28,6 +28,8 @@ def fuzz(folder, runs, requests=None):
     assert shutil.which("clang"), "fuzzing needs clang and libclang-rt-dev, which `make test-full` installs"
     (folder / "ignored").write_text("src:*/lib/*\nsrc:*/generated/*\n")
     flags = ("-fsanitize=fuzzer", f"-fsanitize-coverage-ignorelist={folder / 'ignored'}")
+    # Debian 12's Clang cannot clear registers, which the library insists on. A fuzzer has no secrets in them.
+    flags += ("-Dzero_call_used_regs=annotate",)
     target = native.build("clang", flags, [native.HERE / "fuzz.c"], requests)
     (folder / "corpus").mkdir()
     for i, sample in enumerate(CORPUS):

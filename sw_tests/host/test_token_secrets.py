@@ -143,6 +143,15 @@ def spoilt_request(rng, keys, number):
     return Frame(number, bytes(line)).encode() if rng.random() < 0.3 else bytes(line) + b"\n"
 
 
+def without_quotes_of(request, heard):
+    """A syntax error quotes the word that it could not read, which tells the sender only what it has just sent."""
+    for quote in re.findall(rb"error syntax: [^\r]*'([^'\r]*)'", heard):
+        for piece in quote.split(b"?"):  # That stands for a byte that is not printable.
+            if piece in request:
+                heard = heard.replace(piece, b"", 1)
+    return heard
+
+
 def fuzz(token, search, rounds):
     """Returns how often each closing line came. A sanitizer's report ends the token, and so the test."""
     rng, endings = random.Random(1), Counter()
@@ -151,9 +160,10 @@ def fuzz(token, search, rounds):
         keys = [(token.add(s, SEEDS[s], s.name.encode()), s) for s in SETS]
         for _ in range(100):
             token.exchange(b"\x03")
-            heard = token.exchange(spoilt_request(rng, keys, token.client.synchronise()))
+            request = spoilt_request(rng, keys, token.client.synchronise())
+            heard = token.exchange(request)
             assert re.fullmatch(rb"[ -~\r\n\x02]*", heard) and heard.endswith(PROMPT)
-            assert not search.found_in(heard)
+            assert not search.found_in(without_quotes_of(request, heard))
             endings.update(re.findall(r"(?m)(?:^|\x02|> )(?:error ([a-z-]+):|(ok)\r)", heard.decode()))
             token.exchange(b"\x03")
             token.client.synchronise()
