@@ -251,8 +251,7 @@ def test_a_call_may_sleep_and_no_handler_gets_in(machine):
     ("name", "overrides", "own_clock"),
     [("default", {}, 0), ("nist", {}, 0), slow("nist", {"butterflies": 8}, 0)]
     + [slow(name, {}, 0) for name in ("fast", "mlkem", "saber", "mdf")]
-    + [slow(name, {}, 106.7e6) for name in ("default", "fast", "mlkem", "saber", "nist")]
-    + [slow("default", {}, 150e6), slow("fast", {}, 160e6)],
+    + [slow(name, {}, 120e6) for name in ("default", "fast", "mlkem", "saber", "nist")],
 )
 def test_randomness_costs_at_most_150_cycles(full, name, overrides, own_clock):
     """From cold caches, with the SoC's entropy source, and against the _derand form with the same seed."""

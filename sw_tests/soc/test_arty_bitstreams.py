@@ -62,8 +62,8 @@ def test_every_profile_gives_a_bitstream_for_its_part(tmp_path, capsys, profile,
 
 
 def test_the_coprocessor_meets_a_faster_clock_of_its_own(tmp_path, capsys):
-    build(tmp_path, "--pqc-clk-freq", "106.7e6")
-    assert re.search(r"Every check has passed.* Its coprocessor .* runs at 106\.667", capsys.readouterr().err)
+    build(tmp_path, "--pqc-clk-freq", "120e6")
+    assert re.search(r"Every check has passed.* Its coprocessor .* runs at 120\b", capsys.readouterr().err)
 
 
 def test_the_token_with_its_loader_gives_a_bitstream(tmp_path, capsys):

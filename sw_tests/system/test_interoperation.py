@@ -84,6 +84,6 @@ def test_shared_secrets(openssl, litepqc, name, maker):
     assert litepqc("encaps --pub pub.pem --out our.ct --secret sent") == 0
     openssl("pkeyutl -decap -inkey key.pem -in our.ct -secret received")
     assert Path("sent").read_bytes() == Path("received").read_bytes()
-    openssl("pkeyutl -encap -pubin -inkey pub.pem -out their.ct -secret sent")
-    assert litepqc("decaps --key key.pem --in their.ct --secret received") == 0
-    assert Path("sent").read_bytes() == Path("received").read_bytes()
+    openssl("pkeyutl -encap -pubin -inkey pub.pem -out their.ct -secret theirs")
+    assert litepqc("decaps --key key.pem --in their.ct --secret ours") == 0
+    assert Path("theirs").read_bytes() == Path("ours").read_bytes()

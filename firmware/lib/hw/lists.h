@@ -44,6 +44,11 @@ PQC_INLINE void pqc_list_go_drawing(bool is_prepared)
         pqc_draw_prepare();
     pqc_put(pqc_address(&pqc_generator));
     pqc_list_go();
+    /* A look for the receipt takes a whole flush of the cache, and the later the CPU sees it, the more step 3
+     * gets in the way of the operation's stores. On our SoC this pause makes a look end just after it comes.
+     */
+    for (unsigned turns = 20; turns; turns--)
+        PQC_BARRIER();
     pqc_draw_await_receipt();
 }
 
