@@ -53,10 +53,9 @@ def _parser(board: Board, defaults: dict[str, Any]) -> Any:
 
 
 def _check_flags_without_a_build(args: argparse.Namespace) -> None:
-    """A build's command line may be repeated with --load in place of --build, as with any LiteX target."""
+    """LiteX's users repeat a build's flags with --load, so only those that ask for other contents are refused."""
     needs_a_build = _CONTENTS if args.image else (*_CONTENTS, "--boot-key")
     flags.refuse(args, needs_a_build, "goes into the bitstream; add --build")
-    flags.refuse(args, ["--seed"], f"is for --build with --toolchain {openxc7.NAME}")
     if unused := sorted(set(args.given) - _FOR_THE_LAST_BITSTREAM - _FOR_PROGRAMMING - _GENERAL):
         warn(f"without --build the board gets the last bitstream, whatever {' and '.join(unused)} may say")
 

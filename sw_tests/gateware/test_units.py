@@ -11,7 +11,7 @@ from litepqc.gateware.storage.ports import Geometry
 from litepqc.gateware.units.adder import Adder
 from litepqc.gateware.units.codec.packer import Packer
 from litepqc.gateware.units.codec.unpacker import Unpacker
-from litepqc.gateware.units.hashing.sponge import Sponge
+from litepqc.gateware.units.hashing.sponge import PipelinedSponge, Sponge
 from litepqc.gateware.units.samplers.sources import HashSampler
 from litepqc.gateware.units.seeds import Access, Seeds
 from litepqc.model import rings
@@ -179,8 +179,9 @@ def test_sponge_around_the_block_size(function):
         assert collector.take()[:size] == function.digest(data + suffix, size)
 
 
-def test_sponge_joins_runs_of_any_length():
-    rng, unit = random.Random(10), Sponge()
+@pytest.mark.parametrize("kind", [Sponge, PipelinedSponge])
+def test_sponge_joins_runs_of_any_length(kind):
+    rng, unit = random.Random(10), kind()
     feeder, collector = Feeder(unit.receiver), Collector(unit.sender)
     bench, function = UnitBench(unit, [feeder, collector]), Hash.SHA3_512
     for total, count in product(range(function.rate - 6, function.rate + 3), range(3)):
@@ -191,6 +192,7 @@ def test_sponge_joins_runs_of_any_length():
             bench.run(rng, stalls, gather=1)
         bench.run(rng, stalls, end=1, count=count, suffix=int.from_bytes(suffix, "little"))
         bench.run(rng, stalls, squeeze=1, length=64)
+        bench.run(rng, 0, begin=1, hash=function)  # The pipelined one's last words outlast their job.
         assert collector.take() == function.digest(data + suffix, 64)
 
 

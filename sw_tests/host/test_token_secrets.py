@@ -145,11 +145,12 @@ def spoilt_request(rng, keys, number):
 
 def without_quotes_of(request, heard):
     """A syntax error quotes the word that it could not read, which tells the sender only what it has just sent."""
-    for quote in re.findall(rb"error syntax: [^\r]*'([^'\r]*)'", heard):
-        for piece in quote.split(b"?"):  # That stands for a byte that is not printable.
-            if piece in request:
-                heard = heard.replace(piece, b"", 1)
-    return heard
+
+    def unsent(quote):
+        pieces = quote[2].split(b"?")  # That stands for a byte that is not printable.
+        return quote[1] + b"?".join(piece for piece in pieces if piece not in request)
+
+    return re.sub(rb"(error syntax: [^\r]*')([^'\r]*)(?=')", unsent, heard)
 
 
 def fuzz(token, search, rounds):

@@ -47,6 +47,8 @@ class NttMultiplier(Multiplier):
         9 + L   gather      the results are put back into a row                     shuffle.py
         10 + L  write       the row is written, from a register here or in the slot memory
 
+    A butterfly that `is_long` adds one to L.
+
     A transform takes n/2b cycles a level. A pointwise product takes n/b, in a ring of pairs too. An addend comes
     through a second read port; only if it shares its bank with both factors does the product take 1.5 n/b. Jobs
     follow each other through the pipeline, and idle cycles come between only where a level is shorter than twice
