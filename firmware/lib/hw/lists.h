@@ -46,8 +46,8 @@ PQC_INLINE void pqc_list_go_drawing(bool is_prepared)
     pqc_list_go();
     /* A look for the receipt takes a whole flush of the cache, and the later the CPU sees it, the more step 3
      * gets in the way of the operation's stores. On our SoC this pause makes a look end just after it comes.
-     */
-    for (unsigned turns = 20; turns; turns--)
+     * With two sponges the shortest operations would end before the CPU does. */
+    for (unsigned turns = PQC_HW_SPONGES > 1 ? 0 : 20; turns; turns--)
         PQC_BARRIER();
     pqc_draw_await_receipt();
 }
