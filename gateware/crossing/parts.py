@@ -106,7 +106,10 @@ class Channel(LiteXModule):
         sweeping = rewound & (zeros != depth)
         self.comb += If(
             self.clear_sink,
-            [fifo.sink.valid.eq(1), fifo.sink.payload.raw_bits().eq(0), fifo.sink.last.eq(0)],
+            fifo.sink.valid.eq(1),
+            # One by one: where LiteX gives each signal its own block, a concatenation would drive them from both.
+            [field.eq(0) for field in fifo.sink.payload.flatten()],
+            fifo.sink.last.eq(0),
             fifo.reset_write.eq(~sweeping),
         )
         sync = getattr(self.sync, writer)
