@@ -6,6 +6,7 @@ import select
 import signal
 import socket
 import subprocess
+import termios
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from cryptography.hazmat.primitives.serialization import load_pem_public_key
 
 from sw_tests.pkcs11 import tokens
 from sw_tests.pkcs11.cryptoki import PIN
+from sw_tests.soc.support import eventually
 from sw_tests.support import native
 
 pytestmark = pytest.mark.full
@@ -27,6 +29,11 @@ def blocks(page, heading):
     """The code blocks between this heading and the next."""
     section = (ROOT / "docs" / page).read_text().split(f"# {heading}\n")[1].split("\n#")[0]
     return re.findall(r"```\w+\n(.*?)```", section, re.DOTALL)
+
+
+def echoes(terminal):
+    _, _, _, local_modes, *_ = termios.tcgetattr(terminal)
+    return local_modes & termios.ECHO
 
 
 @contextmanager
@@ -47,6 +54,8 @@ def typed(script, folder):
                 assert select.select([keyboard], [], [], tokens.TIMEOUT)[0], shown
                 shown += keyboard.read(4096).decode()
                 if _PROMPT.search(shown):
+                    # pkcs11-tool prompts first. It then turns the echo off, which discards what was typed.
+                    eventually(lambda: not echoes(screen))
                     keyboard.write(PIN + b"\n")
             return found
 
