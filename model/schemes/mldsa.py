@@ -79,7 +79,7 @@ class Attempt:
 class MldsaSet(SignatureSet):
     """The matrix has the standard's k `rows` and l `columns`. `commitment_bytes` is its lambda / 4.
 
-    `mean_attempts` is the expected number of attempts at a signature, as its table 1 gives it.
+    `mean_attempts` is the expected number of attempts at a signature, from its table 1 with the errata.
     """
 
     rows: int
@@ -277,7 +277,7 @@ class MldsaSet(SignatureSet):
 _NARROW, _WIDE = (MLDSA.q - 1) // 88, (MLDSA.q - 1) // 32
 
 MLDSA_SETS = (  # Table 1: k, l, eta, tau, gamma_1, gamma_2, omega, lambda / 4, repetitions.
-    MldsaSet("mldsa44", 32, MLDSA, 4, 4, 2, 39, 1 << 17, _NARROW, 80, 32, 4.25),
-    MldsaSet("mldsa65", 33, MLDSA, 6, 5, 4, 49, 1 << 19, _WIDE, 55, 48, 5.1),
-    MldsaSet("mldsa87", 34, MLDSA, 8, 7, 2, 60, 1 << 19, _WIDE, 75, 64, 3.85),
+    MldsaSet("mldsa44", 32, MLDSA, 4, 4, 2, 39, 1 << 17, _NARROW, 80, 32, 4.36),
+    MldsaSet("mldsa65", 33, MLDSA, 6, 5, 4, 49, 1 << 19, _WIDE, 55, 48, 5.14),
+    MldsaSet("mldsa87", 34, MLDSA, 8, 7, 2, 60, 1 << 19, _WIDE, 75, 64, 3.91),
 )

@@ -66,4 +66,4 @@ def test_a_set_that_signs_has_its_attempts(capsys):
     rows, warning = params(capsys, "ML-DSA-65")
     sizes = [rows[key] for key in ("public key", "private key", "signature", "seed")]
     assert sizes == ["1952 bytes", "4032 bytes", "3309 bytes", "32 bytes"]
-    assert rows["q"] == "8380417" and rows["attempts"].startswith("5.1 ") and not warning
+    assert rows["q"] == "8380417" and rows["attempts"].startswith("5.14 ") and not warning

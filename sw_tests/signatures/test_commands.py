@@ -39,7 +39,7 @@ def keccak(capsys):
     def cycles(*words):
         assert main(["profile", "ML-DSA-44", *words]) == 0
         output = capsys.readouterr().out
-        assert "on the nist profile" in output and ("the mean is 4.25" in output) == ("sign" in words)
+        assert "on the nist profile" in output and ("the mean is 4.36" in output) == ("sign" in words)
         return sum(int(n.replace(",", "")) for n in re.findall(r"(?m)^.*Keccak.* \|.*\| *([\d,]+)", output))
 
     return cycles
