@@ -298,9 +298,9 @@ def test_nist_with_a_loader_and_the_largest_key_fits_the_small_arty():
     board = BOARDS["arty"]
     soc = design.make_soc(board, "a7-35", NIST, boot=True)
     fit.ensure(soc, board, "a7-35")
+    assert block_ram.count(soc, board.family) <= 49
     builder, top = Builder(soc, output_dir="out"), soc.get_build_name()
     project.write(builder, NIST, ROOT / "examples/hello", boot_key("mldsa87"), run=False)
-    assert block_ram.count(soc, board.family) <= 49
     area = xc7.area(design.read_design(top, design.verilog_files(builder)), "the SoC with a loader", top)
     assert area.lut == pytest.approx(18_523, rel=0.03), "docs/performance.md has this figure"
 
@@ -313,8 +313,11 @@ def test_a_project_has_the_key_in_rom_no_firmware_and_the_same_registers(board):
     )
     assert cli.main(f"{flags} --output-dir plain --with-storage".split()) == 0
     assert cli.main(f"{flags} --output-dir out --boot-key boot.pub --min-version 9".split()) == 0
-    plain, out = (Path(name, "software/firmware/firmware.bin").read_bytes() for name in ("plain", "out"))
-    assert plain == out
+    plain, out = (
+        re.findall(r"#define CSR_.*", Path(name, "software/include/generated/csr.h").read_text())
+        for name in ("plain", "out")
+    )
+    assert plain and plain == out
 
     gateware = Path("out/gateware")
     rom = b"".join(map(memory, sorted(gateware.glob("*boot_rom*.init"))))
