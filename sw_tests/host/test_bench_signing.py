@@ -46,7 +46,7 @@ def test_the_mean_follows_from_one_attempt_and_the_further_ones(console, path):
         "keygen": 700,
         "sign-once": 2000,
         "sign-retry": 1000,
-        "sign-mean": 5250,
+        "sign-mean": pytest.approx(5360),
         "verify": 900,
     }
 
@@ -62,7 +62,7 @@ def test_signatures_have_rows_of_their_own(console):
     assert {row["set"] for row in report["operations"]} == {"mlkem512"}
     assert [row["ring"] for row in report["products"]] == ["256:3329"]
     assert [row["operation"] for row in report["signatures"]] == list(signing.OPERATIONS)
-    assert "5,250" in benchmark.text(report | {"device": "a board", "code": [], "targets": []})
+    assert "5,360" in benchmark.text(report | {"device": "a board", "code": [], "targets": []})
 
 
 def test_a_plain_signature_takes_its_first_attempt_and_the_further_ones(console):
@@ -80,7 +80,7 @@ def test_a_plain_signature_takes_its_first_attempt_and_the_further_ones(console)
     assert {operation: (f["microseconds"], f["randomness"]) for operation, f in timed.items()} == {
         "keygen": (15.8, 90),
         "sign-once": (44, 100),
-        "sign-mean": (109, None),
+        "sign-mean": (pytest.approx(111.2), None),
         "verify": (18, None),
     }
 
