@@ -16,8 +16,8 @@ from cryptography.hazmat.primitives.serialization import load_pem_public_key
 
 from sw_tests.pkcs11 import tokens
 from sw_tests.pkcs11.cryptoki import PIN
-from sw_tests.soc.support import eventually
 from sw_tests.support import native
+from sw_tests.support.waiting import eventually
 
 pytestmark = pytest.mark.full
 

@@ -5,7 +5,6 @@ import os
 import select
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -32,13 +31,6 @@ def receive_until(simulator, ending):
         assert chunk, f"silence after {data[-200:]!r}"
         data += chunk
     return data
-
-
-def eventually(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline, "the condition never held"
-        time.sleep(0.02)
 
 
 def litepqc(*arguments, **options):

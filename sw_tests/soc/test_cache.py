@@ -15,7 +15,8 @@ from litepqc.soc.sim import build
 from litepqc.soc.software import firmware
 from litepqc.toolchain import cache, packages, tools
 from litepqc.toolchain.errors import BuildError
-from sw_tests.soc.support import PATIENCE, PROBE, alive, descendants, eventually
+from sw_tests.soc.support import PATIENCE, PROBE, alive, descendants
+from sw_tests.support.waiting import eventually
 
 # Builds an entry with a tool that runs until the file `go` exists.
 SLOW_BUILD = """

@@ -11,7 +11,8 @@ import serial
 from litepqc.soc import profiles
 from litepqc.soc.sim import Simulator
 from litepqc.toolchain.errors import BuildError, SimulatorError
-from sw_tests.soc.support import PATIENCE, PROBE, asleep, descendants, eventually, receive, receive_until
+from sw_tests.soc.support import PATIENCE, PROBE, asleep, descendants, receive, receive_until
+from sw_tests.support.waiting import eventually
 
 BOOTED = b"\x07"
 FAST_BAUD = 400_000  # 2,500 cycles a byte, so that the probe's stall lasts 80 bytes.

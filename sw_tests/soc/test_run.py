@@ -19,7 +19,8 @@ from litepqc.soc.integration.ram import MEMORY_NAME
 from litepqc.soc.sim import Simulator
 from litepqc.soc.software import firmware
 from litepqc.toolchain import tools
-from sw_tests.soc.support import PATIENCE, ROOT, eventually, litepqc, receive_until
+from sw_tests.soc.support import PATIENCE, ROOT, litepqc, receive_until
+from sw_tests.support.waiting import eventually
 
 PROGRAMS = Path(__file__).with_name("programs")
 ENDINGS = PROGRAMS / "endings"
