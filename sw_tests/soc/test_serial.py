@@ -16,11 +16,11 @@ from sw_tests.soc.support import (
     ROOT,
     alive,
     descendants,
-    eventually,
     litepqc,
     litex_term,
     receive_until,
 )
+from sw_tests.support.waiting import eventually
 
 PROMPT = b"pqc> "
 # A byte lasts as many cycles as at 115200 baud on the slowest board, whose clock is 50 MHz.
