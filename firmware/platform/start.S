@@ -2,9 +2,8 @@
 
 #include <generated/pqc_image.h>
 #include <generated/pqc_soc.h>
-#include <generated/soc.h>
 
-#ifdef PLATFORM_STORAGE
+#if SOC_HAS_STORAGE
 #define HANDOVER_BYTES FIRMWARE_HANDOVER_BYTES
 #else
 #define HANDOVER_BYTES 0
