@@ -46,7 +46,7 @@ def test_the_mean_follows_from_one_attempt_and_the_further_ones(console, path):
         "keygen": 700,
         "sign-once": 2000,
         "sign-retry": 1000,
-        "sign-mean": pytest.approx(5360),
+        "sign-mean": 5360,
         "verify": 900,
     }
 
@@ -80,7 +80,7 @@ def test_a_plain_signature_takes_its_first_attempt_and_the_further_ones(console)
     assert {operation: (f["microseconds"], f["randomness"]) for operation, f in timed.items()} == {
         "keygen": (15.8, 90),
         "sign-once": (44, 100),
-        "sign-mean": (pytest.approx(111.2), None),
+        "sign-mean": (111.2, None),
         "verify": (18, None),
     }
 
